@@ -1,0 +1,5 @@
+"""`python -m knownscore`."""
+
+from knownscore.cli.main import run
+
+run()

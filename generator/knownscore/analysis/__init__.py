@@ -1,0 +1,1 @@
+"""The statistics of a scored class, as the data of a report."""

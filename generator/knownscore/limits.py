@@ -1,0 +1,62 @@
+"""What one call may ask for. Each limit keeps a job under a minute and 2 GB."""
+
+from typing import NamedTuple
+
+from knownscore.errors import InputError
+
+
+class Limit(NamedTuple):
+    most: int
+    what: str
+    advice: str = ""
+
+    def check(self, amount: float) -> None:
+        if amount > self.most:
+            asked = f"{amount:,.0f}" if amount < 10**18 else "far more"
+            raise InputError(
+                f"The limit is {self.most:,} {self.what}, and this has {asked}. {self.advice}".strip()
+            )
+
+
+_SPLIT = "Split the job into several calls."
+_SHORTER = "Write the chance of a right guess as a simpler fraction."
+_DATA = "Write .csv or .parquet instead."
+
+ITEMS = Limit(20_000, "items")
+ITEMS_WITH_PRIOR = Limit(1_000, "items with a prior other than uniform")
+ITEMS_IN_MIX = Limit(300, "items in a mix")
+ITEMS_EXACT = Limit(2_000, "items with --exact")
+CHOICES = Limit(1_000_000, "choices to an item")
+GUESS_BITS = Limit(400_000, "bits in the items' denominators together", _SHORTER)
+MIX_BITS = Limit(4_000, "bits in a mix's denominators together", _SHORTER)
+DIGITS = Limit(1_000, "digits")
+DIGITS_LOGIT_NORMAL = Limit(50, "digits with a logit-normal prior")
+DIGITS_IN_PRINT = Limit(30, "digits on a page", "Write .csv instead.")
+CELLS = Limit(2_500_000, "cells in one call", _SPLIT)
+CELLS_IN_PRINT = Limit(25_000, "cells in print", _DATA)
+TEXT = Limit(400, "megabytes of digits in one call", _SPLIT)
+WORK = Limit(40, "seconds of estimated work in one call", _SPLIT)
+VERIFY_TERMS = Limit(1_000_000, "terms for verify (the sum of x + 1 over the rows)")
+
+FILE = Limit(400, "megabytes of text in a file", "Remove unused columns, or split the file.")
+WORKBOOK = Limit(600, "megabytes in an unpacked workbook", "Save the sheet as CSV.")
+WORKBOOK_CELLS = Limit(15_000_000, "cells in a worksheet", "Save the sheet as CSV.")
+COLUMNS = Limit(25_000, "columns in a file")
+FILE_CELLS = Limit(160_000_000, "cells in a file", "Remove unused columns, or split the file.")
+EXAMINEES = Limit(5_000_000, "examinees", _SPLIT)
+EXAMINEES_WITH_ANSWERS = Limit(500_000, "examinees with answers", _SPLIT)
+EXAMINEES_SKIPPING = Limit(
+    50_000, "examinees in a mix of over 100 items with --blanks skip", _SPLIT
+)
+DISTINCT_VALUES = Limit(1_000_000, "different values in a score column", "Round the points.")
+ROWS_IN_JSON = Limit(1_000_000, "rows in JSON", _DATA)
+ROWS_IN_SPREADSHEET = Limit(250_000, "rows in a spreadsheet", _DATA)
+CELLS_IN_SPREADSHEET = Limit(6_000_000, "cells in a spreadsheet", _DATA)
+COLUMNS_IN_SPREADSHEET = Limit(16_384, "columns in a spreadsheet", _DATA)
+TEXT_IN_SPREADSHEET = Limit(32_767, "characters in a spreadsheet's cell", _DATA)
+ROWS_IN_PRINT = Limit(25_000, "rows on a page or in a PDF", _DATA)
+LINES_IN_PDF = Limit(50_000, "lines of table in a PDF", "Write .html instead.")
+
+RESAMPLES = Limit(1_000_000, "resamples")
+GROUPS = Limit(200, "groups", "Is --by naming a column of ids or names?")
+DRAWS = Limit(500, "million random draws in one report", "Lower --resamples, or use fewer groups.")

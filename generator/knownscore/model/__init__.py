@@ -1,0 +1,1 @@
+"""The guessing model in exact arithmetic: no files, no Arrow, no NumPy."""

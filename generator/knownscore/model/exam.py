@@ -1,0 +1,131 @@
+"""What the model needs to know of a test: its items, and the chance of guessing each."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import lcm, log2
+
+from knownscore import limits
+from knownscore.errors import InputError, quote
+from knownscore.model.numbers import Number, Wholes, exact, whole, wholes
+
+
+@dataclass(frozen=True)
+class Exam:
+    """Kinds of item, each as (chance of a right guess, how many), easiest to guess first."""
+
+    kinds: tuple[tuple[Fraction, int], ...]
+
+    @classmethod
+    def plain(cls, items: int, guess: Fraction) -> "Exam":
+        return cls(((guess, items),))
+
+    @classmethod
+    def of(cls, kinds: Iterable[tuple[Fraction, int]]) -> "Exam":
+        merged: Counter[Fraction] = Counter()
+        for guess, count in kinds:
+            merged[guess] += count
+        return cls(tuple(sorted(merged.items(), reverse=True)))
+
+    @cached_property
+    def items(self) -> int:
+        return sum(count for _, count in self.kinds)
+
+    @property
+    def is_mix(self) -> bool:
+        return len(self.kinds) > 1
+
+    @property
+    def choices(self) -> int | None:
+        """A, where every item has p = 1/A."""
+        guess = self.kinds[0][0]
+        return guess.denominator if not self.is_mix and guess.numerator == 1 else None
+
+    @property
+    def guess(self) -> str:
+        """p exactly, or the mix as `--mix` takes it."""
+        if not self.is_mix:
+            return str(self.kinds[0][0])
+        return ",".join(f"{n}x{p.denominator if p.numerator == 1 else p}" for p, n in self.kinds)
+
+    @cached_property
+    def bits(self) -> float:
+        """The size of the integers in its exact sums."""
+        return sum(count * log2(guess.denominator) for guess, count in self.kinds)
+
+    def classical(self, rights: Iterable[int]) -> tuple[list[int], int]:
+        """The formula scores (x − Σp) / (1 − mean p), as numerators and their denominator."""
+        scale = lcm(*(guess.denominator for guess, _ in self.kinds))
+        lucky = sum(count * p.numerator * scale // p.denominator for p, count in self.kinds)
+        step, offset = self.items * scale, self.items * lucky
+        return [step * x - offset for x in rights], step - lucky or 1  # no items: a score of 0
+
+    def check(self) -> None:
+        if self.is_mix:
+            limits.ITEMS_IN_MIX.check(self.items)
+            limits.MIX_BITS.check(self.bits)
+        limits.ITEMS.check(self.items)
+        limits.GUESS_BITS.check(self.bits)
+
+
+def parse_exams(
+    items: Wholes | None, choices: Wholes | None, guess: Number | None, mix: str | None
+) -> list[Exam]:
+    """Every test that the options describe, sorted by items and then choices."""
+    if sum(option is not None for option in (choices, guess, mix)) > 1:
+        raise InputError("Give only one of --choices, --guess and --mix.")
+    if mix is not None:
+        exam = parse_mix(mix)
+        if items is not None and wholes(items, "--items", 1, limits.ITEMS) != [exam.items]:
+            raise InputError(f"--mix has {exam.items} items, not {quote(items)}. Leave --items out.")
+        return [exam]
+    if items is None or (choices is None and guess is None):
+        raise InputError(
+            "Describe the test: --items 40 --choices 4, or --items 40 --guess 3/10, "
+            "or --mix 10x2,30x4."
+        )
+    lengths = wholes(items, "--items", 1, limits.ITEMS)
+    counts = [] if choices is None else wholes(choices, "--choices", 2, limits.CHOICES)
+    limits.CELLS.check(sum(n + 1 for n in lengths) * max(len(counts), 1))
+    guesses = [Fraction(1, a) for a in counts] if guess is None else [parse_guess(guess, "--guess")]
+    Exam.plain(lengths[-1], guesses[-1]).check()
+    return [Exam.plain(n, p) for n in lengths for p in guesses]
+
+
+def parse_exam(
+    items: int | str | None, choices: int | str | None, guess: Number | None, mix: str | None
+) -> Exam:
+    exam, *others = parse_exams(items, choices, guess, mix)
+    if others:
+        raise InputError("Give one number each for --items and --choices. Only `table` takes lists.")
+    return exam
+
+
+def parse_guess(value: Number, option: str) -> Fraction:
+    guess = exact(value, option, "3/10 or 0.3")
+    if not 0 < guess < 1:
+        raise InputError(f"{option} must be a chance above 0 and below 1, not {quote(value)}.")
+    return guess
+
+
+def parse_mix(text: str) -> Exam:
+    kinds = []
+    for part in str(text).split(","):
+        match = re.fullmatch(r"\s*(\d+)\s*[xX×]\s*(\S+)\s*", part)
+        if not match:
+            raise InputError(
+                f"--mix can't read {quote(part)}. Write 7x3,11x4 for seven 3-choice items "
+                "and eleven 4-choice items."
+            )
+        count, kind = whole(match[1], "A count in --mix", 1), match[2]
+        if kind.isdecimal():
+            guess = Fraction(1, whole(kind, "A number of choices in --mix", 2, limits.CHOICES))
+        else:
+            guess = parse_guess(kind, "A chance in --mix")
+        kinds.append((guess, count))
+    exam = Exam.of(kinds)
+    exam.check()
+    return exam

@@ -1,0 +1,114 @@
+"""One score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from fractions import Fraction
+
+from knownscore import limits
+from knownscore.errors import InputError
+from knownscore.model.columns import ORDER, Columns, Form, constants, posterior_of, scores
+from knownscore.model.effort import check_effort
+from knownscore.model.exam import Exam, parse_exam
+from knownscore.model.numbers import Number, whole
+from knownscore.model.rounding import fraction_text
+from knownscore.model.settings import Settings
+
+
+@dataclass(frozen=True, repr=False)
+class Score:
+    """A row of the score table. `known` and `formula_score` are exact.
+
+    Under a logit-normal prior `known` is irrational, and the fraction has 40 or more digits right.
+    """
+
+    n_items: int
+    n_choices: int | None
+    n_correct: int
+    guess: str
+    prior: str
+    known: Fraction
+    known_rounded: str
+    known_sd: float
+    known_low: int
+    known_high: int
+    level: float
+    formula_score: Fraction
+    standard: float | None = None
+    pass_mark: int | None = None
+    passed: bool | None = None
+    p_meets_standard: float | None = None
+
+    @property
+    def known_exact(self) -> str:
+        return fraction_text(self.known)
+
+    def __repr__(self) -> str:
+        # The fraction itself can run to thousands of digits.
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        parts = (
+            f"{name}≈{float(value)}" if isinstance(value, Fraction) else f"{name}={value!r}"
+            for name, value in values.items()
+            if value is not None
+        )
+        return f"Score({', '.join(parts)})"
+
+
+def lookup(
+    n_correct: int,
+    *,
+    items: int | None = None,
+    choices: int | None = None,
+    guess: Number | None = None,
+    mix: str | None = None,
+    prior: str = "uniform",
+    level: Number = 0.95,
+    standard: Number | None = None,
+    digits: int = 2,
+) -> Score:
+    """The expected number of items known, given the number right.
+
+    >>> lookup(5, items=20, choices=4).known
+    Fraction(1859, 1206)
+    """
+    exam = parse_exam(items, choices, guess, mix)
+    settings = Settings.parse(prior, level, standard, digits)
+    row = {name: value for name, (value,) in look_up([n_correct], exam, settings).items()}
+    (top,), scale = exam.classical([row["n_correct"]])
+    row["known"] = posterior_of(exam, settings).cell(row["n_correct"]).mean
+    row["formula_score"] = Fraction(top, scale)
+    return Score(**row)
+
+
+def look_up(
+    numbers_right: Sequence[int | str],
+    exam: Exam,
+    settings: Settings,
+    form: Form = "doubles",
+    exact: bool = False,
+) -> Columns:
+    """The table's rows for some numbers right, in the order given."""
+    wanted = [whole(x, "The number right", 0) for x in numbers_right]
+    if max(wanted) > exam.items:
+        raise InputError(
+            f"{max(wanted)} right is more than the test's {exam.items} items. "
+            "Give the number right first, then --items."
+        )
+    rights = sorted(set(wanted))
+    check_call([(exam, len(rights))], settings, exact)
+    posterior = posterior_of(exam, settings)
+    varying = scores(posterior, rights, settings.standard_for(exam), [form], exact)[form]
+    place = {x: row for row, x in enumerate(rights)}
+    found = {name: [column[place[x]] for x in wanted] for name, column in varying.items()}
+    found |= {name: [value] * len(wanted) for name, value in constants(exam, settings, form).items()}
+    return {name: found[name] for name in ORDER if name in found}
+
+
+def check_call(jobs: Sequence[tuple[Exam, int]], settings: Settings, exact: bool) -> None:
+    """Refuse options that don't go together. The longest test comes last."""
+    longest = jobs[-1][0]
+    settings.check(longest)
+    if exact:
+        limits.ITEMS_EXACT.check(longest.items)
+        if settings.prior.family == "logit-normal":
+            raise InputError("A logit-normal prior has no exact fractions. Use --digits instead.")
+    check_effort(jobs, settings, exact=exact)

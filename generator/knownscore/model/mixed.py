@@ -1,0 +1,83 @@
+"""Items with different chances of a right guess.
+
+Every set of known items is equally likely, so all that matters of a mix is m(j): the chance that
+guesses at j items, drawn at random, are all wrong. The rest follows by inclusion and exclusion.
+"""
+
+from functools import cache, cached_property, lru_cache
+from math import comb, lcm, prod
+from operator import mul, sub
+
+from knownscore.model.exam import Exam
+from knownscore.model.posterior import Cell, Posterior
+
+
+def all_wrong(exam: Exam) -> list[int]:
+    """m(j)·m(0) for j = 0..n: the symmetric sums of the q's, each over its number of terms."""
+    # The sums are the coefficients of E = Π(b + c·y)^count. With Q = Π(b + c·y), the equation
+    # E′·Q = E·R gives each coefficient from the few before it.
+    q, r = [1], [0]
+    for guess, count in exam.kinds:
+        b, c = guess.denominator, guess.denominator - guess.numerator
+        r = [b * x + c * y + count * c * z for x, y, z in zip(r, [0, *r], q, strict=False)] + [0]
+        q = [b * x + c * y for x, y in zip([*q, 0], [0, *q], strict=True)]
+    sums = [prod(guess.denominator**count for guess, count in exam.kinds)]
+    factors = [x + i * y for i, (x, y) in enumerate(zip(r, q[1:], strict=False))]
+    lead, fall = q[0], q[1:]
+    for j in range(1, exam.items + 1):
+        sums.append(sum(map(mul, factors, reversed(sums))) // (j * lead))
+        factors = list(map(sub, factors, fall))
+    return list(map(mul, sums, _reciprocal_binomials(exam.items)))
+
+
+def patterns(exam: Exam) -> list[list[int]]:
+    """[r][w] / [0][0]: the chance that r given guesses are right and w others wrong."""
+    table = [all_wrong(exam)]
+    for _ in range(exam.items):
+        table.append(list(map(sub, table[-1], table[-1][1:])))
+    return table
+
+
+class UniformMix(Posterior):
+    """A mix under the uniform prior, in O(n) steps a cell."""
+
+    @cached_property
+    def _all_wrong(self) -> list[int]:
+        return all_wrong(self.exam)
+
+    def cell(self, x: int) -> Cell:
+        n = self.exam.items
+        wrong = n - x
+        terms = list(map(mul, self._all_wrong[wrong:], _signed_binomials(wrong, x)))
+
+        # w(k) = Σ_j terms[j]·C(n−k, j), and Σ_k C(k, r)·C(n−k, j) = C(n+1, j+r+1).
+        def moment(top: int, r: int) -> int:
+            return sum(map(mul, terms, binomials(top)[wrong + r + 1 :]))
+
+        def at_least(k: int) -> int:
+            return moment(n + 1 - k, 0) if k <= x else 0
+
+        return Cell(moment(n + 1, 0), moment(n + 1, 1), moment(n + 1, 2), at_least)
+
+
+@lru_cache(maxsize=512)
+def binomials(n: int) -> list[int]:
+    row = [1]
+    for j in range(n):
+        row.append(row[-1] * (n - j) // (j + 1))
+    return row
+
+
+@cache
+def _reciprocal_binomials(n: int) -> list[int]:
+    common = lcm(*binomials(n))
+    return [common // binomial for binomial in binomials(n)]
+
+
+def _signed_binomials(wrong: int, x: int) -> list[int]:
+    return _signed_column(wrong, 1 << x.bit_length())  # few lengths, so that the cache serves
+
+
+@cache
+def _signed_column(wrong: int, length: int) -> list[int]:
+    return [(-1) ** i * comb(wrong + i, i) for i in range(length)]

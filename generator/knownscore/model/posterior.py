@@ -1,0 +1,120 @@
+"""The distribution of the number known K given the number right x, and its summaries."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache
+from math import ceil, erfc, sqrt
+from typing import NamedTuple
+
+from knownscore import progress
+from knownscore.model.exam import Exam
+from knownscore.model.rounding import root_units, spell, units
+from knownscore.model.settings import Settings
+
+
+class Cell(NamedTuple):
+    """One x, as sums of the integer weights w(k) ∝ P(K = k | x)."""
+
+    total: int  # Σ w(k)
+    first: int  # Σ k·w(k)
+    pairs: int  # Σ C(k, 2)·w(k)
+    at_least: Callable[[int], int]  # k ↦ Σ w(j) over j ≥ k
+
+    @property
+    def mean(self) -> Fraction:
+        return Fraction(self.first, self.total)
+
+    @property
+    def variance(self) -> tuple[int, int]:
+        return (2 * self.pairs + self.first) * self.total - self.first**2, self.total**2
+
+    def exceeds(self, k: int, cut: Fraction) -> bool:
+        """Is P(K ≥ k) over the cut?"""
+        return self.at_least(k) * cut.denominator > self.total * cut.numerator
+
+
+@dataclass
+class Estimates:
+    """Columns with an entry for each number right. The last four are filled on request."""
+
+    known: list[float] = field(default_factory=list)
+    rounded: list[str] = field(default_factory=list)
+    low: list[int] = field(default_factory=list)
+    high: list[int] = field(default_factory=list)
+    sd: list[float] = field(default_factory=list)
+    sd_rounded: list[str] = field(default_factory=list)
+    meets: list[float] = field(default_factory=list)
+    meets_rounded: list[str] = field(default_factory=list)
+    exact: list[Fraction] = field(default_factory=list)
+
+    def add_chance(self, weight: int, total: int, digits: int | None) -> None:
+        self.meets.append(weight / total)
+        if digits is not None:
+            self.meets_rounded += spell([units(weight, total, digits)], digits)
+
+
+class Posterior(ABC):
+    """A test and a prior. A subclass gives the cells, and may summarise them in a faster way."""
+
+    def __init__(self, exam: Exam, settings: Settings) -> None:
+        self.exam, self.settings = exam, settings
+
+    @abstractmethod
+    def cell(self, x: int) -> Cell: ...
+
+    def reaches(self, x: int, standard: Fraction) -> bool:
+        """Is E(K | x) at least the standard?"""
+        cell = self.cell(x)
+        return cell.first * standard.denominator >= cell.total * standard.numerator
+
+    def estimates(
+        self, rights: Sequence[int], standard: Fraction | None, *, text: bool, exact: bool
+    ) -> Estimates:
+        """Summarise ascending numbers right. `text` rounds every column, not only the score."""
+        digits, found = self.settings.digits, Estimates()
+        least = None if standard is None else ceil(standard)
+        ends = list(zip((found.low, found.high), self.settings.cuts, strict=True))
+        deviates = _deviates(float(self.settings.level))
+        for x in progress.track(rights, "Computing"):
+            cell = self.cell(x)
+            spread, scale = cell.variance
+            found.known.append(cell.first / cell.total)
+            found.rounded += spell([units(cell.first, cell.total, digits)], digits)
+            found.sd.append(sqrt(spread / scale))
+            for (column, cut), deviate in zip(ends, deviates, strict=True):
+                near = round(found.known[-1] + deviate * found.sd[-1])
+                column.append(_quantile(cell, x, cut, near))
+            if text:
+                found.sd_rounded += spell([root_units(spread, scale, digits)], digits)
+            if least is not None:
+                places = self.settings.chance_digits if text else None
+                found.add_chance(cell.at_least(least), cell.total, places)
+            if exact:
+                found.exact.append(cell.mean)
+        return found
+
+
+def first_true(holds: Callable[[int], bool], near: int, last: int) -> int:
+    """The least of 0..last where a rising condition holds, else last + 1. Quick if `near` is."""
+    no, yes, probe, stride = -1, last + 1, near, 1
+    while yes - no > 1:
+        probe = min(max(probe, no + 1), yes - 1)
+        if holds(probe):
+            yes, probe = probe, max(probe - stride, (no + probe) // 2)
+        else:
+            no, probe = probe, min(probe + stride, (probe + yes) // 2)
+        stride *= 2
+    return yes
+
+
+def _quantile(cell: Cell, x: int, cut: Fraction, near: int) -> int:
+    return first_true(lambda k: not cell.exceeds(k + 1, cut), near, x - 1)
+
+
+@cache
+def _deviates(level: float) -> tuple[float, float]:
+    """Roughly where a Normal's interval ends. It only tells the exact search where to start."""
+    deviate = first_true(lambda i: erfc(i / 100 / sqrt(2)) < 1 - level, 196, 1000) / 100
+    return -deviate, deviate

@@ -1,0 +1,42 @@
+"""One end of the interval for every x, for equal items under the uniform prior."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from knownscore.model.posterior import Cell
+
+
+def walk(
+    n: int, p: Fraction, shrinks: list[float], cut: Fraction, cell: Callable[[int], Cell]
+) -> list[int]:
+    """For x = 0..n, the last k with P(K ≥ k | x) over the cut.
+
+    That k never falls as x rises, so one walk along (x, k) finds them all. The walk carries
+    floats and a bound on their error; a step that the bound leaves open is decided exactly.
+    """
+    guess, odds = float(p), p.numerator / (p.denominator - p.numerator)
+    target = float(cut)
+    # `mass` gains under 16 roundings an item. `tail` is off by that share of all that has been
+    # added to it and taken from it, and no more is taken than was added. This doubles that bound.
+    error = 64 * (n + 1) * 2.0**-53
+    added = tail = mass = 1.0  # P(K ≥ k | x) and P(K = k | x), at k = x = 0
+    lucky, unknown = 0.0, float(n)  # x − k and n − k
+    k, ends = 0, [0]
+    for shrink in shrinks:
+        ratio = mass * odds * shrink / (lucky + 1.0)
+        gain = ratio * (unknown + 1.0)
+        mass = ratio * (unknown - lucky)
+        tail = tail * shrink + gain
+        added += gain
+        lucky += 1.0
+        margin = added * error
+        while (gap := tail - mass - target) > -margin and lucky:
+            if gap < margin and not cell(len(ends)).exceeds(k + 1, cut):
+                break
+            tail -= mass
+            mass *= lucky / (unknown * guess)
+            lucky -= 1.0
+            unknown -= 1.0
+            k += 1
+        ends.append(k)
+    return ends

@@ -1,0 +1,48 @@
+"""Any test under a prior other than uniform: the definition, summed term by term."""
+
+from functools import cached_property
+from itertools import accumulate
+
+from knownscore.model.exam import Exam
+from knownscore.model.mixed import binomials, patterns
+from knownscore.model.posterior import Cell, Posterior
+from knownscore.model.priors import set_weights
+from knownscore.model.settings import Settings
+
+
+class Weighted(Posterior):
+    """w(k) = P(knowing k given items) · C(x, k) · P(x − k given guesses right, n − x wrong)."""
+
+    def __init__(self, exam: Exam, settings: Settings) -> None:
+        super().__init__(exam, settings)
+        self._sets = set_weights(settings.prior, exam.items, settings.digits)
+        self._row: list[int] = []
+
+    def cell(self, x: int) -> Cell:
+        weights = self._mixed_weights(x) if self.exam.is_mix else self._plain_weights(x)
+        tails = list(accumulate(reversed(weights)))  # from k = x down
+        sums = list(accumulate(tails[:-1], initial=0))
+        return Cell(tails[-1], sums[-1], sum(sums[:-1]), lambda k: tails[x - k] if k <= x else 0)
+
+    def _plain_weights(self, x: int) -> list[int]:
+        a, b = self.exam.kinds[0][0].as_integer_ratio()
+        if len(self._row) == x:  # from the row before, without a product of two long integers
+            row = [weight * (a * x) // (x - k) for k, weight in enumerate(self._row)]
+            self._row = [*row, self._sets[x] * b**x]
+        else:
+            self._row, guessed = [], a**x
+            for k in range(x + 1):
+                self._row.append(self._sets[k] * guessed)
+                guessed = guessed * ((x - k) * b) // ((k + 1) * a)
+        return self._row
+
+    def _mixed_weights(self, x: int) -> list[int]:
+        wrong = self.exam.items - x
+        return [
+            self._sets[k] * (ways * self._patterns[x - k][wrong])
+            for k, ways in enumerate(binomials(x))
+        ]
+
+    @cached_property
+    def _patterns(self) -> list[list[int]]:
+        return patterns(self.exam)

@@ -1,0 +1,1 @@
+"""Documents: Python describes each one, and templates lay the description out."""

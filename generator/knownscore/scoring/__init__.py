@@ -1,0 +1,1 @@
+"""From a gradebook or an answer file to a score for every examinee."""

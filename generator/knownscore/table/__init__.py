@@ -1,0 +1,1 @@
+"""Score tables in Arrow: building, loading and rechecking them."""

@@ -1,0 +1,1 @@
+"""The published tables, installed as `knownscore.tables`."""
