@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from math import isqrt
 
 
@@ -21,8 +22,16 @@ def spell(amounts: Iterable[int], digits: int) -> list[str]:
     """Amounts of last-digit units as decimals, trailing zeros kept."""
     if digits == 0:
         return list(map(str, amounts))
-    pattern, scale = f"%d.%0{digits}d", 10**digits
-    return [pattern % divmod(amount, scale) for amount in amounts]
+    scale = 10**digits
+    if digits > 3:
+        return [f"{amount // scale}.{amount % scale:0{digits}}" for amount in amounts]
+    endings = _endings(digits)
+    return [f"{amount // scale}{endings[amount % scale]}" for amount in amounts]
+
+
+@cache
+def _endings(digits: int) -> list[str]:
+    return [f".{amount:0{digits}}" for amount in range(10**digits)]
 
 
 def rounded(numerator: int, denominator: int, digits: int) -> str:

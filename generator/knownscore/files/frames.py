@@ -1,0 +1,80 @@
+"""Data frames and Parquet files as text cells."""
+
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knownscore import limits
+from knownscore.errors import InputError
+from knownscore.files.grid import Grid
+
+
+def read_parquet(data: bytes, rows: limits.Limit) -> pa.Table:
+    from pyarrow.parquet import ParquetFile
+
+    try:
+        file = ParquetFile(pa.BufferReader(data))
+        rows.check(file.metadata.num_rows)
+        limits.FILE_CELLS.check(file.metadata.num_rows * file.metadata.num_columns)
+        table = file.read()
+        table.validate(full=True)
+        _ = table.column_names  # decodes them
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        if isinstance(error, MemoryError):
+            raise
+        raise InputError("The file isn't Parquet, or is damaged or cut short.") from None
+    return table
+
+
+def to_arrow(frame: Any) -> pa.Table:
+    """Anything that Arrow can read: a pyarrow, pandas or Polars table, or a dict of columns."""
+    try:
+        if hasattr(frame, "iloc") and hasattr(frame, "columns"):
+            return _from_pandas(frame)
+        if isinstance(frame, dict):
+            return pa.table({str(name): _column(cells) for name, cells in frame.items()})
+        table = pa.table(frame)
+    except (TypeError, ValueError, AttributeError, pa.ArrowException) as error:
+        raise InputError(
+            f"A {type(frame).__name__} can't be read as a table ({error}). "
+            "Give a file's path, or a pyarrow, pandas or Polars table."
+        ) from None
+    # Arrow can't select rows of the string views that Polars exports.
+    columns = [c.cast(pa.string()) if c.type == pa.string_view() else c for c in table.columns]
+    return pa.table(columns, names=table.column_names)
+
+
+def grid_of(table: pa.Table) -> Grid:
+    return Grid([_as_text(column) for column in table.columns], frame=table)
+
+
+def _from_pandas(frame: Any) -> pa.Table:
+    if any(frame.index.names):  # a named index is data, often the id
+        frame = frame.reset_index(allow_duplicates=True)
+    columns = [_column(frame.iloc[:, i]) for i in range(frame.shape[1])]
+    return pa.table(columns, names=list(map(str, frame.columns)))
+
+
+def _column(cells: Any) -> pa.Array:
+    try:
+        return pa.array(cells, from_pandas=True)
+    except (pa.ArrowInvalid, pa.ArrowTypeError):  # numbers among text, such as 15 and "absent"
+        missing = {"None", "nan", "<NA>", "NaT"}
+        return pa.array(
+            [str(c) if isinstance(c, str) or str(c) not in missing else None for c in cells]
+        )
+
+
+def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    try:
+        if pa.types.is_floating(column.type):
+            text = pc.if_else(pc.is_nan(column), None, column).cast(pa.string())
+            # Arrow writes a long id such as 20270001234.0 with an exponent.
+            whole = pc.and_(pc.equal(pc.trunc(column), column), pc.less(pc.abs(column), 1e18))
+            digits = pc.if_else(whole, column, None).cast(pa.int64(), safe=False).cast(pa.string())
+            return pc.coalesce(digits, text).fill_null("")
+        return column.cast(pa.string()).fill_null("")
+    except pa.ArrowException:  # lists, structs and raw bytes
+        cells = ["" if cell is None else str(cell) for cell in column.to_pylist()]
+        return pa.chunked_array([cells], pa.string())

@@ -1,0 +1,33 @@
+"""Cells as they stand in a file, all as text, before anything is made of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A null is a cell past the end of a short row. Only a data frame comes with its header."""
+
+    columns: list[pa.ChunkedArray]
+    sheet: str | None = None
+    frame: pa.Table | None = None
+
+    @property
+    def height(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def top(self, count: int) -> list[tuple[str | None, ...]]:
+        return list(zip(*(column[:count].to_pylist() for column in self.columns), strict=True))
+
+
+def batch_of(rows: Sequence[Sequence[str]]) -> pa.Table:
+    """Rows of any lengths as columns named by position."""
+    columns = list(zip_longest(*rows)) or [(None,) * len(rows)]
+    return pa.table({str(i): pa.array(cells, pa.string()) for i, cells in enumerate(columns)})
+
+
+def columns_of(batches: list[pa.Table]) -> list[pa.ChunkedArray]:
+    return list(pa.concat_tables(batches, promote_options="default").columns) if batches else []

@@ -1,0 +1,64 @@
+"""Writing a file whole or not at all, and never over an input."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from knownscore.errors import InputError, quote
+
+FORMATS = ("parquet", "csv", "json", "xlsx", "html", "pdf")
+
+
+def check_target(
+    path: str | os.PathLike[str],
+    formats: Iterable[str] = FORMATS,
+    inputs: Iterable[tuple[int, int] | None] = (),
+) -> str:
+    """The format to write, once it is clear that writing can do no harm."""
+    target = Path(path)
+    extension = target.suffix.lower().removeprefix(".")
+    if extension not in formats:
+        known = ", ".join(f".{each}" for each in formats)
+        raise InputError(f"Can't tell what to write from {quote(target.name)}. End it in {known}.")
+    with _failure_reported(target):
+        if not target.parent.is_dir():
+            raise InputError(f"There is no folder {str(target.parent)!r}. Create it first.")
+        if target.exists():
+            status = target.stat()
+            if (status.st_dev, status.st_ino) in inputs:
+                raise InputError(f"{str(target)!r} is an input. Choose another name for the output.")
+            if not target.is_file() or not os.access(target, os.W_OK):
+                raise InputError(f"{str(target)!r} is read-only or not a file. Choose another name.")
+    return extension
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A new file that takes the name only when it is complete."""
+    with _failure_reported(Path(path)):
+        target = Path(path).resolve()  # through a link, not over it
+        draft = target.with_name(f".knownscore-{os.urandom(6).hex()}.part")
+        try:
+            with draft.open("xb") as file:
+                if target.exists():  # grades that were private stay private
+                    shutil.copymode(target, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _failure_reported(target: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Can't write {str(target)!r}: {error.strerror or error}. Nothing was changed. "
+            "Close the file if it is open elsewhere, or choose another place."
+        ) from None

@@ -1,0 +1,97 @@
+"""Loading a stored table, and working out what it was meant to hold."""
+
+import json
+import os
+from collections import Counter
+from importlib import resources
+from typing import Any
+
+import pyarrow as pa
+
+from knownscore import limits
+from knownscore.errors import InputError, listing
+from knownscore.files.frames import read_parquet
+from knownscore.files.source import read_bytes
+from knownscore.table.request import Request
+from knownscore.table.schema import COLUMNS, METADATA_KEY
+from knownscore.version import FORMAT_VERSION
+
+PASS_COLUMNS = ("standard", "pass_mark", "passed", "p_meets_standard")
+_REMEDY = "`knownscore table -o FILE.parquet` writes one."
+
+
+def load_table(path: str | os.PathLike[str] | None = None) -> pa.Table:
+    """The published table (1 to 50 items, 2 to 5 choices), or the Parquet table at `path`."""
+    if path is None:
+        data = resources.files("knownscore.tables").joinpath("scores.parquet").read_bytes()
+    else:
+        data, _ = read_bytes(path)
+    return checked(read_parquet(data, limits.CELLS))
+
+
+def checked(table: pa.Table) -> pa.Table:
+    """The table with the standard column types, which a trip through other software can change."""
+    if _stamp(table).get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise InputError("The table is in a newer format. Upgrade knownscore to read it.")
+    names = table.column_names
+    optional = {"known_exact", *(() if set(PASS_COLUMNS) & set(names) else PASS_COLUMNS)}
+    if missing := [name for name in COLUMNS if names.count(name) != 1 and name not in optional]:
+        raise InputError(f"This is not a score table: it lacks {listing(missing, 4)}. {_REMEDY}")
+    for place, name in enumerate(names):
+        if name in COLUMNS and table.field(place).type != COLUMNS[name].type:
+            try:
+                table = table.set_column(place, name, table[place].cast(COLUMNS[name].type))
+            except pa.ArrowException:
+                raise InputError(
+                    f"This is not a score table: {name} isn't {COLUMNS[name].type}. {_REMEDY}"
+                ) from None
+    if not table.num_rows:
+        raise InputError(f"The table has no rows. {_REMEDY}")
+    return table
+
+
+def request_of(table: pa.Table) -> Request:
+    """What the table says that it holds. Without metadata, most of its rows decide."""
+    options = _stamp(table).get("options") or _inferred_options(table)
+    try:
+        return Request.parse(**{**options, "exact": "known_exact" in table.column_names})
+    except (InputError, TypeError) as error:
+        raise InputError(f"The table describes no test that can be scored. {error}") from None
+
+
+def _stamp(table: pa.Table) -> dict[str, Any]:
+    try:
+        return dict(json.loads((table.schema.metadata or {}).get(METADATA_KEY, b"{}")))
+    except (ValueError, TypeError):
+        raise InputError("The table's metadata is damaged.") from None
+
+
+def _inferred_options(table: pa.Table) -> dict[str, Any]:
+    def usual(values: list[Any]) -> Any:
+        return Counter(values).most_common(1)[0][0]
+
+    def cells(name: str) -> list[Any]:
+        return list(table[name].to_pylist())
+
+    sizes = Counter(zip(cells("n_items"), cells("guess"), strict=True))
+    # A test with under half of its rows is taken for damage to rows of the others.
+    tests = [(n or 0, str(p)) for (n, p), rows in sizes.items() if 2 * rows > (n or 0) + 1]
+    tests = tests or [(n or 0, str(p)) for n, p in sizes]
+    guesses = sorted({guess for _, guess in tests})
+    options: dict[str, Any] = {"items": [n for n, _ in tests]}
+    if all(guess.startswith("1/") for guess in guesses):
+        options["choices"] = [guess[2:] for guess in guesses]
+    else:
+        guess = usual([guess for _, guess in tests])
+        options["mix" if "x" in guess else "guess"] = guess
+    if "standard" in table.column_names:
+        pairs = list(zip(cells("standard"), cells("n_items"), strict=True))
+        counts = Counter(f"{s or 0:.12g}" for s, _ in pairs)
+        shares = Counter(f"{100 * (s or 0) / (n or 1):.12g}%" for s, n in pairs)
+        options["standard"] = (counts + shares).most_common(1)[0][0]
+    digits = usual([len(str(text).partition(".")[2]) for text in cells("known_rounded")])
+    return options | {
+        "prior": usual(cells("prior")),
+        "level": usual(cells("level")),
+        "digits": digits,
+    }

@@ -1,0 +1,106 @@
+"""Comparing a stored table, cell by cell, with the recheck."""
+
+import math
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+from knownscore import limits, progress
+from knownscore.errors import quote
+from knownscore.model.exam import Exam
+from knownscore.table.recheck import Test, expected_rows
+from knownscore.table.request import Request, published
+from knownscore.table.schema import COLUMNS
+from knownscore.table.stored import checked, load_table, request_of
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A cell that is wrong, or (with no column) a row that is missing, repeated or stray."""
+
+    n_items: int
+    guess: str
+    n_correct: int
+    column: str | None
+    problem: str
+
+    def __str__(self) -> str:
+        place = f"n_items={self.n_items} guess={quote(self.guess)} n_correct={self.n_correct}"
+        return f"{place}: {self.column or 'the row'} {self.problem}"
+
+
+@dataclass(frozen=True)
+class Verification:
+    rows: int
+    differences: tuple[Difference, ...]
+
+    def __bool__(self) -> bool:
+        return not self.differences
+
+
+def verify(table: pa.Table | str | os.PathLike[str] | None = None) -> Verification:
+    """Recheck a table, a Parquet file or the published table. True if nothing differs."""
+    stored = checked(table) if isinstance(table, pa.Table) else load_table(table)
+    request = published() if table is None else request_of(stored)
+    _check_effort(request, stored.num_rows)
+    rows = defaultdict(list)
+    for row in stored.select([name for name in stored.column_names if name in COLUMNS]).to_pylist():
+        rows[row["n_items"], row["guess"], row["n_correct"]].append(row)
+    differences = []
+    for exam in progress.track(request.exams, "Rechecking"):
+        for x, expected in enumerate(_expected(exam, request)):
+            place = (exam.items, exam.guess, x)
+            problems = _problems(rows.pop(place, []), expected)
+            differences += [Difference(*place, *problem) for problem in problems]
+    differences += [Difference(n, p, x, None, "doesn't belong in the table") for n, p, x in rows]
+    return Verification(stored.num_rows, tuple(differences))
+
+
+def _check_effort(request: Request, rows: int) -> None:
+    terms = [(exam.items + 1) * (exam.items + 2) // 2 for exam in request.exams]
+    limits.VERIFY_TERMS.check(max(sum(terms), rows))
+    prior, microseconds = request.settings.prior, 0.0
+    for exam, count in zip(request.exams, terms, strict=True):
+        n, bits = exam.items, exam.bits + exam.items
+        if prior.family == "beta":
+            bits += n * sum(math.log2(p.denominator + p.numerator / n) + 1 for p in prior.parameters)
+        elif prior.family == "logit-normal":
+            mu, sigma = map(float, prior.parameters)
+            bits += 1.5 * n * abs(mu)
+            microseconds += (3000 * n + (1 + sigma) * 20_000 * n**0.5) / len(request.exams) ** 0.5
+        microseconds += count * (15 + bits / 500 + bits * (exam.bits + n) / 3e6) + n * 100
+    limits.WORK.check(microseconds / 1e6)
+
+
+def _expected(exam: Exam, request: Request) -> list[dict[str, Any]]:
+    settings, n = request.settings, exam.items
+    guesses = [guess for guess, count in exam.kinds for _ in range(count)]
+    standard = settings.standard_for(exam)
+    prior = settings.prior
+    test = Test(guesses, prior.family, prior.parameters, settings.level, standard, settings.digits)
+    is_one_in = set(guesses) == {guesses[0]} and guesses[0].numerator == 1
+    fixed: dict[str, Any] = {
+        "n_items": n,
+        "n_choices": guesses[0].denominator if is_one_in else None,
+        "prior": prior.spec,
+        "level": float(settings.level),
+    }
+    if standard is not None:
+        fixed["standard"] = float(standard)
+    return [fixed | row for row in expected_rows(test, request.exact)]
+
+
+def _problems(
+    found: list[dict[str, Any]], expected: dict[str, Any]
+) -> Iterator[tuple[str | None, str]]:
+    if len(found) != 1:
+        yield None, f"appears {len(found)} times" if found else "is missing"
+    for row in found:
+        for column, value in expected.items():
+            # repr tells −0.0 from 0.0, which == doesn't.
+            if repr(stored := row.get(column)) != repr(value):
+                yield column, f"is {quote(stored)}, and should be {quote(value)}"
