@@ -1,0 +1,185 @@
+"""Numbers right from a scanner's answers and a key."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from knownscore import limits, progress
+from knownscore.errors import InputError, counted, listing, quote
+from knownscore.model.numbers import whole
+from knownscore.scoring.cells import NOTHING, Integers, Status, markers, statuses, tidy
+from knownscore.scoring.headings import words
+from knownscore.scoring.key import Item, Key, read_key
+from knownscore.scoring.options import Options
+from knownscore.scoring.people import Rows, set_aside
+from knownscore.scoring.sheet import Sheet, read_sheet
+from knownscore.scoring.sitting import Sitting, Tally
+
+# A cell is a choice from 1, a blank, a mark that is no one choice, or minus a person's status.
+BLANK, SPOILED = 0, 99
+
+
+def read_answers(data: Any, options: Options) -> Sitting:
+    key = read_key(options.key, options, "--key")
+    original = None
+    if options.original_key is not None:
+        original = read_key(options.original_key, options, "--original-key")
+    _check_keys(key, original, options)
+    # An item that is void now is still read if the original key scores it.
+    items = {tidy(item.name): item for item in (*(original.scored if original else ()), *key.scored)}
+
+    def recognises(names: Sequence[str]) -> bool:
+        return len(items.keys() & set(map(tidy, names))) > len(items) / 2
+
+    sheet = read_sheet(data, recognises, options.sheet, options.encoding)
+    places = _item_places(sheet, key, items)
+    sheet, _ = set_aside(sheet, list(places.values()), statuses(options.absent), totals=False)
+    limits.EXAMINEES_WITH_ANSWERS.check(len(sheet))
+    if options.blanks == "skip" and key.exam.is_mix and key.exam.items > 100:
+        limits.EXAMINEES_SKIPPING.check(len(sheet))
+    sheet = _without_key_row(sheet, places)
+    marks, status, spoiled = _read_marks(sheet, places, items, options)
+    tally = _tally(key, marks)
+    right = tally.right[status == Status.scored] if Status.scored in status else [0]
+    void = [quote(item.name) for item in key.items if not item.accepted]
+    account = (
+        f"Read the answers to {counted(key.exam.items, 'item')}"
+        + (f" from sheet {quote(sheet.title)}" if sheet.title else "")
+        + f": from {np.min(right)} to {np.max(right)} right."
+        + (f" Void: {listing(void)}." if void else "")
+        + (f" {counted(spoiled, 'double mark')} counted as blank." if spoiled else "")
+    )
+    before = original and _tally(original, marks)
+    return Sitting(sheet, list(places.values()), account, status, tally, before, key, original, marks)
+
+
+def _check_keys(key: Key, original: Key | None, options: Options) -> None:
+    lengths = (len(key.items), key.exam.items)
+    if options.items is not None and whole(options.items, "--items", 1) not in lengths:
+        raise InputError(f"The key has {lengths[0]} items, not {options.items}. Leave --items out.")
+    if options.choices is not None:
+        for item in key.scored:
+            if len(item.labels) != whole(options.choices, "--choices", 2):
+                raise InputError(
+                    f"The key gives {quote(item.name)} {len(item.labels)} choices, not "
+                    f"{options.choices}. Leave --choices out."
+                )
+    if original:
+        now, before = ({tidy(item.name): item for item in each.items} for each in (key, original))
+        for name in sorted(now.keys() | before.keys()):
+            sizes = {len(each[name].labels) if name in each else -1 for each in (now, before)} - {0}
+            if len(sizes) > 1 or -1 in sizes:
+                raise InputError(
+                    f"Item {quote((now | before)[name].name)} is missing from one key, or has "
+                    "other choices there. Both keys need the same items; write void to drop one."
+                )
+
+
+def _item_places(sheet: Sheet, key: Key, items: dict[str, Item]) -> dict[str, int]:
+    """Each item's column, and those of void items after them."""
+    found = defaultdict(list)
+    for place, name in enumerate(sheet.names):
+        found[tidy(name)].append(place)
+    if missing := [quote(item.name) for name, item in items.items() if name not in found]:
+        raise InputError(
+            f"The key doesn't match the columns: there is none for {listing(missing, 6)}. "
+            f"The columns are {listing(map(quote, sheet.names))}."
+        )
+    if repeated := [quote(item.name) for name, item in items.items() if len(found[name]) > 1]:
+        raise InputError(f"More than one column is named {listing(repeated)}. Rename one.")
+    listed = dict.fromkeys([*items, *(tidy(item.name) for item in key.items)])
+    # A column named like the items, but for its number, is an item that the key forgot.
+    shapes = {re.sub(r"\d+", "#", name) for name in listed if re.search(r"\d", name)}
+    if extra := [
+        quote(sheet.names[at[0]])
+        for name, at in found.items()
+        if name not in listed and re.sub(r"\d+", "#", name) in shapes
+    ]:
+        raise InputError(
+            f"The key doesn't match the columns: it has no row for {listing(extra, 6)}. "
+            "Add the item to the key, as void if it shouldn't count."
+        )
+    return {name: found[name][0] for name in listed if name in found}
+
+
+def _without_key_row(sheet: Sheet, places: dict[str, int]) -> Sheet:
+    """Scanners often list the teacher's own sheet among the others."""
+    rows = Rows(sheet, list(places.values()))
+    reasons = {}
+    for row in rows.suspects():
+        label = words(rows.label(row))
+        if label == "answer key" or (label == "key" and rows.lacks_id(row)):
+            reasons[row] = quote(rows.label(row))
+    return sheet.without(reasons) if len(reasons) < len(sheet) else sheet
+
+
+def _read_marks(
+    sheet: Sheet, places: dict[str, int], items: dict[str, Item], options: Options
+) -> tuple[dict[str, Integers], Integers, int]:
+    codes, absent = markers(options.blank_code), markers(options.absent)
+    special = {text: -status.value for text, status in statuses(options.absent).items()}
+    special |= dict.fromkeys((NOTHING | {"blank"}) - absent | codes, BLANK)
+
+    @cache  # items with the same choices read the same
+    def mark(labels: tuple[str, ...], text: str) -> int:
+        return _mark(Item("", labels), text, special)
+
+    answered = np.zeros(len(sheet), bool)
+    status = np.zeros(len(sheet), np.int8)
+    marks, spoiled = {}, 0
+    for name in progress.track(places, "Reading answers"):
+        item, distinct = items.get(name), sheet.distinct(places[name])
+        if item and (clash := [code for code in sorted(codes | absent) if item.choice(code)]):
+            raise InputError(
+                f"{quote(clash[0])} is a choice of {quote(item.name)}, so it can't mark a blank "
+                "or an absence. Check --blank-code and --absent."
+            )
+        meanings = distinct.read(partial(mark, item.labels if item else ()), sheet.where(places[name]))
+        column = distinct.spread(meanings, np.int8)
+        answered |= column > 0
+        status = np.maximum(status, -column)
+        spoiled += int((column == SPOILED).sum()) if item else 0
+        marks[name] = np.where(column == SPOILED, np.int8(BLANK), column.clip(min=BLANK))
+    for row in np.flatnonzero(answered & (status != Status.scored))[:1]:
+        raise InputError(
+            f"Row {sheet.rows[row]} has answers, but is also marked {Status(status[row]).name}. "
+            "Remove the one or the other."
+        )
+    status[~answered & (status == Status.scored)] = Status.no_answers
+    return marks, status, spoiled
+
+
+def _mark(item: Item, text: str, special: dict[str, int]) -> int:
+    plain = tidy(text)
+    if (whole_number := re.sub(r"(?<=\d)[.,]0+$", "", plain)) in special:
+        return special[whole_number]
+    if not item.labels:  # a void item only shows that the sheet was filled in
+        return SPOILED
+    if choice := item.choice(plain):
+        return choice
+    pieces = re.findall(r"[^\s,;|/+&()]+", whole_number)
+    if len(pieces) == 1 and (len(item.labels) < 10 or not plain.isdigit()):
+        pieces = list(pieces[0])
+    choices = {item.choice(piece) for piece in pieces}
+    if None not in choices and len(choices) == len(pieces) > 1:
+        return SPOILED
+    raise InputError(
+        f"{quote(text)} is not among the item's choices, {item.span}. Correct it or the key, "
+        f"or if it marks a blank, add --blank-code {quote(text.strip())}."
+    )
+
+
+def _tally(key: Key, marks: dict[str, Integers]) -> Tally:
+    exam, height = key.exam, len(next(iter(marks.values())))
+    right = np.zeros(height, np.int16)
+    blank = {guess: np.zeros(height, np.int16) for guess, _ in exam.kinds}
+    for item in key.scored:
+        column = marks[tidy(item.name)]
+        for choice in item.accepted:
+            right += column == choice
+        blank[item.guess] += column == BLANK
+    return Tally(exam, right, list(blank.values()))

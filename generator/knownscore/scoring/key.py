@@ -1,0 +1,121 @@
+"""The answer key."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from string import ascii_lowercase
+from typing import Any
+
+from knownscore import limits
+from knownscore.errors import InputError, quote
+from knownscore.files.source import Origin
+from knownscore.model.exam import Exam
+from knownscore.model.numbers import whole
+from knownscore.scoring.cells import parse_value, tidy
+from knownscore.scoring.options import Options
+from knownscore.scoring.sheet import read_sheet
+
+MOST_CHOICES = 26
+_PAIRS = (({"t", "true"}, {"f", "false"}), ({"y", "yes"}, {"n", "no"}))
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    labels: tuple[str, ...]  # the choices, in the key's own style
+    accepted: frozenset[int] = frozenset()  # choices count from 1; a void item accepts none
+
+    @property
+    def guess(self) -> Fraction:
+        return Fraction(len(self.accepted), len(self.labels))
+
+    def choice(self, text: str) -> int | None:
+        """The choice that a tidy text names. A and 1 are the same."""
+        for first, second in _PAIRS:
+            if self.labels[0].lower() in first and text in first | second:
+                return 1 if text in first else 2
+        if self.labels[0] in "TY":  # whether true is A, 1 or 0 differs between scanners
+            return None
+        if len(text) == 1 and text in ascii_lowercase[: len(self.labels)]:
+            return ascii_lowercase.index(text) + 1
+        value = parse_value(text)
+        if value and not value.maximum and value.points in range(1, len(self.labels) + 1):
+            return int(value.points)
+        return None
+
+    @property
+    def span(self) -> str:
+        return f"{self.labels[0]} {'or' if len(self.labels) == 2 else 'to'} {self.labels[-1]}"
+
+
+@dataclass(frozen=True)
+class Key:
+    origin: Origin
+    items: list[Item]
+
+    @property
+    def scored(self) -> list[Item]:
+        return [item for item in self.items if item.accepted]
+
+    @property
+    def exam(self) -> Exam:
+        return Exam.of((item.guess, 1) for item in self.scored)
+
+
+def read_key(given: Any, options: Options, option: str) -> Key:
+    try:
+        key = _read(given, options)
+    except InputError as error:
+        raise InputError(f"{option}: {error}") from None
+    key.exam.check()
+    return key
+
+
+def _read(given: Any, options: Options) -> Key:
+    sheet = read_sheet(given, lambda names: {"item", "key"} <= set(map(tidy, names)), None, options.encoding)
+    names = list(map(tidy, sheet.names))
+    if names.count("item") != 1 or names.count("key") != 1 or names.count("choices") > 1:
+        raise InputError("A key has the columns item,key,choices, and a row such as Q1,B,4 for each item.")
+    limits.ITEMS.check(len(sheet))
+    columns = {name: column.to_pylist() for name, column in zip(names, sheet.columns, strict=True)}
+    counts = columns.get("choices", [""] * len(sheet))
+    items: dict[str, Item] = {}
+    for row, name, text, count in zip(sheet.rows, columns["item"], columns["key"], counts, strict=True):
+        try:
+            if not tidy(name) or tidy(name) in items:
+                raise InputError("Each item needs a name of its own: that of its column of answers.")
+            items[tidy(name)] = _parse_item(name.strip(), tidy(text), tidy(count), options.choices)
+        except InputError as error:
+            raise InputError(f"Row {row}, item {quote(name)}: {error}") from None
+    key = Key(sheet.origin, list(items.values()))
+    if not key.scored:
+        raise InputError("Every item is void, so there is nothing to score.")
+    return key
+
+
+def _parse_item(name: str, text: str, count: str, usual: int | None) -> Item:
+    if text == "void":
+        return Item(name, ())
+    if not count and usual is None:
+        raise InputError("Its number of choices is missing. Fill in the column choices, or give --choices.")
+    choices = whole(count.replace(",", ".") or usual or 0, "The number of choices", 2)
+    if choices > MOST_CHOICES:
+        raise InputError(f"The limit is {MOST_CHOICES} choices to an item in a key.")
+    parts = re.split(r" ?\| ?", text)
+    pair = next((pair for pair in _PAIRS if choices == 2 and parts[0] in pair[0] | pair[1]), None)
+    if pair:
+        labels = tuple(min(words).upper() for words in pair)
+    elif text[:1].isdigit():
+        labels = tuple(str(i + 1) for i in range(choices))
+    else:
+        labels = tuple(ascii_lowercase[:choices].upper())
+    item = Item(name, labels)
+    accepted = frozenset(item.choice(part) or 0 for part in parts)
+    if 0 in accepted:
+        raise InputError(
+            f"{quote(text.upper())} is not among its choices, {item.span}. "
+            "Write one choice, B|C to accept two, or void."
+        )
+    if len(accepted) == choices:
+        raise InputError("It accepts every choice. Write void to drop the item.")
+    return Item(name, labels, accepted)

@@ -1,0 +1,163 @@
+"""Finding the column of scores, and reading it as points with a maximum."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from knownscore import limits
+from knownscore.errors import InputError, listing, quote
+from knownscore.model.numbers import exact
+from knownscore.model.rounding import in_full
+from knownscore.scoring import headings
+from knownscore.scoring.cells import Distinct, Integers, Status, parse_value, statuses, tidy
+from knownscore.scoring.options import Options
+from knownscore.scoring.people import TOP_ROWS, set_aside
+from knownscore.scoring.sheet import Sheet, read_sheet
+
+FLOAT_NOISE = Decimal("1e-9")  # what a spreadsheet's arithmetic leaves on a whole number
+
+
+@dataclass(frozen=True)
+class ScoreColumn:
+    sheet: Sheet
+    place: int
+    maximum: Fraction
+    option: str  # the option that gave the maximum
+    markers: dict[str, Status]
+
+    @cached_property
+    def distinct(self) -> Distinct:
+        return self.sheet.distinct(self.place)
+
+    @property
+    def status(self) -> Integers:
+        found = (self.markers.get(tidy(text), Status.scored) for text in self.distinct.texts)
+        return self.distinct.spread(found, "int8")
+
+    @cached_property
+    def _most(self) -> Decimal:
+        return Decimal(self.maximum.numerator) / self.maximum.denominator
+
+    def points(self, text: str) -> Decimal | None:
+        """A cell's points, or None for someone with no score."""
+        if (plain := tidy(text)) in self.markers:
+            return None
+        if (value := parse_value(text)) is None:
+            raise InputError(
+                f"{quote(text)} is not a score. Correct it, or if it marks someone who didn't sit "
+                f"the test, add --absent {quote(text.strip())}."
+            )
+        self.check_maximum(value.maximum, quote(text))
+        if value.points < 0:
+            raise InputError(f"{plain} is below 0. Give scores without a penalty for guessing.")
+        if value.points > self._most + FLOAT_NOISE:
+            raise InputError(
+                f"{plain} is more than {in_full(self.maximum)}. Correct it, or if the column holds "
+                "points or percentages, give their maximum with --out-of."
+            )
+        if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", plain) and value.points * 1000 <= self._most:
+            raise InputError(
+                f"{plain} could be a decimal or have a thousands separator. "
+                "Save the column without separators."
+            )
+        return value.points
+
+    def check_maximum(self, stated: Decimal | None, source: str) -> None:
+        if stated is not None and stated != self.maximum:
+            most = f"{stated.normalize():f}"
+            raise InputError(
+                f"{source} shows a maximum of {most}, but {self.option} is {in_full(self.maximum)}. "
+                f"If the scores were rescaled, give --out-of {most}; if not, correct {self.option}."
+            )
+
+    def account(self, least: object, most: object) -> str:
+        sheet = f" of sheet {quote(self.sheet.title)}" if self.sheet.title else ""
+        return f"Read {self.sheet.where(self.place)}{sheet}: from {least} to {most}"
+
+
+def read_score_column(data: Any, options: Options, items: int | None) -> ScoreColumn:
+    def recognises(names: Sequence[str]) -> bool:
+        if options.column is None:
+            return any(map(headings.says_points, names))
+        return bool(headings.matches(names, str(options.column)))
+
+    if options.out_of is None:
+        maximum, option = Fraction(items or 0), "--items"
+    else:
+        maximum, option = exact(options.out_of, "--out-of", "100"), "--out-of"
+    if maximum <= 0:
+        raise InputError("--out-of must be above 0: it is the most points that one can get.")
+    sheet, markers = read_sheet(data, recognises, options.sheet, options.encoding), statuses(options.absent)
+    if options.column is None:
+        place = _choose(sheet)
+    else:
+        place = headings.find_column(sheet.names, options.column, "--column")
+    if parse_value(sheet.names[place]) and sheet.frame is None:
+        raise _no_header(sheet.names[place])
+    sheet, possible = set_aside(sheet, [place], markers, totals=True)
+    limits.EXAMINEES.check(len(sheet))
+    column = ScoreColumn(sheet, place, maximum, option, markers)
+    name = sheet.names[place]
+    column.check_maximum(headings.stated_maximum(name), f"Column {quote(name)}")
+    column.check_maximum(possible, f"The row of points possible, in column {quote(name)},")
+    for other in _maximum_places(sheet, place):
+        sheet.distinct(other).read(
+            lambda text: column.check_maximum((v := parse_value(text)) and v.points, "it"),
+            sheet.where(other),
+            column.status == Status.scored,
+        )
+    if not any(text.strip() for text in column.distinct.texts):
+        raise InputError(
+            f"Column {quote(name)} is empty. Choose another with --column, or if it holds "
+            "formulas, open the file in a spreadsheet and save it again."
+        )
+    return column
+
+
+def _maximum_places(sheet: Sheet, place: int) -> list[int]:
+    name = sheet.names[place]
+    found = [i for i, other in enumerate(sheet.names) if i != place and headings.says_maximum(other, name)]
+    own = [i for i in found if headings.words(sheet.names[i]).startswith(headings.words(name))]
+    return own or found
+
+
+def _choose(sheet: Sheet) -> int:
+    """The one column that says it is the score. Anything less is for the user to settle."""
+    top = [sheet.cells(row) for row in range(min(len(sheet), 10 * TOP_ROWS))]
+    has_possible = any(headings.says_maximum(cell) for row in top[:TOP_ROWS] for cell in row)
+
+    def states_maximum(place: int) -> bool:
+        values = filter(None, (parse_value(row[place]) for row in top))
+        in_header = headings.stated_maximum(sheet.names[place])
+        in_cells = any(value.maximum for value in values)
+        return bool(in_header or in_cells or has_possible or _maximum_places(sheet, place))
+
+    names = list(enumerate(sheet.names))
+    clear = [i for i, name in names if headings.says_count(name)]
+    clear = clear or [i for i, name in names if headings.says_points(name) and states_maximum(i)]
+    if len(clear) == 1:
+        return clear[0]
+    numeric = [i for i, _ in names if any(parse_value(row[i]) for row in top)]
+    candidates = [sheet.names[i] for i in clear or numeric if i not in sheet.id_places]
+    if candidates and all(map(parse_value, candidates)):
+        raise _no_header(candidates[-1])
+    if not candidates:
+        raise InputError(
+            f"No column holds scores. The columns are {listing(map(quote, sheet.names))}. "
+            "If they hold answers, give the key with --key."
+        )
+    raise InputError(
+        "It isn't clear which column holds the number right. Name it with --column. "
+        f"Candidates: {listing(map(quote, candidates), 20)}."
+    )
+
+
+def _no_header(name: str) -> InputError:
+    return InputError(
+        f"The file seems to have no header: a column is named {quote(name)}. "
+        "Add a first row that names the columns, such as id,correct."
+    )

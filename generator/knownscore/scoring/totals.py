@@ -1,0 +1,89 @@
+"""Numbers right from a gradebook's column of totals."""
+
+from decimal import Decimal
+from fractions import Fraction
+from math import ceil, floor
+from typing import Any
+
+import numpy as np
+
+from knownscore.errors import InputError, quote
+from knownscore.model.exam import Exam
+from knownscore.model.rounding import in_full
+from knownscore.scoring.cells import Flags, Integers, Status, parse_value
+from knownscore.scoring.headings import find_column
+from knownscore.scoring.options import Options
+from knownscore.scoring.score_column import FLOAT_NOISE, ScoreColumn, read_score_column
+from knownscore.scoring.sheet import Sheet
+from knownscore.scoring.sitting import Sitting, Tally
+
+
+def read_totals(data: Any, options: Options, exam: Exam) -> Sitting:
+    column = read_score_column(data, options, exam.items)
+    sheet, status, places = column.sheet, column.status, [column.place]
+    right = _counts(column, exam.items)
+    scored = status == Status.scored
+    blank = None
+    if options.blank_column is not None:
+        places.append(find_column(sheet.names, options.blank_column, "--blank-column"))
+        if places[0] == places[1]:
+            raise InputError("--blank-column names the column of scores. Name the one of blanks.")
+        blank = [_blanks(sheet, places[1], exam.items - right, scored)]
+        if exam.is_mix and options.blanks == "skip" and blank[0].any():
+            raise InputError(
+                "In a mix, a count of blanks doesn't tell which items were skipped. "
+                "Score the answers with --key, or use --blanks wrong."
+            )
+    present = right[scored] if scored.any() else right
+    account = f"{column.account(present.min(), present.max())} right of {exam.items}"
+    if column.maximum != exam.items:
+        account += f", converted from points out of {in_full(column.maximum)}"
+    return Sitting(sheet, places, account + ".", status, Tally(exam, right, blank))
+
+
+def _counts(column: ScoreColumn, items: int) -> Integers:
+    worth = column.maximum / items
+    slack = Fraction(FLOAT_NOISE)
+    if worth != 1:  # rescaled points are rounded, to the most decimals that the column shows
+        values = filter(None, map(parse_value, column.distinct.texts))
+        last = min((int(value.points.as_tuple().exponent) for value in values), default=0)
+        slack += Fraction(Decimal(1).scaleb(min(last, 0))) / 2
+
+    def count(text: str) -> int:
+        if (points := column.points(text)) is None:
+            return 0
+        least = max(ceil((Fraction(points) - slack) / worth), 0)
+        most = min(floor((Fraction(points) + slack) / worth), items)
+        if least > most:
+            scale = "" if worth == 1 else f" worth {float(worth):.4g} points each"
+            raise InputError(
+                f"{points} is not a count of items{scale}. Partial credit can't be scored: give "
+                "the number of items right, or for rescaled points their maximum with --out-of."
+            )
+        if least < most:
+            raise InputError(
+                f"{points} out of {in_full(column.maximum)} could be {least} or {most} right. "
+                "Export the points with more decimals, or export the number right."
+            )
+        return least
+
+    counts = column.distinct.read(count, column.sheet.where(column.place))
+    return column.distinct.spread(counts, np.int32)
+
+
+def _blanks(sheet: Sheet, place: int, room: Integers, scored: Flags) -> Integers:
+    def count(text: str) -> int:
+        value = parse_value(text)
+        if value is None or not 0 <= value.points < 10**9 or value.points % 1:
+            raise InputError(f"{quote(text)} is not a number of blanks. Write 0 for none.")
+        return int(value.points)
+
+    distinct = sheet.distinct(place)
+    counts = distinct.read(count, sheet.where(place), scored)
+    blank: Integers = distinct.spread((each or 0 for each in counts), np.int32) * scored
+    for row in np.flatnonzero(blank > room)[:1]:
+        raise InputError(
+            f"Row {sheet.rows[row]}, {sheet.where(place)}: {blank[row]} blank and the number right "
+            "add up to more than the test's items. Correct the row, or --items."
+        )
+    return blank
