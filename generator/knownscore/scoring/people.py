@@ -34,6 +34,7 @@ _STATISTICS: dict[str, Callable[[NDArray[np.float64]], Sequence[float]]] = {
     "count|n": lambda x: [len(x)],
     "sd|std": lambda x: [x.std(), x.std(ddof=len(x) > 1)],
 }
+_NAMES = ("min", "max", "low", "high")
 _HINT = r"(?i)average|total|possible|mean|moyenne|schnitt|promedio|gemiddelde|^\s*key\s*$"
 
 
@@ -136,7 +137,7 @@ def _summaries(rows: Rows, known: dict[int, str]) -> dict[int, str]:
         block = [row for row in labels if row >= start and row not in known]
         if block and all(_holds(rows.text(r, place), labels[r], points[:start]) for r in block):
             has_gap = sheet.rows[start] - sheet.rows[start - 1] > 1
-            sure = [r for r in labels if r >= start and labels[r] not in ("min", "max", "low")]
+            sure = [r for r in labels if r >= start and labels[r] not in _NAMES]
             is_clear = has_gap or start in sure or (sure and rows.lacks_id(start))
             if is_clear:
                 return {r: quote(rows.label(r)) if rows.label(r) else "the mean" for r in block}

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from math import gcd, lcm
 from typing import Any
 
 import numpy as np
@@ -14,8 +13,6 @@ from knownscore.scoring.options import Options
 from knownscore.scoring.score_column import read_score_column
 from knownscore.scoring.sheet import Sheet
 
-MOST_STEPS, ROUNDED_STEPS = 200, 100
-
 
 @dataclass(frozen=True)
 class Points:
@@ -23,7 +20,6 @@ class Points:
     scored: Flags
     values: NDArray[np.float64]  # of those scored
     maximum: Fraction
-    steps: int  # how many score steps lead up to the maximum
     account: str
 
 
@@ -34,14 +30,4 @@ def read_points(data: Any, options: Options) -> Points:
     values = column.distinct.spread((each or 0 for each in points), float)[scored]
     present = [each for each in points if each is not None] or [Decimal(0)]
     account = column.account(min(present), max(present)) + " points."
-    return Points(column.sheet, scored, values, column.maximum, _steps(present, column.maximum), account)
-
-
-def _steps(values: list[Decimal], maximum: Fraction) -> int:
-    """The maximum over the values' common step, unless that is too fine to mean anything."""
-    step = maximum
-    for value in map(Fraction, values):
-        step = Fraction(gcd(step.numerator, value.numerator), lcm(step.denominator, value.denominator))
-        if maximum / step > MOST_STEPS:
-            return ROUNDED_STEPS
-    return int(maximum / step)
+    return Points(column.sheet, scored, values, column.maximum, account)

@@ -1,0 +1,84 @@
+"""Groups within a class, and their differences."""
+
+import re
+import unicodedata
+from dataclasses import asdict
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from knownscore import limits, progress
+from knownscore.scoring.cells import Flags, Integers, tidy
+from knownscore.scoring.sheet import Sheet
+from knownscore.stats import Beta, chance_best, compare, holm
+from knownscore.stats.sample import Floats, Resampling, Sample
+
+MOST_PAIRED = 30  # past this many groups, each is compared with the rest instead
+NO_GROUP, THE_REST = "(empty)", "(the rest)"
+
+
+class Groups:
+    def __init__(self, sheet: Sheet, place: int, scored: Flags, values: Floats) -> None:
+        self.names, self._members = _membership(sheet, place, scored)
+        order = np.argsort(self._members, kind="stable")
+        parts = np.split(values[order], np.bincount(self._members).cumsum()[:-1])
+        self.samples = [Sample.of(part) for part in parts]
+        self._whole = Sample.of(values)
+
+    def _pairs(self) -> list[tuple[int, int | None]]:
+        places = range(len(self.names))
+        if len(places) <= MOST_PAIRED:
+            return list(combinations(places, 2))
+        return [(place, None) for place in places]
+
+    def draws(self) -> float:
+        """The work in one resample of every comparison."""
+        sizes, whole = [sample.size for sample in self.samples], self._whole
+        return 2 * sum(
+            whole.draws(sizes[i]) + whole.draws(whole.size - sizes[i] if j is None else sizes[j])
+            for i, j in self._pairs()
+        )
+
+    def describe(self, passed: Flags | None, level: float) -> list[dict[str, Any]]:
+        groups: list[dict[str, Any]] = [
+            {"name": name, "examinees": sample.size, "mean": sample.mean, "pass_rate": None}
+            for name, sample in zip(self.names, self.samples, strict=True)
+        ]
+        if passed is not None:
+            passes = np.bincount(self._members[passed], minlength=len(groups)).tolist()
+            rates = [Beta().update(n, g["examinees"] - n) for n, g in zip(passes, groups, strict=True)]
+            for group, rate, best in zip(groups, rates, chance_best(rates), strict=True):
+                low, high = rate.interval(level)
+                found = {"mean": rate.mean, "low": low, "high": high, "p_best": best}
+                group["pass_rate"] = asdict(rate) | found
+        return groups
+
+    def comparisons(self, plan: Resampling) -> list[dict[str, Any]]:
+        found = []
+        for i, j in progress.track(self._pairs(), "Comparing groups"):
+            other = self._rest(i) if j is None else self.samples[j]
+            result = compare(self.samples[i], other, **plan._asdict())
+            names = {"first": self.names[i], "second": THE_REST if j is None else self.names[j]}
+            found.append(names | asdict(result))
+        adjusted = holm([each["p_value"] for each in found])
+        return [each | {"p_adjusted": p} for each, p in zip(found, adjusted, strict=True)]
+
+    def _rest(self, place: int) -> Sample:
+        group, counts = self.samples[place], self._whole.counts.copy()
+        counts[np.searchsorted(self._whole.values, group.values)] -= group.counts
+        return Sample(self._whole.values[counts > 0], counts[counts > 0])
+
+
+def _membership(sheet: Sheet, place: int, scored: Flags) -> tuple[list[str], Integers]:
+    """The groups' names in natural order, and each scored examinee's. `a` and `A ` are one."""
+    distinct = sheet.distinct(place)
+    used = np.flatnonzero(np.bincount(distinct.places[scored]))
+    limits.GROUPS.check(len({tidy(distinct.texts[i]) for i in used}))
+    spellings: dict[str, str] = {}
+    for text in sorted((distinct.texts[i] for i in used), key=str.strip):
+        spellings.setdefault(tidy(text), unicodedata.normalize("NFC", " ".join(text.split())))
+    keys = sorted(spellings, key=lambda key: (not key, re.sub(r"\d+", lambda m: m[0].zfill(20), key)))
+    places = {key: i for i, key in enumerate(keys)}
+    members = distinct.spread((places.get(tidy(text), 0) for text in distinct.texts), np.uint8)
+    return [spellings[key] or NO_GROUP for key in keys], members[scored]
