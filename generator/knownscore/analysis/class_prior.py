@@ -51,7 +51,9 @@ def fit_priors(cases: Cases, exam: Exam) -> list[dict[str, Any]]:
     mus, sigmas = (tuple(map(float, each)) for each in FAMILIES["logit-normal"].values())
     strengths = (log(BETA_RANGE[0]), log(BETA_RANGE[1]))
     fits = [
-        _fit("beta", beta, (exp, exp), (log(5 * share), log(5 - 5 * share)), [strengths] * 2, counts),
+        _fit(
+            "beta", beta, (exp, exp), (log(5 * share), log(5 - 5 * share)), [strengths] * 2, counts
+        ),
         _fit(
             "logit-normal",
             logit_normal,
@@ -96,7 +98,9 @@ def _likelihoods(cases: Cases, n: int) -> Floats:
     for m in range(min(rows), n + 1):
         # With one item more than was attempted, that item is among the k known with chance k/m.
         known = np.arange(m + 1) / max(m, 1)
-        shorter = np.pad(shorter, [(0, 0), (1, 0)]) * known + np.pad(shorter, [(0, 0), (0, 1)]) * (1 - known)
+        shorter = np.pad(shorter, [(0, 0), (1, 0)]) * known + np.pad(shorter, [(0, 0), (0, 1)]) * (
+            1 - known
+        )
         shorter = np.vstack([shorter, *rows.get(m, [])])
         order += places.get(m, [])
     found[order] = shorter
@@ -110,7 +114,10 @@ def _chances(test: Exam, rights: list[int]) -> Floats:
         table = patterns(test)
         whole = log(table[0][0])
         logs = np.array(
-            [[log(table[r][n - each]) - whole for r in row] for each, row in zip(rights, lucky, strict=True)]
+            [
+                [log(table[r][n - each]) - whole for r in row]
+                for each, row in zip(rights, lucky, strict=True)
+            ]
         )
     else:
         guess = test.kinds[0][0]

@@ -47,7 +47,9 @@ class Groups:
         ]
         if passed is not None:
             passes = np.bincount(self._members[passed], minlength=len(groups)).tolist()
-            rates = [Beta().update(n, g["examinees"] - n) for n, g in zip(passes, groups, strict=True)]
+            rates = [
+                Beta().update(n, g["examinees"] - n) for n, g in zip(passes, groups, strict=True)
+            ]
             for group, rate, best in zip(groups, rates, chance_best(rates), strict=True):
                 low, high = rate.interval(level)
                 found = {"mean": rate.mean, "low": low, "high": high, "p_best": best}
@@ -78,7 +80,9 @@ def _membership(sheet: Sheet, place: int, scored: Flags) -> tuple[list[str], Int
     spellings: dict[str, str] = {}
     for text in sorted((distinct.texts[i] for i in used), key=str.strip):
         spellings.setdefault(tidy(text), unicodedata.normalize("NFC", " ".join(text.split())))
-    keys = sorted(spellings, key=lambda key: (not key, re.sub(r"\d+", lambda m: m[0].zfill(20), key)))
+    keys = sorted(
+        spellings, key=lambda key: (not key, re.sub(r"\d+", lambda m: m[0].zfill(20), key))
+    )
     places = {key: i for i, key in enumerate(keys)}
     members = distinct.spread((places.get(tidy(text), 0) for text in distinct.texts), np.uint8)
     return [spellings[key] or NO_GROUP for key in keys], members[scored]

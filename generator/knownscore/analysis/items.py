@@ -85,7 +85,9 @@ def _rival(counts: Any, sums: Any, wrong: list[int], share: float, spread: float
 def _condition_3(wrong: dict[str, int], seed: int) -> dict[str, Any]:
     """Are the wrong choices equally popular? One wrong choice, or no wrong answer, can't tell."""
     total, cells = sum(wrong.values()), len(wrong)
-    found: dict[str, Any] = dict.fromkeys(("chi_square", "effect_size", "dominant_wrong", "p_value"))
+    found: dict[str, Any] = dict.fromkeys(
+        ("chi_square", "effect_size", "dominant_wrong", "p_value")
+    )
     if cells < 2 or not total:
         return found
     squares = sum(count**2 for count in wrong.values())

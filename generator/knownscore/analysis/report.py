@@ -63,7 +63,9 @@ def report(
         sheet, scored, account = scores.sitting.sheet, scores.sitting.scored, scores.account
         maximum, origins = float(scores.exam.items), scores.origins
         names = {"score": "n_correct", "known": "known", "formula_score": "formula_score"}
-        measures = {name: scores.cases.of_examinees(column, float) for name, column in names.items()}
+        measures = {
+            name: scores.cases.of_examinees(column, float) for name, column in names.items()
+        }
     else:
         if settings.standard or not settings.prior.is_uniform or options.blank_column:
             raise InputError("--standard, --prior and --blank-column need --items and --choices.")
@@ -77,7 +79,9 @@ def report(
     samples = {name: Sample.of(values) for name, values in measures.items()}
     place = None if by is None else find_column(sheet.names, by, "--by")
     groups = None if place is None else Groups(sheet, place, scored, measures["score"])
-    draws = sum(each.draws(each.size) for each in samples.values()) + (groups.draws() if groups else 0)
+    draws = sum(each.draws(each.size) for each in samples.values()) + (
+        groups.draws() if groups else 0
+    )
     limits.DRAWS.check(draws * plan.resamples / 1e6)
     progress.begin("Resampling")
     fits = fit_distributions(samples["score"], maximum, steps=scores and scores.exam.items)

@@ -3,7 +3,6 @@
 from typing import BinaryIO
 
 import pyarrow as pa
-import pyarrow.parquet
 
 from knownscore import progress
 
@@ -12,13 +11,17 @@ GROUP_CELLS = 10_000_000
 
 def plain_schema(schema: pa.Schema) -> pa.Schema:
     """Dictionary columns as their values' type."""
-    fields = [f.with_type(f.type.value_type) if pa.types.is_dictionary(f.type) else f for f in schema]
+    fields = [
+        f.with_type(f.type.value_type) if pa.types.is_dictionary(f.type) else f for f in schema
+    ]
     return pa.schema(fields, schema.metadata)
 
 
 def write_parquet(table: pa.Table, file: BinaryIO) -> None:
+    from pyarrow.parquet import ParquetWriter
+
     schema, step = plain_schema(table.schema), GROUP_CELLS // table.num_columns
-    with pyarrow.parquet.ParquetWriter(
+    with ParquetWriter(
         file, schema, compression="snappy", version="1.0", data_page_version="1.0"
     ) as writer:
         for start in progress.track(range(0, table.num_rows, step), "Writing"):

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import stat
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +12,27 @@ from typing import BinaryIO
 from knownscore.errors import InputError, quote
 
 FORMATS = ("parquet", "csv", "json", "xlsx", "html", "pdf")
+REPORT_FORMATS = ("json", "html", "pdf", "txt")
+
+
+def identity(path: str) -> tuple[int, int] | None:
+    """What stays the same under every name of a file. `-` is standard input."""
+    try:
+        status = os.fstat(0) if path == "-" else Path(path).stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
+
+
+def check_standard_output(inputs: Iterable[str | None]) -> None:
+    """`>> class.csv` would add the result to the input."""
+    try:
+        status = os.fstat(sys.stdout.fileno())
+    except (OSError, ValueError):
+        return
+    is_file = stat.S_ISREG(status.st_mode)
+    if is_file and (status.st_dev, status.st_ino) in [identity(each) for each in inputs if each]:
+        raise InputError("Standard output goes to an input file. Send it elsewhere, or use -o.")
 
 
 def check_target(
@@ -29,9 +52,13 @@ def check_target(
         if target.exists():
             status = target.stat()
             if (status.st_dev, status.st_ino) in inputs:
-                raise InputError(f"{str(target)!r} is an input. Choose another name for the output.")
+                raise InputError(
+                    f"{str(target)!r} is an input. Choose another name for the output."
+                )
             if not target.is_file() or not os.access(target, os.W_OK):
-                raise InputError(f"{str(target)!r} is read-only or not a file. Choose another name.")
+                raise InputError(
+                    f"{str(target)!r} is read-only or not a file. Choose another name."
+                )
     return extension
 
 

@@ -30,7 +30,9 @@ def read_workbook(data: bytes, wanted: str | None) -> list[Grid]:
             names = [name for name in book.sheet_names if name.lower() == wanted.strip().lower()]
             if not names:
                 known = listing(map(quote, book.sheet_names))
-                raise InputError(f"There is no sheet {quote(wanted)}. Give --sheet one of: {known}.")
+                raise InputError(
+                    f"There is no sheet {quote(wanted)}. Give --sheet one of: {known}."
+                )
         grids = [_read_sheet(book, name) for name in names]
     return [grid for grid in grids if grid.height]
 

@@ -80,7 +80,9 @@ def parse_exams(
     if mix is not None:
         exam = parse_mix(mix)
         if items is not None and wholes(items, "--items", 1, limits.ITEMS) != [exam.items]:
-            raise InputError(f"--mix has {exam.items} items, not {quote(items)}. Leave --items out.")
+            raise InputError(
+                f"--mix has {exam.items} items, not {quote(items)}. Leave --items out."
+            )
         return [exam]
     if items is None or (choices is None and guess is None):
         raise InputError(
@@ -100,7 +102,9 @@ def parse_exam(
 ) -> Exam:
     exam, *others = parse_exams(items, choices, guess, mix)
     if others:
-        raise InputError("Give one number each for --items and --choices. Only `table` takes lists.")
+        raise InputError(
+            "Give one number each for --items and --choices. Only `table` takes lists."
+        )
     return exam
 
 

@@ -99,7 +99,9 @@ def look_up(
     varying = scores(posterior, rights, settings.standard_for(exam), [form], exact)[form]
     place = {x: row for row, x in enumerate(rights)}
     found = {name: [column[place[x]] for x in wanted] for name, column in varying.items()}
-    found |= {name: [value] * len(wanted) for name, value in constants(exam, settings, form).items()}
+    found |= {
+        name: [value] * len(wanted) for name, value in constants(exam, settings, form).items()
+    }
     return {name: found[name] for name in ORDER if name in found}
 
 

@@ -30,7 +30,9 @@ def read_answers(data: Any, options: Options) -> Sitting:
         original = read_key(options.original_key, options, "--original-key")
     _check_keys(key, original, options)
     # An item that is void now is still read if the original key scores it.
-    items = {tidy(item.name): item for item in (*(original.scored if original else ()), *key.scored)}
+    items = {
+        tidy(item.name): item for item in (*(original.scored if original else ()), *key.scored)
+    }
 
     def recognises(names: Sequence[str]) -> bool:
         return len(items.keys() & set(map(tidy, names))) > len(items) / 2
@@ -54,7 +56,9 @@ def read_answers(data: Any, options: Options) -> Sitting:
         + (f" {counted(spoiled, 'double mark')} counted as blank." if spoiled else "")
     )
     before = original and _tally(original, marks)
-    return Sitting(sheet, list(places.values()), account, status, tally, before, key, original, marks)
+    return Sitting(
+        sheet, list(places.values()), account, status, tally, before, key, original, marks
+    )
 
 
 def _check_keys(key: Key, original: Key | None, options: Options) -> None:
@@ -138,7 +142,9 @@ def _read_marks(
                 f"{quote(clash[0])} is a choice of {quote(item.name)}, so it can't mark a blank "
                 "or an absence. Check --blank-code and --absent."
             )
-        meanings = distinct.read(partial(mark, item.labels if item else ()), sheet.where(places[name]))
+        meanings = distinct.read(
+            partial(mark, item.labels if item else ()), sheet.where(places[name])
+        )
         column = distinct.spread(meanings, np.int8)
         answered |= column > 0
         status = np.maximum(status, -column)

@@ -89,7 +89,9 @@ class Distinct:
         self.places: Integers = encoded.indices.to_numpy()
         self._rows = rows
 
-    def read(self, meaning: Callable[[str], T], where: str, among: Flags | None = None) -> list[T | None]:
+    def read(
+        self, meaning: Callable[[str], T], where: str, among: Flags | None = None
+    ) -> list[T | None]:
         """Each text's meaning. A refusal names the first row at fault, `among` those that count."""
         meanings: list[T | None] = []
         faults: dict[int, str] = {}

@@ -21,7 +21,9 @@ _COUNT = re.compile(
     r"|((total|raw) ?)?score"
 )
 _POINTS = re.compile(r"((total|earned) )?(grade|marks?|points)( earned)?")
-_MOST = r"(max(imum)?|possible|available) ?(points|score|marks?|grade)|(points|marks) possible|out of"
+_MOST = (
+    r"(max(imum)?|possible|available) ?(points|score|marks?|grade)|(points|marks) possible|out of"
+)
 _ID = re.compile(
     r"(.* )?(id|sid|uid|uin|ids)( .*)?|(student|user|candidate)id|user ?name|login|e ?mail( address)?"
     r"|(student|candidate|roll|matriculation|registration) (number|no|nr)|matrikel(nummer|nr)"

@@ -72,18 +72,26 @@ def read_key(given: Any, options: Options, option: str) -> Key:
 
 
 def _read(given: Any, options: Options) -> Key:
-    sheet = read_sheet(given, lambda names: {"item", "key"} <= set(map(tidy, names)), None, options.encoding)
+    sheet = read_sheet(
+        given, lambda names: {"item", "key"} <= set(map(tidy, names)), None, options.encoding
+    )
     names = list(map(tidy, sheet.names))
     if names.count("item") != 1 or names.count("key") != 1 or names.count("choices") > 1:
-        raise InputError("A key has the columns item,key,choices, and a row such as Q1,B,4 for each item.")
+        raise InputError(
+            "A key has the columns item,key,choices, and a row such as Q1,B,4 for each item."
+        )
     limits.ITEMS.check(len(sheet))
     columns = {name: column.to_pylist() for name, column in zip(names, sheet.columns, strict=True)}
     counts = columns.get("choices", [""] * len(sheet))
     items: dict[str, Item] = {}
-    for row, name, text, count in zip(sheet.rows, columns["item"], columns["key"], counts, strict=True):
+    for row, name, text, count in zip(
+        sheet.rows, columns["item"], columns["key"], counts, strict=True
+    ):
         try:
             if not tidy(name) or tidy(name) in items:
-                raise InputError("Each item needs a name of its own: that of its column of answers.")
+                raise InputError(
+                    "Each item needs a name of its own: that of its column of answers."
+                )
             items[tidy(name)] = _parse_item(name.strip(), tidy(text), tidy(count), options.choices)
         except InputError as error:
             raise InputError(f"Row {row}, item {quote(name)}: {error}") from None
@@ -97,7 +105,9 @@ def _parse_item(name: str, text: str, count: str, usual: int | None) -> Item:
     if text == "void":
         return Item(name, ())
     if not count and usual is None:
-        raise InputError("Its number of choices is missing. Fill in the column choices, or give --choices.")
+        raise InputError(
+            "Its number of choices is missing. Fill in the column choices, or give --choices."
+        )
     choices = whole(count.replace(",", ".") or usual or 0, "The number of choices", 2)
     if choices > MOST_CHOICES:
         raise InputError(f"The limit is {MOST_CHOICES} choices to an item in a key.")

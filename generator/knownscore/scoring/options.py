@@ -34,7 +34,9 @@ class Options:
 
     def __post_init__(self) -> None:
         if self.blanks not in (None, "wrong", "skip"):
-            raise InputError(f"--blanks can't be {quote(self.blanks)}. Choose one:\n{BLANKS_CHOICE}")
+            raise InputError(
+                f"--blanks can't be {quote(self.blanks)}. Choose one:\n{BLANKS_CHOICE}"
+            )
         if self.key is not None:
             for name in ("column", "blank_column", "out_of", "guess", "mix"):
                 if getattr(self, name) is not None:
@@ -50,4 +52,6 @@ class Options:
 
     @property
     def describes_test(self) -> bool:
-        return any(x is not None for x in (self.items, self.choices, self.guess, self.mix, self.key))
+        return any(
+            x is not None for x in (self.items, self.choices, self.guess, self.mix, self.key)
+        )

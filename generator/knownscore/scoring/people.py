@@ -171,7 +171,9 @@ def repeated_ids(sheet: Sheet) -> str | None:
         if len(ids):
             more = f" and {len(ids) - 8:,} more" if len(ids) > 8 else ""
             shown = listing(map(quote, ids[:8].to_pylist()))
-            return f"Repeated in {sheet.where(place)}: {shown}{more}. Each row is scored on its own."
+            return (
+                f"Repeated in {sheet.where(place)}: {shown}{more}. Each row is scored on its own."
+            )
     return None
 
 

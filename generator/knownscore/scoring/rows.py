@@ -58,7 +58,9 @@ class ResultRows:
         ours: dict[str, tuple[pa.Field, pa.Array]] = {}
         for name, entries in self._entries(form).items():
             kind = pa.field(name, pa.string()) if name in _TEXT else field(name, form)
-            column = pa.DictionaryArray.from_arrays(indices, pa.array(entries, kind.type), safe=False)
+            column = pa.DictionaryArray.from_arrays(
+                indices, pa.array(entries, kind.type), safe=False
+            )
             ours[name] = kind.with_type(column.type), column
         for name, values in self._individual().items():
             spread = np.zeros(len(sheet), values.dtype)
@@ -67,7 +69,9 @@ class ResultRows:
             ours[name] = pa.field(name, column.type), column
         theirs = sheet.frame.columns if keep_types and sheet.frame is not None else sheet.columns
         names = distinct_names(sheet.names, SCORE_COLUMNS + TEST_COLUMNS)
-        pairs = [(pa.field(n, column.type), column) for n, column in zip(names, theirs, strict=True)]
+        pairs = [
+            (pa.field(n, column.type), column) for n, column in zip(names, theirs, strict=True)
+        ]
         pairs += [ours[name] for name in SCORE_COLUMNS + TEST_COLUMNS if name in ours]
         return pa.table([column for _, column in pairs], pa.schema(kind for kind, _ in pairs))
 

@@ -91,7 +91,10 @@ def read_score_column(data: Any, options: Options, items: int | None) -> ScoreCo
         maximum, option = exact(options.out_of, "--out-of", "100"), "--out-of"
     if maximum <= 0:
         raise InputError("--out-of must be above 0: it is the most points that one can get.")
-    sheet, markers = read_sheet(data, recognises, options.sheet, options.encoding), statuses(options.absent)
+    sheet, markers = (
+        read_sheet(data, recognises, options.sheet, options.encoding),
+        statuses(options.absent),
+    )
     if options.column is None:
         place = _choose(sheet)
     else:
@@ -120,7 +123,11 @@ def read_score_column(data: Any, options: Options, items: int | None) -> ScoreCo
 
 def _maximum_places(sheet: Sheet, place: int) -> list[int]:
     name = sheet.names[place]
-    found = [i for i, other in enumerate(sheet.names) if i != place and headings.says_maximum(other, name)]
+    found = [
+        i
+        for i, other in enumerate(sheet.names)
+        if i != place and headings.says_maximum(other, name)
+    ]
     own = [i for i in found if headings.words(sheet.names[i]).startswith(headings.words(name))]
     return own or found
 

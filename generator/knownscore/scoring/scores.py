@@ -49,7 +49,9 @@ class Scores(ResultRows):
     @property
     def origins(self) -> dict[str, Origin]:
         keys = {"key": self.sitting.key, "original_key": self.sitting.original_key}
-        return {"input": self.sitting.sheet.origin} | {n: key.origin for n, key in keys.items() if key}
+        return {"input": self.sitting.sheet.origin} | {
+            n: key.origin for n, key in keys.items() if key
+        }
 
     @cached_property
     def pass_marks(self) -> PassMarks | None:

@@ -68,7 +68,9 @@ class Sheet:
             return data.slice(first, count) if in_one_piece else data.filter(mask)
 
         frame = None if self.frame is None else kept(self.frame)
-        return replace(self, columns=list(map(kept, self.columns)), rows=self.rows[keep], frame=frame)
+        return replace(
+            self, columns=list(map(kept, self.columns)), rows=self.rows[keep], frame=frame
+        )
 
 
 def is_blank(column: pa.ChunkedArray) -> Flags:
@@ -85,7 +87,9 @@ def all_blank(columns: Iterable[pa.ChunkedArray], height: int) -> Flags:
     return blank
 
 
-def read_sheet(given: Any, recognises: Recognises, title: str | None, encoding: str | None) -> Sheet:
+def read_sheet(
+    given: Any, recognises: Recognises, title: str | None, encoding: str | None
+) -> Sheet:
     grids, origin = read_grids(given, title, encoding)
     if len(grids) > 1:
         likely = [grid for grid in grids if any(map(recognises, _top_rows(grid)))]
@@ -120,7 +124,9 @@ def _find_header(top: list[list[str]], recognises: Recognises) -> int:
     # number in it is more likely somebody's, unless the names themselves are numbers.
     known = [i for i, row in enumerate(top) if recognises(row)]
     wordy = [i for i in known if not any(map(parse_value, top[i]))]
-    early = [i for i in known if i <= first or recognises([c * bool(parse_value(c)) for c in top[i]])]
+    early = [
+        i for i in known if i <= first or recognises([c * bool(parse_value(c)) for c in top[i]])
+    ]
     return max(wordy or early[:1] or [first], key=lambda i: (filled[i], -i))
 
 

@@ -56,7 +56,9 @@ def compare(
     as_extreme = np.count_nonzero(extremity(*pooled) >= extremity(gap, error) * (1 - TIE))
     one, other = (group.resample(group.size, plan.resamples, rng) for group in groups)
     gaps, errors = contrast(one, other, difference)
-    low, high = studentised_interval(difference, error, ratio(gaps, errors), difference + gaps, plan)
+    low, high = studentised_interval(
+        difference, error, ratio(gaps, errors), difference + gaps, plan
+    )
     return Comparison(difference, low, high, (int(as_extreme) + 1) / (plan.resamples + 1))
 
 

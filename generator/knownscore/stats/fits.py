@@ -56,7 +56,9 @@ def common_steps(sample: Sample, maximum: float) -> int:
     """The maximum over the values' common step, unless that is too fine to mean anything."""
     most = step = Fraction(f"{maximum:.12g}")
     for value in (Fraction(f"{each:.12g}") for each in sample.values):
-        step = Fraction(gcd(step.numerator, value.numerator), lcm(step.denominator, value.denominator))
+        step = Fraction(
+            gcd(step.numerator, value.numerator), lcm(step.denominator, value.denominator)
+        )
         if most / step > MOST_STEPS:
             return ROUNDED_STEPS
     return int(most / step)

@@ -40,7 +40,9 @@ class Bootstrap:
         if not len(self.distribution):
             raise InputError("A single value has no bootstrap distribution.")
         noise = 1e-12 * np.abs(self.distribution).max()
-        return float(np.mean((self.distribution >= low - noise) & (self.distribution <= high + noise)))
+        return float(
+            np.mean((self.distribution >= low - noise) & (self.distribution <= high + noise))
+        )
 
 
 def bootstrap(
@@ -119,7 +121,9 @@ def _variance_ends(
 
     with np.errstate(divide="ignore", over="ignore"):
         logs = np.log(ratio(variances, own.variance))
-        low, high = own.variance * np.exp(studentised(0, error(own), logs / error(drawn), logs, plan))
+        low, high = own.variance * np.exp(
+            studentised(0, error(own), logs / error(drawn), logs, plan)
+        )
     return (float(low), float(high)) if isfinite(high) else plan.ends(variances)
 
 

@@ -74,7 +74,9 @@ class Sample:
 
     @classmethod
     def of(cls, data: "ArrayLike | Sample") -> "Sample":
-        return data if isinstance(data, Sample) else cls(*np.unique(numbers(data), return_counts=True))
+        return (
+            data if isinstance(data, Sample) else cls(*np.unique(numbers(data), return_counts=True))
+        )
 
     def __add__(self, other: "Sample") -> "Sample":
         values, places = np.unique(np.concatenate([self.values, other.values]), return_inverse=True)

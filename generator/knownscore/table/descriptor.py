@@ -15,7 +15,11 @@ _MEDIA_TYPES = {"parquet": "application/vnd.apache.parquet", "csv": "text/csv"}
 def descriptor(schema: pa.Schema, files: dict[str, bytes]) -> dict[str, Any]:
     """`files` maps each file's name to its content."""
     fields = [
-        {"name": each.name, "type": _TYPES[str(each.type)], "description": COLUMNS[each.name].meaning}
+        {
+            "name": each.name,
+            "type": _TYPES[str(each.type)],
+            "description": COLUMNS[each.name].meaning,
+        }
         for each in schema
     ]
     return {

@@ -93,7 +93,9 @@ def _expand(guesses: Sequence[Fraction]) -> list[list[int]]:
                 b * known + a * lucky + (b - a) * wrong
                 for known, lucky, wrong in zip([0, *fewer], [*fewer, 0], same, strict=True)
             ]
-            for fewer, same in zip([[], *product], [*product, [0] * (len(product) + 1)], strict=True)
+            for fewer, same in zip(
+                [[], *product], [*product, [0] * (len(product) + 1)], strict=True
+            )
         ]
     return product
 

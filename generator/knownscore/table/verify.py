@@ -67,7 +67,9 @@ def _check_effort(request: Request, rows: int) -> None:
     for exam, count in zip(request.exams, terms, strict=True):
         n, bits = exam.items, exam.bits + exam.items
         if prior.family == "beta":
-            bits += n * sum(math.log2(p.denominator + p.numerator / n) + 1 for p in prior.parameters)
+            bits += n * sum(
+                math.log2(p.denominator + p.numerator / n) + 1 for p in prior.parameters
+            )
         elif prior.family == "logit-normal":
             mu, sigma = map(float, prior.parameters)
             bits += 1.5 * n * abs(mu)

@@ -1,0 +1,192 @@
+"""The commands. Each imports what it needs, so that `lookup` never waits for Arrow or SciPy."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from knownscore.cli import display, options
+from knownscore.cli.destination import Destination
+from knownscore.cli.options import given
+from knownscore.errors import counted
+from knownscore.version import VERSION
+
+if TYPE_CHECKING:
+    from knownscore.model.exam import Exam
+    from knownscore.model.settings import Settings
+
+SETTINGS = ("prior", "level", "standard", "digits")
+EVERY_FORMAT = options.destination(
+    ".pdf .html .xlsx .csv .json or .parquet", ["csv", "json", "text"]
+)
+MOST_DIFFERENCES_IN_A_TERMINAL = 100
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(VERSION, prog_name="knownscore", message="%(prog)s %(version)s")
+def knownscore() -> None:
+    """Score multiple-choice tests fairly: from the number right to the number known.
+
+    \b
+      knownscore lookup 28 --items 40 --choices 4
+      knownscore table --items 40 --choices 4 -o card.pdf
+      knownscore score class.csv --items 40 --choices 4 -o scored.xlsx
+      knownscore report class.csv --items 40 --choices 4 -o report.pdf
+    """
+
+
+@knownscore.command()
+@click.argument("right", nargs=-1, required=True)
+@options.test
+@options.exact
+@options.destination(".csv or .json", ["csv", "json", "text"])
+def lookup(
+    right: tuple[str, ...], exact: bool, output: str | None, format_: str | None, **test: Any
+) -> None:
+    """Look up the score for one or more numbers right.
+
+    \b
+      knownscore lookup 28 --items 40 --choices 4
+      knownscore lookup 12 15 --mix 10x2,10x4 --standard 50%
+    """
+    from knownscore.cli.lookup_output import lookup_text
+    from knownscore.model.exam import parse_exam
+    from knownscore.model.settings import Settings
+
+    destination = Destination(output, format_, ("csv", "json"))
+    exam = parse_exam(test["items"], test["choices"], test["guess"], test["mix"])
+    settings = Settings.parse(**given(test, *SETTINGS))
+    rounded = test["digits"] is not None
+    text = lookup_text(right, exam, settings, destination.extension, exact=exact, rounded=rounded)
+    with destination.open() as file:
+        file.write(text.encode())
+    _say_if_unpassable([exam], settings, destination)
+
+
+@knownscore.command()
+@options.test
+@options.exact
+@EVERY_FORMAT
+@options.paper
+def table(output: str | None, format_: str | None, paper: str, **test: Any) -> None:
+    """Make a card for one test, or a book for several.
+
+    --items and --choices also take ranges and lists.
+
+    \b
+      knownscore table --items 40 --choices 4 --standard 50% -o card.pdf
+      knownscore table --items 20,30,40 --choices 2-5 -o book.html
+    """
+    from knownscore.files.target import FORMATS
+    from knownscore.table.request import Request
+
+    destination, request = Destination(output, format_, FORMATS), Request.parse(**given(test))
+    from knownscore.output import shown_tests, write_table
+
+    with destination.open() as file:
+        if destination.extension == "txt":
+            from knownscore.pages.screen import screen
+            from knownscore.pages.terminal import blocks_text
+
+            file.write(
+                blocks_text(screen(request.exams, shown_tests(request), request.settings)).encode()
+            )
+        else:
+            write_table(
+                request, destination.extension, file, paper, rounded_csv=test["digits"] is not None
+            )
+    _say_if_unpassable(request.exams, request.settings, destination)
+
+
+@knownscore.command()
+@click.argument("file", required=False)
+def verify(file: str | None) -> None:
+    """Recheck a Parquet table by a second route.
+
+    Without FILE, it rechecks the published table. The exit status is 1 if anything differs.
+    """
+    from knownscore.table.verify import verify
+
+    found = verify(file)
+    display.stop()
+    most = MOST_DIFFERENCES_IN_A_TERMINAL if sys.stdout.isatty() else None
+    for difference in found.differences[:most]:
+        print(difference)
+    rows = counted(found.rows, "row")
+    if found:
+        print(f"Every cell of the {rows} is right.")
+    else:
+        display.say(f"{counted(len(found.differences), 'difference')} in {rows}.")
+        sys.exit(1)
+
+
+@knownscore.command()
+@options.test
+@options.reading
+@EVERY_FORMAT
+@options.paper
+def score(file: str, output: str | None, format_: str | None, paper: str, **rest: Any) -> None:
+    """Score a class from a gradebook export or a scanner's answers.
+
+    FILE is CSV, TSV, xlsx, xls, ods or Parquet; - is standard input.
+
+    \b
+      knownscore score class.xlsx --items 40 --choices 4 --standard 50% -o scored.xlsx
+      knownscore score answers.csv --key key.csv --blanks wrong -o class.pdf
+    """
+    from knownscore.files.target import FORMATS
+
+    inputs = (file, rest["key"], rest["original_key"])
+    destination = Destination(output, format_, FORMATS, inputs=inputs)
+    from knownscore.output import write_scores
+    from knownscore.pages import wording
+    from knownscore.scoring.scores import score
+
+    scores = score(file, **given(rest))
+    notes = list(scores.account)
+    if scores.pass_marks:
+        passing = wording.pass_marks(scores.pass_marks, scores.settings, scores.blanks)
+        notes.append(f"{passing.lead} {passing.text}")
+    with destination.open() as stream:
+        write_scores(scores, destination.extension, stream, paper)
+    display.say(*notes)
+
+
+@knownscore.command()
+@options.test
+@options.reading
+@click.option("--by", metavar="COLUMN", help="Compare the groups in this column.")
+@click.option("--seed", metavar="N", help="For the resampling; default 1974.")
+@click.option("--resamples", metavar="N", help="Default 10000.")
+@options.destination(".pdf .html .json or .txt", ["text", "json"])
+@options.paper
+def report(file: str, output: str | None, format_: str | None, paper: str, **rest: Any) -> None:
+    """Report on a class: error bars, groups, the shape of the scores and item checks.
+
+    It reads whatever `score` reads. With --out-of and no --items, it describes ordinary points.
+
+    \b
+      knownscore report class.csv --items 40 --choices 4 --by section -o report.pdf
+      knownscore report answers.csv --key key.csv --blanks wrong -o report.html
+      knownscore report essays.csv --column essay --out-of 100
+    """
+    from knownscore.files.target import REPORT_FORMATS
+
+    inputs = (file, rest["key"], rest["original_key"])
+    destination = Destination(output, format_, REPORT_FORMATS, in_a_pipe="text", inputs=inputs)
+    from knownscore.analysis.report import report
+    from knownscore.output import write_report
+
+    found = report(file, **given(rest))
+    with destination.open() as stream:
+        write_report(found, destination.extension, stream, paper)
+    if output or destination.extension != "txt":
+        display.say(*found.account)
+
+
+def _say_if_unpassable(exams: "list[Exam]", settings: "Settings", destination: Destination) -> None:
+    if settings.standard and destination.extension != "txt":
+        from knownscore.pages.screen import unpassable
+
+        for note in unpassable(exams, settings):
+            display.say(note)

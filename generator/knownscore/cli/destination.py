@@ -1,0 +1,60 @@
+"""Where a command's result goes: a file, a pipe or a terminal."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from knownscore.cli import display
+from knownscore.errors import InputError
+
+
+class Destination:
+    """Checked before any work. `extension` is `txt` for text that a person will read."""
+
+    def __init__(
+        self,
+        path: str | None,
+        format_: str | None,
+        formats: Sequence[str],
+        *,
+        in_a_pipe: str = "csv",
+        inputs: Sequence[str | None] = (),
+    ) -> None:
+        self.path = path
+        if path is None:
+            chosen = format_ or ("text" if sys.stdout.isatty() else in_a_pipe)
+            self.extension = "txt" if chosen == "text" else chosen
+            if inputs:
+                from knownscore.files.target import check_standard_output
+
+                check_standard_output(inputs)
+            return
+        from knownscore.files.target import check_target, identity
+
+        self.extension = check_target(path, formats, [identity(each) for each in inputs if each])
+        if format_ and format_.replace("text", "txt") != self.extension:
+            raise InputError("--format is for standard output; with -o, the extension decides.")
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        if self.path is None:
+            yield _StandardOutput()  # type: ignore[misc]
+            sys.stdout.flush()
+        else:
+            from knownscore.files.target import replacing
+
+            with replacing(self.path) as file:
+                yield file
+
+
+class _StandardOutput:
+    def write(self, data: bytes) -> None:
+        if sys.stdout.isatty():  # in the terminal's own encoding
+            display.stop()
+            sys.stdout.write(bytes(data).decode())
+        else:
+            # Unbuffered, a write can stop short without an error.
+            rest = memoryview(data)
+            while rest:
+                rest = rest[sys.stdout.buffer.write(rest) :]

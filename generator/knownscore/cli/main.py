@@ -1,0 +1,67 @@
+"""The process: its set-up, and how each kind of failure ends it."""
+
+import gc
+import io
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from knownscore.cli import display
+from knownscore.cli.commands import knownscore
+from knownscore.errors import InputError
+
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+# Under a cap on address space, each thread's stack and each allocator's reserve count.
+LEAN_LIBRARIES = {"OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    display.start()
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: display.say(str(message))
+            status = knownscore.main(arguments, "knownscore", standalone_mode=False)
+        sys.stdout.flush()
+        return int(status or 0)
+    except SystemExit as stop:
+        # Click turns a closed pipe into status 1, which here means that verify found a difference.
+        return PIPE_CLOSED if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except click.ClickException as error:
+        display.stop()
+        error.show()
+    except (click.Abort, KeyboardInterrupt):
+        display.say("Interrupted. No file was changed.")
+        return INTERRUPTED
+    except InputError as error:
+        display.say(f"Error: {error}")
+    except MemoryError:
+        display.say("Error: There isn't enough memory. Split the job, or close other programs.")
+    except OSError as error:
+        display.say(f"Error: Can't write the result: {error.strerror or error}.")
+    finally:
+        display.stop()
+    return BAD_INPUT
+
+
+def run() -> NoReturn:
+    for name, value in LEAN_LIBRARIES.items():
+        os.environ.setdefault(name, value)
+    # Where pandas is installed, Arrow imports it to look at each list: longer than most jobs take.
+    sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
+    gc.set_threshold(100_000)  # the work makes many objects, and few cycles
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up, as for Ctrl-C
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    status = main()
+    if status in (BAD_INPUT, PIPE_CLOSED):  # or Python would try a failed write again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

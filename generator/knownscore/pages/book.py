@@ -1,0 +1,153 @@
+"""Several tests: the score alone, a block for each number of items."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import groupby
+
+from knownscore.errors import counted
+from knownscore.model.columns import Columns, posterior_of
+from knownscore.model.exam import Exam
+from knownscore.model.passing import pass_marks
+from knownscore.model.settings import Settings
+from knownscore.pages import shelving, wording
+from knownscore.pages.book_front import example_of, figure, guide
+from knownscore.pages.document import Block, Document, Finder, Page, Panel
+from knownscore.pages.shelving import Type
+
+TYPE = Type(10, 11.4, 4)
+HEAD_LINES = 3  # the title, the spanner and the column heads
+FOOT_LABELS = ("Pass", "chance", "Classical", "chance")
+MOST_COLUMNS, MOST_ACROSS = 8, 4
+
+Test = tuple[Exam, Columns]
+
+
+def book(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings) -> Document:
+    tests = list(zip(exams, tables, strict=True))
+    lengths = sorted({exam.items for exam in exams})
+    kinds = list(dict.fromkeys(map(_kind, exams)))
+    widest = max(len(score) for table in tables for score in table["known"])
+    key, score = (
+        7 if settings.standard else 4,
+        max(widest, 6 if settings.standard else 5, *map(len, kinds)),
+    )
+    fitting = [
+        n for n in range(1, MOST_COLUMNS + 1) if TYPE.width([key] + [score] * n) <= shelving.WIDTH
+    ]
+    columns = min(len(kinds), max(fitting, default=1))
+    across = shelving.how_many_across(max(TYPE.width([key] + [score] * columns), 100), MOST_ACROSS)
+    blocks = []
+    for _, group in groupby(tests, lambda test: test[0].items):
+        same = list(group)
+        blocks += [_panels(same[i : i + columns], settings) for i in range(0, len(same), columns)]
+    pages = [_page(shelves, across) for shelves in _sheets(_shelves(blocks, across))]
+    exam, table, x = example_of(tests)
+    second: list[Block] = [*figure(tests), *shelving.contents(pages, 3)]
+    what = f"{_range(kinds)} choices" if exam.choices else wording.kind_of_item(exam.kinds[0][0])
+    subtitle = f"Tables for multiple-choice tests of {_range(lengths)} items with {what}"
+    if not settings.prior.is_uniform:
+        subtitle += f". {wording.prior_name(settings)}"
+    foot = wording.foot(settings).replace("“Known” is", "Each entry is")
+    if not exam.choices:
+        foot += f" Items have {what}."
+    if settings.standard:
+        foot += (
+            f" Standard: {settings.standard} known. Under each block: this pass mark and the "
+            "classical one, each with a borderline examinee’s chance."
+        )
+    return Document(
+        "Items known, from the number right",
+        subtitle,
+        foot,
+        [Page(guide(exam, table, x, settings)), Page(second), *pages],
+        Finder(
+            lengths,
+            kinds,
+            bool(exam.choices),
+            wording.level(settings),
+            (exam.items, _kind(exam), x),
+        ),
+    )
+
+
+def _kind(exam: Exam) -> str:
+    return str(exam.choices or "Known")
+
+
+def _range(numbers: Sequence[int | str]) -> str:
+    if 1 < len(numbers) <= 5 and int(numbers[-1]) - int(numbers[0]) >= len(numbers):
+        return wording.and_list(list(map(str, numbers)))
+    return str(numbers[0]) if len(numbers) == 1 else f"{numbers[0]} to {numbers[-1]}"
+
+
+def _panels(tests: list[Test], settings: Settings) -> list[Panel]:
+    """One block. Too long for a page's height, it goes on in further panels."""
+    first, foot = tests[0][0], _foot(tests, settings)
+    title = counted(first.items, "item")
+    length = TYPE.rows_in(shelving.HEIGHT - 12 * bool(foot), HEAD_LINES + len(foot))
+    return [
+        Panel(
+            head=["Right", *(_kind(exam) for exam, _ in tests)],
+            rows=[[str(x), *(table["known"][x] for _, table in tests)] for x in part],
+            title=f"{title}, continued" if part.start else title,
+            anchor="" if part.start else f"items-{first.items}-{_kind(first)}",
+            spanner="Choices per item" if len(tests) > 1 else "Choices" * bool(first.choices),
+            foot=foot if first.items in part else (),
+            items=first.items,
+            intervals=[
+                [wording.span(table["known_low"][x], table["known_high"][x]) for _, table in tests]
+                for x in part
+            ],
+        )
+        for part in shelving.cut(range(first.items + 1), length)
+    ]
+
+
+def _foot(tests: list[Test], settings: Settings) -> list[tuple[str, ...]]:
+    def cells(mark: int | None, chance: Fraction) -> tuple[str, str]:
+        return ("none", "–") if mark is None else (str(mark), wording.percent(chance))
+
+    if (standard := settings.standard_for(tests[0][0])) is None:
+        return []
+    marks = (pass_marks(posterior_of(exam, settings), standard) for exam, _ in tests)
+    columns = (cells(m.mark, m.chance) + cells(m.classical_mark, m.classical_chance) for m in marks)
+    return list(zip(FOOT_LABELS, *columns, strict=True))
+
+
+def _shelves(blocks: list[list[Panel]], across: int) -> Iterator[list[Panel]]:
+    """Rows of panels. A block that fits on one shelf is never split between two."""
+    shelf: list[Panel] = []
+    for block in blocks:
+        for place, panel in enumerate(block):
+            needed = min(len(block), across) if place == 0 else 1
+            if len(shelf) + needed > across:
+                yield shelf
+                shelf = []
+            shelf.append(panel)
+    yield shelf
+
+
+def _sheets(shelves: Iterator[list[Panel]]) -> Iterator[list[list[Panel]]]:
+    sheet: list[list[Panel]] = []
+    used = 0.0
+    for shelf in shelves:
+        height = max(
+            TYPE.height(len(p.rows), HEAD_LINES + len(p.foot) + bool(p.foot)) for p in shelf
+        )
+        if sheet and used + height > shelving.HEIGHT:
+            yield sheet
+            sheet, used = [], 0
+        sheet.append(shelf)
+        used += height + shelving.SHELF_GAP
+    yield sheet
+
+
+def _page(shelves: list[list[Panel]], across: int) -> Page:
+    first, last = shelves[0][0], shelves[-1][-1]
+    if first.items != last.items:
+        keys = f"{wording.span(first.items, last.items)} items"
+    else:
+        keys = counted(first.items or 0, "item")
+        if first.rows[0][0] != "0" or last.rows[-1][0] != str(last.items):
+            keys += f", {wording.span(first.rows[0][0], last.rows[-1][0])} right"
+    return Page([TYPE.shelf(shelf, across) for shelf in shelves], keys)

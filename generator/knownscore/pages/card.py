@@ -1,0 +1,89 @@
+"""One test on one page."""
+
+from functools import partial
+from math import ceil
+
+from knownscore.errors import counted
+from knownscore.model.columns import Columns, posterior_of
+from knownscore.model.exam import Exam
+from knownscore.model.passing import pass_marks
+from knownscore.model.settings import Settings
+from knownscore.pages import plots, shelving, wording
+from knownscore.pages.document import Beside, Block, Document, Figure, Page, Panel, Table, Text
+from knownscore.pages.score_rows import score_table
+from knownscore.pages.shelving import Type
+
+TYPES = [Type(13, 18, 7), Type(12, 15, 6), Type(11, 13.5, 5), Type(10, 11.5, 4), Type(9, 10, 3)]
+HEAD_LINES = 3  # two for the column heads, one for the pass line
+TITLE_HEIGHT, PLOT_HEIGHT, LINE_HEIGHT, LINE_CHARACTERS = 62, 125, 12, 72
+
+
+def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
+    table, name = score_table(columns, settings), wording.test_name(exam)
+    standard = settings.standard_for(exam)
+    marks = None if standard is None else pass_marks(posterior_of(exam, settings), standard)
+    texts = [_how_to_read(columns, settings)]
+    if marks:
+        passing = wording.pass_marks(marks, settings)
+        chance = " P(meets standard) is the chance that an examinee knew enough."
+        texts.append(Text(passing.text + chance, passing.lead))
+    plot = Figure(partial(plots.card, columns, standard), "Known against right, with the interval.")
+    subtitle = name if settings.prior.is_uniform else f"{name}. {wording.prior_name(settings)}"
+    lines = sum(ceil(len(f"{t.lead} {t.text}") / LINE_CHARACTERS) + 0.5 for t in texts)
+    taken = TITLE_HEIGHT + 15 * (len(subtitle) // 95) + max(PLOT_HEIGHT, lines * LINE_HEIGHT)
+    type_, across, sheets = _fit(table, shelving.HEIGHT - taken)
+    mark = marks.mark if marks else None
+    pages = []
+    for parts in sheets:
+        panels = [
+            Panel(
+                table.head,
+                table.rows[part.start : part.stop],
+                pass_row=mark - part.start if mark is not None and mark in part else None,
+            )
+            for part in parts
+        ]
+        blocks: list[Block] = [] if pages else [Beside(texts, plot)]
+        guide = f"{wording.span(parts[0][0], parts[-1][-1])} right"
+        pages.append(Page([*blocks, type_.shelf(panels, across)], guide if len(sheets) > 1 else ""))
+    if len(pages) > shelving.PAGES_WITHOUT_CONTENTS:
+        pages.append(Page(list(shelving.contents(pages, 1))))
+    foot = wording.foot(settings)
+    if len(pages) > 1:
+        passing_mark = "" if mark is None else f" Pass mark: {mark} right (see page 1)."
+        foot = f"{counted(exam.items, 'item') if exam.is_mix else name}.{passing_mark} {foot}"
+    return Document("Items known, from the number right", subtitle, foot, pages)
+
+
+def _how_to_read(columns: Columns, settings: Settings) -> Text:
+    x = ceil(0.7 * columns["n_correct"][-1])
+    return Text(
+        f"Find the number right and read across: {x} right means about {columns['known'][x]} items "
+        f"known, and with at least {wording.level(settings)} probability from "
+        f"{columns['known_low'][x]} to {columns['known_high'][x]}. A perfect paper scores under "
+        "the maximum, as it may hold a lucky guess. The classical score is for comparison.",
+        "How to read it.",
+    )
+
+
+def _fit(table: Table, room: float) -> tuple[Type, int, list[list[range]]]:
+    """The largest type that puts every row on the first sheet; else the smallest, on several."""
+    rows = range(len(table.rows))
+    digits = [
+        max(*map(len, column), 0.75 * max(map(len, name.split("\n"))))
+        for name, column in zip(table.head, zip(*table.rows, strict=True), strict=True)
+    ]
+    for type_ in TYPES:
+        across, length = (
+            shelving.how_many_across(type_.width(digits), 3),
+            type_.rows_in(room, HEAD_LINES),
+        )
+        needed = len(shelving.cut(rows, length))
+        if needed <= across and type_.width(digits) <= shelving.WIDTH:
+            even = 5 * ceil((len(rows) - 1) / needed / 5)
+            return type_, needed, [shelving.cut(rows, even)]
+    type_ = TYPES[-1]
+    first = shelving.cut(rows, length)[:across]
+    rest = rows[first[-1].stop :]
+    later = shelving.cut(rest, type_.rows_in(shelving.HEIGHT, HEAD_LINES)) if rest else []
+    return type_, across, [first, *(later[i : i + across] for i in range(0, len(later), across))]

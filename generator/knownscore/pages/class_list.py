@@ -1,0 +1,81 @@
+"""A scored class, to print or to read in a terminal."""
+
+from knownscore.errors import counted
+from knownscore.pages import wording
+from knownscore.pages.document import Block, Document, Facts, Heading, Page, Table, Text
+from knownscore.pages.facts import class_facts, source_facts
+from knownscore.pages.score_rows import score_table, widened
+from knownscore.scoring.rows import SCORE_COLUMNS
+from knownscore.scoring.scores import Scores
+
+MOST_ON_SCREEN = 5_000
+MOST_OWN_COLUMNS = 4  # of the input's; a gradebook can have hundreds
+
+
+def class_list(scores: Scores) -> Document:
+    blocks: list[Block] = [*verdict_notes(scores), class_table(scores)]
+    facts = class_facts(scores) + source_facts(scores.origins, scores.account)
+    sheet = scores.sitting.sheet
+    if left_out := len(sheet.names) - len({*_own_places(scores), *scores.sitting.places}):
+        note = (
+            f"{counted(left_out, 'more column')} of the input. A spreadsheet or CSV keeps them all."
+        )
+        facts.insert(-1, ("Not printed", note))
+    return Document(
+        "Class list",
+        f"{wording.visible(sheet.origin.name)}: {wording.test_name(scores.exam)}",
+        wording.foot(scores.settings, scores.blanks),
+        [Page([*blocks, Heading("How these scores were made"), Facts(facts)])],
+    )
+
+
+def class_screen(scores: Scores) -> list[Block]:
+    blocks: list[Block] = [
+        Heading(wording.test_name(scores.exam)),
+        class_table(scores, MOST_ON_SCREEN),
+    ]
+    if (more := len(scores.sitting.sheet) - MOST_ON_SCREEN) > 0:
+        blocks.append(Text(f"And {counted(more, 'more row')}. Write them all with -o scored.csv."))
+    return [*blocks, Text(wording.foot(scores.settings, scores.blanks))]
+
+
+def verdict_notes(scores: Scores) -> list[Text]:
+    marks = scores.pass_marks
+    return [wording.pass_marks(marks, scores.settings, scores.blanks)] if marks else []
+
+
+def class_table(scores: Scores, most: int | None = None) -> Table:
+    rows = scores.rows("shown").slice(0, most)
+    ours = {name: rows[name].to_pylist() for name in SCORE_COLUMNS if name in rows.column_names}
+    before = {
+        wording.visible(rows.column_names[place]): list(
+            map(wording.visible, rows[place].to_pylist())
+        )
+        for place in _own_places(scores)
+    }
+    nobody = [None] * rows.num_rows
+    results = []
+    for status, x, mark, passed in zip(
+        ours["score_status"],
+        ours["n_correct"],
+        ours.get("pass_mark", nobody),
+        ours.get("passed", nobody),
+        strict=True,
+    ):
+        if passed is None:
+            results.append("" if status == "scored" else status.replace("_", " "))
+        elif passed and (mark is None or x < mark):
+            results.append("pass (original key)")
+        else:
+            results.append("pass" if passed else "fail")
+    after = {"Result" if scores.settings.standard else "Note": results} if any(results) else {}
+    return widened(score_table(ours, scores.settings), before, after)
+
+
+def _own_places(scores: Scores) -> list[int]:
+    """The input's columns that tell who is who: names and ids first, then what else fits."""
+    sheet, read = scores.sitting.sheet, set(scores.sitting.places)
+    others = [place for place in range(len(sheet.names)) if place not in read]
+    named = [place for place in (*sheet.name_places, *sheet.id_places) if place not in read]
+    most = MOST_OWN_COLUMNS if len(others) <= MOST_OWN_COLUMNS else max(len(named), 2)
+    return sorted(list(dict.fromkeys(named + others))[: min(most, MOST_OWN_COLUMNS)])

@@ -1,0 +1,146 @@
+"""A report's findings, in plain sentences."""
+
+from collections.abc import Iterator
+from statistics import median
+from typing import Any
+
+from knownscore.errors import counted, listing
+from knownscore.pages import wording
+from knownscore.pages.document import Text
+from knownscore.pages.report_style import FAMILY_NAMES, Style, fixed, p_value
+
+FEW = 15  # the smallest class for which the intervals' coverage has been measured
+MOST_NAMED = 3
+CLEAR_LEAD = 2  # in log-likelihood: the usual threshold for preferring one fit
+
+
+def findings(style: Style) -> list[Text]:
+    parts = (_level, _passes, _keys, _groups, _shape, _items)
+    return [finding for part in parts for finding in part(style)]
+
+
+def _level(style: Style) -> Iterator[Text]:
+    data, size = style.data, style.data["examinees"]
+    score, maximum = data["summary"]["score"], f"{data['settings']['maximum']:g}"
+    mean = f"{style.number(score['mean']['value'])} {style.unit} out of {maximum}"
+    if size == 1 or not score["sd"]["value"]:
+        who = "The one examinee" if size == 1 else f"All {size:,} examinees"
+        text = "With no spread in the scores, they can’t show how much another class would differ."
+        yield Text(text, f"{who} had {mean}.")
+    else:
+        text = (
+            f"The {style.level} interval for the mean is {style.interval(score['mean'])}. The "
+            f"median is {style.number(score['median']['value'])} and the standard deviation "
+            f"{style.number(score['sd']['value'])}."
+        )
+        if size < FEW:
+            text += " With so few examinees, every interval here is rough."
+        yield Text(text, f"The {size:,} examinees averaged {mean}.")
+    if known := data["summary"].get("known"):
+        text = "The rest of the right answers are put down to lucky guesses."
+        if known["sd"]["value"]:
+            text = f"The {style.level} interval is {style.interval(known['mean'])}. {text}"
+        if not style.report.settings.prior.is_uniform:
+            text += f" {wording.prior_name(style.report.settings)}."
+        average = " on average" if size > 1 else ""
+        yield Text(text, f"They knew about {style.number(known['mean']['value'])} items{average}.")
+    if data["not_scored"]:
+        yield Text(f"Left out for having no score: {counted(data['not_scored'], 'examinee')}.")
+
+
+def _passes(style: Style) -> Iterator[Text]:
+    scores, passed, size = style.report.scores, style.data["passed"], style.data["examinees"]
+    if scores and scores.pass_marks:
+        marks = wording.pass_marks(scores.pass_marks, scores.settings, scores.blanks)
+        lead = f"{passed:,} of {size:,} passed ({wording.percent(passed / size)})."
+        yield Text(f"{marks.lead} {marks.text}", lead)
+
+
+def _keys(style: Style) -> Iterator[Text]:
+    suspects = [item for item in style.data["items"] if item["suggested_key"]]
+    if suspects:
+        details = (
+            f"{wording.visible(item['item'])} is keyed {item['key']}, but {item['suggested_key']} "
+            "behaves more like the right answer"
+            for item in suspects
+        )
+        yield Text(listing(details, 6) + ".", f"Check the key of {counted(len(suspects), 'item')}.")
+
+
+def _groups(style: Style) -> Iterator[Text]:
+    if not style.data["groups"]:
+        return
+    tested = [each for each in style.data["comparisons"] if each["p_value"] is not None]
+    clear = [each for each in tested if each["p_adjusted"] < style.significance]
+    ranked = sorted(clear or tested, key=lambda each: -abs(each["difference"]))
+    if not tested:
+        yield Text("That takes two groups of two or more.", "The groups can’t be compared.")
+    elif not clear:
+        largest = "The largest: " if len(tested) > 1 else ""
+        text = (
+            f"{largest}{_difference(style, ranked[0])} This doesn’t show that the groups are equal."
+        )
+        yield Text(text, "No difference between groups is clearly more than chance.")
+    else:
+        lead = f"{len(clear)} of {len(tested)} comparisons show more than chance would explain."
+        if len(tested) == 1:
+            lead = "The groups differ by more than chance would explain."
+        text = " ".join(_difference(style, each) for each in ranked[:MOST_NAMED])
+        yield Text(f"{text} Unless groups were assigned at random, this shows no cause.", lead)
+
+
+def _difference(style: Style, each: dict[str, Any]) -> str:
+    ahead, behind, ends = each["first"], each["second"], each
+    if each["difference"] < 0:
+        ahead, behind, ends = behind, ahead, {"low": -each["high"], "high": -each["low"]}
+    p = p_value(each["p_adjusted"])
+    return (
+        f"The mean of “{style.group(ahead)}” is {style.number(abs(each['difference']))} above that "
+        f"of “{style.group(behind)}” ({style.level} interval {style.interval(ends)}; "
+        f"p {'< ' + p[1:] if p[0] == '<' else '= ' + p})."
+    )
+
+
+def _shape(style: Style) -> Iterator[Text]:
+    fits, size = style.report.fits, style.data["examinees"]
+    if size < FEW or not any(fit.converged for fit in fits):
+        return
+    best = fits[0].mean_log_likelihood
+    close = [fit for fit in fits if (best - fit.mean_log_likelihood) * size < CLEAR_LEAD]
+    names = [FAMILY_NAMES[fit.family] for fit in close]
+    if len(close) == len(fits):
+        yield Text("All four distributions fit about equally well.", "No shape stands out.")
+    else:
+        ties = f"The {wording.and_list(names[1:])} can’t be told from it. " if names[1:] else ""
+        normal = "" if "Normal" in names else "A plain bell curve fits clearly worse."
+        yield Text(
+            f"{ties}{normal}".strip(), f"Of four shapes, the {names[0]} fits the scores best."
+        )
+
+
+def _items(style: Style) -> Iterator[Text]:
+    tested = [item for item in style.data["items"] if item["p_value"] is not None]
+    uneven = [item for item in tested if "unequal_wrong_choices" in item["flags"]]
+    if uneven:
+        worst = max(uneven, key=lambda item: item["effect_size"])
+        typical = fixed(median(item["effect_size"] for item in tested), 2)
+        text = (
+            f"The median effect size is w = {typical} (0.1 is small, 0.5 large). The clearest case "
+            f"is {wording.visible(worst['item'])}, with w = {fixed(worst['effect_size'], 2)}"
+        )
+        if choice := worst["dominant_wrong"]:
+            wrong = sum(
+                n for label, n in worst["counts"].items() if label not in worst["key"].split("|")
+            )
+            text += f": choice {choice} drew {worst['counts'][choice]:,} of {wrong:,} wrong answers"
+        yield Text(
+            f"{text}. The model assumes blind guesses, so take “known” as approximate.",
+            f"On {len(uneven)} of {counted(len(tested), 'item')} tested, some wrong choices are "
+            "clearly more popular than others.",
+        )
+    elif tested:
+        text = "That is what blind guessing predicts, though a small class can hide a real effect."
+        yield Text(text, "No item’s wrong choices are clearly unequal in popularity.")
+    if (kr20 := style.data["kr20"]) is not None:
+        text = "It can be at most 1; decisions about individuals usually call for 0.8 or more."
+        yield Text(text, f"The test’s reliability (KR-20) is {fixed(kr20, 2)}.")

@@ -1,0 +1,158 @@
+"""Plots in black and white, as SVG that serves both the page and the PDF."""
+
+import io
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+import numpy as np
+
+from knownscore.model.columns import Columns
+
+P = ParamSpec("P")
+
+DASHES = ("-", (0, (5, 2)), (0, (5, 1.5, 1, 1.5)), (0, (1, 1.5)))
+MOST_BARS = 60
+STYLE = {
+    "font.family": "STIXGeneral",
+    "font.size": 10,
+    "text.parse_math": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "lines.linewidth": 1,
+    "legend.frameon": False,
+    "legend.handlelength": 3,
+    "svg.hashsalt": "knownscore",  # the same ids, and so the same file, every time
+}
+
+
+def _plot(
+    width: float, height: float
+) -> Callable[[Callable[Concatenate[Any, P], None]], Callable[P, str]]:
+    """Turn a function that draws on axes into one that gives SVG. Sizes are in points."""
+
+    def decorate(draw: Callable[Concatenate[Any, P], None]) -> Callable[P, str]:
+        @wraps(draw)
+        def svg(*args: P.args, **keywords: P.kwargs) -> str:
+            # Imported late: it takes half a second, and a terminal shows no plots.
+            from matplotlib import style
+            from matplotlib.figure import Figure
+
+            with style.context(["default", STYLE]):
+                figure = Figure((width / 72, height / 72), layout="constrained")
+                draw(figure.add_subplot(), *args, **keywords)
+                text = io.StringIO()
+                figure.savefig(
+                    text,
+                    format="svg",
+                    metadata=dict.fromkeys(("Date", "Creator", "Type", "Format")),
+                )
+            return text.getvalue()[text.getvalue().index("<svg") :]
+
+        return svg
+
+    return decorate
+
+
+@_plot(480, 430)
+def curves(axes: Any, tests: Sequence[tuple[int, str, Sequence[str]]]) -> None:
+    lengths = sorted({n for n, _, _ in tests}, reverse=True)
+    kinds = list(dict.fromkeys(kind for _, kind, _ in tests))
+    for n, kind, known in tests:
+        right, share = np.linspace(0, 1, n + 1), np.array(known, float) / n
+        label = f"{n} items" if kind == kinds[0] else None
+        axes.plot(right, share, color="k", ls=DASHES[lengths.index(n)], lw=0.7, label=label)
+        if n == lengths[0]:
+            # The curves run too close for labels between them, so a line leads to each bundle.
+            place = kinds.index(kind)
+            height = 0.24 + 0.13 * (place or 1)
+            point = (np.interp(height, share, right), height)
+            beside = (height - 0.03, height) if place else (point[0] + 0.07, height)
+            leader = {"arrowstyle": "-|>", "lw": 0.5, "color": "k", "shrinkB": 0}
+            side = "right" if place else "left"
+            axes.annotate(kind, point, beside, va="center", ha=side, arrowprops=leader)
+    axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Share of items right", ylabel="Share of items known")
+    axes.legend(loc="upper left")
+
+
+@_plot(175, 118)
+def card(axes: Any, columns: Columns, standard: Fraction | None) -> None:
+    step = len(columns["n_correct"]) // 400 + 1
+    right, known, low, high, classical = (
+        np.array([*columns[name][:-1:step], columns[name][-1]], float)
+        for name in ("n_correct", "known", "known_low", "known_high", "formula_score")
+    )
+    axes.fill_between(right, low, high, color="0.86", lw=0)
+    axes.plot(right, known, color="k", label="known")
+    axes.plot(right, classical, color="k", lw=0.6, ls=DASHES[1], label="classical")
+    if standard is not None:
+        axes.axhline(float(standard), color="k", lw=0.6, ls=DASHES[3])
+    axes.set(xlim=(0, right[-1]), ylim=(0, right[-1]))
+    axes.set_xlabel("Right", fontsize=9, labelpad=1)
+    axes.set_ylabel("Known", fontsize=9, labelpad=1)
+    axes.locator_params(integer=True, nbins=5, steps=[1, 2, 5, 10])
+    axes.tick_params(labelsize=9, length=2, pad=2)
+    axes.legend(
+        fontsize=9,
+        handlelength=1.5,
+        borderpad=0,
+        borderaxespad=0.3,
+        labelspacing=0.1,
+        loc="upper left",
+    )
+
+
+@_plot(480, 220)
+def distribution(
+    axes: Any, counts: Any, fits: Sequence[tuple[str, Any]], maximum: float, label: str
+) -> None:
+    """The histogram, under each fit's expected counts. Many steps are gathered into fewer bars."""
+    steps = len(counts) - 1
+    gather = -(-len(counts) // MOST_BARS)
+    # From the top down, so that a short bar falls at zero, where few score.
+    starts = np.unique(np.maximum(np.arange(len(counts) - gather, -gather, -gather), 0))
+    edges = (np.append(starts, len(counts)) - 0.5) * maximum / steps
+    middles = (edges[1:] + edges[:-1]) / 2
+    axes.bar(middles, np.add.reduceat(counts, starts), np.diff(edges), color="0.84", ec="w", lw=0.5)
+    for (name, chances), dashes in zip(fits, DASHES, strict=False):
+        expected = np.add.reduceat(chances, starts) * counts.sum()
+        axes.plot(middles, expected, color="k", ls=dashes, label=name)
+    axes.set(xlim=(edges[0], edges[-1]), xlabel=label, ylabel="Examinees")
+    axes.locator_params(integer=True, steps=[1, 2, 5, 10])
+    if fits:
+        axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, borderaxespad=0.2)
+
+
+def differences(rows: Sequence[tuple[str, float, float, float]], label: str) -> str:
+    """Each difference with its interval, against a line at zero."""
+
+    @_plot(480, 50 + 17 * len(rows))
+    def draw(axes: Any) -> None:
+        names, values, lows, highs = zip(*rows, strict=True)
+        places = range(len(rows))
+        axes.axvline(0, color="0.4", lw=0.6, ls=DASHES[1])
+        axes.hlines(places, lows, highs, color="k", lw=1.2)
+        axes.plot(values, places, "o", color="k", ms=4)
+        axes.set_yticks(places, names)
+        axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel=label)
+        axes.spines["left"].set_visible(False)
+        axes.tick_params(axis="y", length=0)
+
+    return draw()
+
+
+@_plot(480, 200)
+def items(axes: Any, points: Sequence[tuple[str, float, float, bool]]) -> None:
+    axes.axhline(0, color="0.4", lw=0.6, ls=DASHES[1])
+    for is_suspect, marker in ((False, "o"), (True, "x")):
+        chosen = [point for point in points if point[3] == is_suspect]
+        axes.plot(
+            [p[1] for p in chosen], [p[2] for p in chosen], marker, color="k", ms=4.5, clip_on=False
+        )
+    for name, share, correlation, _ in points:
+        if name:
+            axes.annotate(name, (share, correlation), (4, 2), textcoords="offset points")
+    axes.margins(y=0.15)
+    axes.set(xlim=(0, 1), xlabel="Share right", ylabel="Correlation with the rest")

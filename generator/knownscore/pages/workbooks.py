@@ -1,0 +1,49 @@
+"""What goes into a spreadsheet: rows, and the facts that they all share."""
+
+import pyarrow as pa
+
+from knownscore.model.columns import posterior_of
+from knownscore.model.passing import pass_marks
+from knownscore.pages import facts, wording
+from knownscore.pages.class_list import verdict_notes
+from knownscore.pages.document import Text
+from knownscore.pages.facts import Fact
+from knownscore.scoring.rows import TEST_COLUMNS
+from knownscore.scoring.scores import Scores
+from knownscore.table.build import tabulate
+from knownscore.table.request import Request
+
+
+def table_workbook(request: Request) -> tuple[pa.Table, list[Fact]]:
+    """One test starts with the number right and then the score, which is what VLOOKUP wants."""
+    settings, (exam, *others) = request.settings, request.exams
+    about = [("known", wording.foot(settings)), *facts.settings_facts(settings)]
+    dropped = ["known_rounded", "prior", "level"]
+    if others:
+        formula = "=SUMIFS(Table!E:E, Table!A:A, 40, Table!B:B, 4, Table!C:C, B2)"
+        use = "for a test of 40 four-choice items, with the number right in B2."
+    else:
+        dropped += ["n_items", "n_choices", "guess"]
+        about.insert(1, ("Test", wording.test_name(exam)))
+        formula = '=IF(B2="", "", VLOOKUP(B2, Table!A:B, 2, FALSE))'
+        use = "with the number right in B2."
+        if (standard := settings.standard_for(exam)) is not None:
+            marks = pass_marks(posterior_of(exam, settings), standard)
+            about.append(_passing(wording.pass_marks(marks, settings)))
+    about += [("To look a score up", f"Use {formula} {use}"), *facts.source_facts({}, [])]
+    return tabulate(request, "shown").drop_columns(dropped), about
+
+
+def class_workbook(scores: Scores) -> tuple[pa.Table, list[Fact]]:
+    rows = scores.rows("shown")
+    about = [
+        ("known", wording.foot(scores.settings, scores.blanks)),
+        *facts.class_facts(scores),
+        *map(_passing, verdict_notes(scores)),
+        *facts.source_facts(scores.origins, scores.account),
+    ]
+    return rows.drop_columns([name for name in TEST_COLUMNS if name in rows.column_names]), about
+
+
+def _passing(note: Text) -> Fact:
+    return "Passing", f"{note.lead} {note.text}"
