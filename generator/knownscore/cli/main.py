@@ -21,6 +21,14 @@ BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 LEAN_LIBRARIES = {"OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
 
 
+class _WithoutPandas:
+    """Arrow imports pandas wherever it is installed, which takes longer than most commands."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     display.start()
@@ -55,8 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def run() -> NoReturn:
     for name, value in LEAN_LIBRARIES.items():
         os.environ.setdefault(name, value)
-    # Where pandas is installed, Arrow imports it to look at each list: longer than most jobs take.
-    sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
+    sys.meta_path.insert(0, _WithoutPandas())
     gc.set_threshold(100_000)  # the work makes many objects, and few cycles
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up, as for Ctrl-C
     if isinstance(sys.stdout, io.TextIOWrapper):

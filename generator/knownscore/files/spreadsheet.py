@@ -49,8 +49,8 @@ def _write_rows(book: Any, sheet: Any, table: pa.Table, lengths: list[int]) -> N
     writers = []
     for place, (field, length) in enumerate(zip(table.schema, lengths, strict=True)):
         is_text = pa.types.is_string(field.type) and not field.metadata
-        style = {"bold": True, "bottom": 1, "align": "left" if is_text else "right"}
-        sheet.set_column(place, place, min(max(length, len(field.name), 5), 50) * 1.1 + 2)
+        style = {"bold": True, "bottom": 1, **({"indent": 1} if is_text else {"align": "right"})}
+        sheet.set_column(place, place, min(max(length, len(field.name), 5), 50) * 1.1 + 3)
         _text_writer(sheet, book.add_format(style))(0, place, field.name)
         writers.append(_cell_writer(book, sheet, field))
     sheet.freeze_panes(1, 0)
@@ -68,11 +68,13 @@ def _write_rows(book: Any, sheet: Any, table: pa.Table, lengths: list[int]) -> N
 
 def _cell_writer(book: Any, sheet: Any, field: pa.Field) -> CellWriter:
     if pa.types.is_boolean(field.type):
-        return sheet.write_boolean  # type: ignore[no-any-return]
+        # Without a format, LibreOffice can show 1 and 0.
+        words = book.add_format({"num_format": '"TRUE";"TRUE";"FALSE"', "align": "right"})
+        return lambda row, place, value: sheet.write_boolean(row, place, value, words)
     if not pa.types.is_string(field.type):
         return sheet.write_number  # type: ignore[no-any-return]
     if not field.metadata:
-        return _text_writer(sheet, book.add_format({"num_format": "@"}))
+        return _text_writer(sheet, book.add_format({"num_format": "@", "indent": 1}))
 
     @cache
     def style(decimals: int) -> Any:
@@ -106,5 +108,6 @@ def _write_facts(book: Any, sheet: Any, facts: Sequence[tuple[str, str]]) -> Non
     label = book.add_format({"bold": True, "valign": "top"})
     write_text = _text_writer(sheet, book.add_format({"text_wrap": True, "valign": "top"}))
     for row, (name, text) in enumerate(facts):
+        sheet.set_row(row, 15 * (len(text) // 95 + 1))
         sheet.write_string(row, 0, name, label)
         write_text(row, 1, text)

@@ -17,6 +17,7 @@ from knownscore.pages.shelving import Type
 TYPE = Type(10, 11.4, 4)
 HEAD_LINES = 3  # the title, the spanner and the column heads
 FOOT_LABELS = ("Pass", "chance", "Classical", "chance")
+TITLE_WIDTH = 110
 MOST_COLUMNS, MOST_ACROSS = 8, 4
 
 Test = tuple[Exam, Columns]
@@ -35,12 +36,13 @@ def book(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings) -
         n for n in range(1, MOST_COLUMNS + 1) if TYPE.width([key] + [score] * n) <= shelving.WIDTH
     ]
     columns = min(len(kinds), max(fitting, default=1))
-    across = shelving.how_many_across(max(TYPE.width([key] + [score] * columns), 100), MOST_ACROSS)
+    width = max(TYPE.width([key] + [score] * columns), TITLE_WIDTH)
+    across = shelving.how_many_across(width, MOST_ACROSS)
     blocks = []
     for _, group in groupby(tests, lambda test: test[0].items):
         same = list(group)
         blocks += [_panels(same[i : i + columns], settings) for i in range(0, len(same), columns)]
-    pages = [_page(shelves, across) for shelves in _sheets(_shelves(blocks, across))]
+    pages = [_page(shelves, across, width) for shelves in _sheets(_shelves(blocks, across))]
     exam, table, x = example_of(tests)
     second: list[Block] = [*figure(tests), *shelving.contents(pages, 3)]
     what = f"{_range(kinds)} choices" if exam.choices else wording.kind_of_item(exam.kinds[0][0])
@@ -142,7 +144,7 @@ def _sheets(shelves: Iterator[list[Panel]]) -> Iterator[list[list[Panel]]]:
     yield sheet
 
 
-def _page(shelves: list[list[Panel]], across: int) -> Page:
+def _page(shelves: list[list[Panel]], across: int, width: float) -> Page:
     first, last = shelves[0][0], shelves[-1][-1]
     if first.items != last.items:
         keys = f"{wording.span(first.items, last.items)} items"
@@ -150,4 +152,4 @@ def _page(shelves: list[list[Panel]], across: int) -> Page:
         keys = counted(first.items or 0, "item")
         if first.rows[0][0] != "0" or last.rows[-1][0] != str(last.items):
             keys += f", {wording.span(first.rows[0][0], last.rows[-1][0])} right"
-    return Page([TYPE.shelf(shelf, across) for shelf in shelves], keys)
+    return Page([TYPE.shelf(shelf, across, width) for shelf in shelves], keys)

@@ -69,6 +69,9 @@ def guide(exam: Exam, table: Columns, x: int, settings: Settings) -> list[Block]
 
 def _surprises(exam: Exam, table: Columns, x: int, settings: Settings) -> list[Text]:
     classical = wording.signed(table["formula_score"][x])
+    perfect = table["known"][-1]
+    if float(perfect) == exam.items:
+        perfect = f"just under {exam.items} before rounding"
     above = (
         "Well above chance, it is a little under the classical correction."
         if settings.prior.is_uniform
@@ -76,7 +79,7 @@ def _surprises(exam: Exam, table: Columns, x: int, settings: Settings) -> list[T
     )
     return [
         Text(
-            f"{exam.items} right of {exam.items} scores {table['known'][-1]}, because even a "
+            f"{exam.items} right of {exam.items} scores {perfect}, because even a "
             "perfect paper may hold a lucky guess.",
             "A perfect paper doesn’t get full marks.",
         ),

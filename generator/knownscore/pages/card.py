@@ -14,6 +14,7 @@ from knownscore.pages.score_rows import score_table
 from knownscore.pages.shelving import Type
 
 TYPES = [Type(13, 18, 7), Type(12, 15, 6), Type(11, 13.5, 5), Type(10, 11.5, 4), Type(9, 10, 3)]
+HEAD_LETTER = 3.7
 HEAD_LINES = 3  # two for the column heads, one for the pass line
 TITLE_HEIGHT, PLOT_HEIGHT, LINE_HEIGHT, LINE_CHARACTERS = 62, 125, 12, 72
 
@@ -25,13 +26,12 @@ def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
     texts = [_how_to_read(columns, settings)]
     if marks:
         passing = wording.pass_marks(marks, settings)
-        chance = " P(meets standard) is the chance that an examinee knew enough."
-        texts.append(Text(passing.text + chance, passing.lead))
+        texts.append(Text(f"{passing.text} {wording.ENOUGH}", passing.lead))
     plot = Figure(partial(plots.card, columns, standard), "Known against right, with the interval.")
     subtitle = name if settings.prior.is_uniform else f"{name}. {wording.prior_name(settings)}"
     lines = sum(ceil(len(f"{t.lead} {t.text}") / LINE_CHARACTERS) + 0.5 for t in texts)
     taken = TITLE_HEIGHT + 15 * (len(subtitle) // 95) + max(PLOT_HEIGHT, lines * LINE_HEIGHT)
-    type_, across, sheets = _fit(table, shelving.HEIGHT - taken)
+    type_, across, width, sheets = _fit(table, shelving.HEIGHT - taken)
     mark = marks.mark if marks else None
     pages = []
     for parts in sheets:
@@ -45,7 +45,9 @@ def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
         ]
         blocks: list[Block] = [] if pages else [Beside(texts, plot)]
         guide = f"{wording.span(parts[0][0], parts[-1][-1])} right"
-        pages.append(Page([*blocks, type_.shelf(panels, across)], guide if len(sheets) > 1 else ""))
+        pages.append(
+            Page([*blocks, type_.shelf(panels, across, width)], guide if len(sheets) > 1 else "")
+        )
     if len(pages) > shelving.PAGES_WITHOUT_CONTENTS:
         pages.append(Page(list(shelving.contents(pages, 1))))
     foot = wording.foot(settings)
@@ -66,24 +68,27 @@ def _how_to_read(columns: Columns, settings: Settings) -> Text:
     )
 
 
-def _fit(table: Table, room: float) -> tuple[Type, int, list[list[range]]]:
+def _fit(table: Table, room: float) -> tuple[Type, int, float, list[list[range]]]:
     """The largest type that puts every row on the first sheet; else the smallest, on several."""
     rows = range(len(table.rows))
-    digits = [
-        max(*map(len, column), 0.75 * max(map(len, name.split("\n"))))
-        for name, column in zip(table.head, zip(*table.rows, strict=True), strict=True)
-    ]
     for type_ in TYPES:
-        across, length = (
-            shelving.how_many_across(type_.width(digits), 3),
-            type_.rows_in(room, HEAD_LINES),
-        )
+        width = _width(table, type_)
+        across, length = shelving.how_many_across(width, 3), type_.rows_in(room, HEAD_LINES)
         needed = len(shelving.cut(rows, length))
-        if needed <= across and type_.width(digits) <= shelving.WIDTH:
+        if needed <= across and width <= shelving.WIDTH:
             even = 5 * ceil((len(rows) - 1) / needed / 5)
-            return type_, needed, [shelving.cut(rows, even)]
-    type_ = TYPES[-1]
+            return type_, needed, width, [shelving.cut(rows, even)]
     first = shelving.cut(rows, length)[:across]
     rest = rows[first[-1].stop :]
     later = shelving.cut(rest, type_.rows_in(shelving.HEIGHT, HEAD_LINES)) if rest else []
-    return type_, across, [first, *(later[i : i + across] for i in range(0, len(later), across))]
+    sheets = [first, *(later[i : i + across] for i in range(0, len(later), across))]
+    return type_, across, width, sheets
+
+
+def _width(table: Table, type_: Type) -> float:
+    """The least that a panel needs. Its heads are in 9 pt, whatever the type."""
+    columns = zip(table.head, zip(*table.rows, strict=True), strict=True)
+    return sum(
+        max(type_.width([max(map(len, cells))]), HEAD_LETTER * max(map(len, name.split("\n"))) + 4)
+        for name, cells in columns
+    ) - type_.width([0])

@@ -23,8 +23,8 @@ def class_list(scores: Scores) -> Document:
         facts.insert(-1, ("Not printed", note))
     return Document(
         "Class list",
-        f"{wording.visible(sheet.origin.name)}: {wording.test_name(scores.exam)}",
-        wording.foot(scores.settings, scores.blanks),
+        f"{wording.visible(sheet.origin.name)} — {wording.test_name(scores.exam)}",
+        wording.foot(scores.settings, scores.blanks, chances=True),
         [Page([*blocks, Heading("How these scores were made"), Facts(facts)])],
     )
 
@@ -36,7 +36,7 @@ def class_screen(scores: Scores) -> list[Block]:
     ]
     if (more := len(scores.sitting.sheet) - MOST_ON_SCREEN) > 0:
         blocks.append(Text(f"And {counted(more, 'more row')}. Write them all with -o scored.csv."))
-    return [*blocks, Text(wording.foot(scores.settings, scores.blanks))]
+    return [*blocks, Text(wording.foot(scores.settings, scores.blanks, chances=True))]
 
 
 def verdict_notes(scores: Scores) -> list[Text]:

@@ -89,6 +89,7 @@ class Shelf:
     kind: ClassVar[str] = "shelf"
     panels: list[Panel]
     across: int
+    width: float  # of each
     size: float
     pitch: float
     gap: float

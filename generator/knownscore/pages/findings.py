@@ -40,6 +40,8 @@ def _level(style: Style) -> Iterator[Text]:
         text = "The rest of the right answers are put down to lucky guesses."
         if known["sd"]["value"]:
             text = f"The {style.level} interval is {style.interval(known['mean'])}. {text}"
+        if blanks := data["settings"]["blanks"]:
+            text += f" {wording.BLANKS[blanks]}"
         if not style.report.settings.prior.is_uniform:
             text += f" {wording.prior_name(style.report.settings)}."
         average = " on average" if size > 1 else ""
@@ -76,7 +78,7 @@ def _groups(style: Style) -> Iterator[Text]:
     if not tested:
         yield Text("That takes two groups of two or more.", "The groups can’t be compared.")
     elif not clear:
-        largest = "The largest: " if len(tested) > 1 else ""
+        largest = "The largest is this. " if len(tested) > 1 else ""
         text = (
             f"{largest}{_difference(style, ranked[0])} This doesn’t show that the groups are equal."
         )
@@ -94,10 +96,11 @@ def _difference(style: Style, each: dict[str, Any]) -> str:
     if each["difference"] < 0:
         ahead, behind, ends = behind, ahead, {"low": -each["high"], "high": -each["low"]}
     p = p_value(each["p_adjusted"])
+    adjusted = "adjusted " if style.data["comparisons"][1:] else ""
     return (
         f"The mean of “{style.group(ahead)}” is {style.number(abs(each['difference']))} above that "
         f"of “{style.group(behind)}” ({style.level} interval {style.interval(ends)}; "
-        f"p {'< ' + p[1:] if p[0] == '<' else '= ' + p})."
+        f"{adjusted}p {'< ' + p[1:] if p[0] == '<' else '= ' + p})."
     )
 
 

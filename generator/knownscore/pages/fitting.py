@@ -76,7 +76,7 @@ def _wrap(text: str, width: float) -> list[str]:
     if len(text) * 1.1 <= width or _width(text) <= width:
         return [text]
     lines, used = [""], 0.0
-    for word in re.findall(r"[^ ]+ *", text):
+    for word in re.findall(r"[^ -]*-+ *|[^ -]+ *", text):
         for piece in [word] if _width(word.rstrip(" ")) <= width else word:
             if lines[-1] and used + _width(piece.rstrip(" ")) > width:
                 lines.append("")
@@ -98,5 +98,5 @@ def _character_width(character: str) -> float:
     if character in " \xa0.,:;'’|()iljtfrI-":
         return 0.34
     if character in "mwMW@%" or character > "\u2fff":
-        return 1.1 if character > "\u2fff" else 0.9
+        return 1.1 if character > "\u2fff" else 0.98
     return 0.72 if character.isupper() or "\u017f" < character < "\u2000" else 0.52

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from knownscore.analysis.report import Report
 from knownscore.errors import counted
@@ -19,7 +20,7 @@ STATISTICS = {
     "variance": "variance",
 }
 SYMBOLS = {"mu": "μ", "sigma": "σ", "a": "a", "b": "b"}
-MOST_PLOTTED = 21
+MOST_PLOTTED, MOST_CHOICE_COLUMNS = 21, 8
 
 
 def report_document(report: Report) -> Document:
@@ -36,7 +37,7 @@ def report_document(report: Report) -> Document:
     else:
         test = f"points out of {report.data['settings']['maximum']:g}"
         foot = "The points are described as they are, with no allowance for guessing."
-    return Document("Class report", f"{name}: {test}", foot, [Page(blocks)])
+    return Document("Class report", f"{name} — {test}", foot, [Page(blocks)])
 
 
 def _summary(style: Style) -> Iterator[Block]:
@@ -108,7 +109,7 @@ def _groups(style: Style) -> Iterator[Block]:
         )
     drawn = [
         (
-            _label(f"{style.group(c['first'])} − {style.group(c['second'])}", row),
+            _label(f"{style.group(c['first'])} vs {style.group(c['second'])}", row),
             c["difference"],
             c["low"],
             c["high"],
@@ -117,7 +118,7 @@ def _groups(style: Style) -> Iterator[Block]:
         if c["low"] is not None
     ]
     if 0 < len(drawn) <= MOST_PLOTTED:
-        label = f"Difference in mean {style.measure.lower()}"
+        label = f"Mean {style.measure.lower()}: the first group minus the second"
         caption = (
             f"Each difference with its {style.level} interval, before adjusting for their number."
         )
@@ -131,7 +132,7 @@ def _groups(style: Style) -> Iterator[Block]:
 
 def _label(text: str, row: int) -> str:
     """A plot's font draws little beyond Latin-1; the table has the name in full."""
-    return text if len(text) <= 44 and all(c < "ÿ" or c == "−" for c in text) else f"row {row}"
+    return text if len(text) <= 44 and all(c < "ÿ" for c in text) else f"row {row}"
 
 
 def _shape(style: Style) -> Iterator[Block]:
@@ -218,32 +219,7 @@ def _items(style: Style) -> Iterator[Block]:
             "Each item’s share right, and its correlation with the score on the other items. "
             "Those under 0.15 are named; a cross marks a key to check.",
         )
-    rows = [
-        [
-            wording.visible(item["item"]),
-            item["key"] + (f" ({item['suggested_key']}?)" if item["suggested_key"] else ""),
-            "  ".join(f"{label}:\xa0{count:,}" for label, count in item["counts"].items()),
-            f"{item['blank']:,}",
-            wording.percent(item["share_right"]),
-            fixed(item["item_total_correlation"], 2),
-            fixed(item["effect_size"], 2),
-            item["dominant_wrong"] or "–",
-            p_value(item["p_adjusted"]),
-        ]
-        for item in items
-    ]
-    head = [
-        "Item",
-        "Key",
-        "Choices",
-        "Blank",
-        "Share\nright",
-        "Item–\nrest r",
-        "Effect\nsize w",
-        "Top\nwrong",
-        "Adjusted\np",
-    ]
-    yield Table(head, rows, frozenset({0, 1, 2}))
+    yield _item_table(items)
     untested = sum(item["p_value"] is None for item in items)
     yield Text(
         "The last three columns ask whether the wrong choices are equally popular, as blind "
@@ -255,3 +231,31 @@ def _items(style: Style) -> Iterator[Block]:
         ),
         small=True,
     )
+
+
+def _item_table(items: list[dict[str, Any]]) -> Table:
+    labels = list(dict.fromkeys(label for item in items for label in item["counts"]))
+    in_columns = len(labels) <= MOST_CHOICE_COLUMNS
+
+    def counts(of: dict[str, int]) -> list[str]:
+        if in_columns:
+            return [f"{of[label]:,}" if label in of else "" for label in labels]
+        return ["  ".join(f"{label}:\xa0{count:,}" for label, count in of.items())]
+
+    rows = [
+        [
+            wording.visible(item["item"]),
+            item["key"] + (f" ({item['suggested_key']}?)" if item["suggested_key"] else ""),
+            *counts(item["counts"]),
+            f"{item['blank']:,}",
+            wording.percent(item["share_right"]),
+            fixed(item["item_total_correlation"], 2),
+            fixed(item["effect_size"], 2),
+            item["dominant_wrong"] or "–",
+            p_value(item["p_adjusted"]),
+        ]
+        for item in items
+    ]
+    head = ["Item", "Key", *(labels if in_columns else ["Choices"]), "Blank", "Share\nright"]
+    head += ["Item–\nrest r", "Effect\nsize w", "Top\nwrong", "Adj.\np"]
+    return Table(head, rows, frozenset({0, 1} if in_columns else {0, 1, 2}))

@@ -17,7 +17,7 @@ def score_table(columns: Columns, settings: Settings) -> Table:
             for low, high in zip(columns["known_low"], columns["known_high"], strict=True)
         ],
         "Classical\nscore": [each and wording.signed(each) for each in columns["formula_score"]],
-        "P(meets\nstandard)": columns.get("p_meets_standard"),
+        "Knew\nenough": columns.get("p_meets_standard"),
     }
     present = {name: cells for name, cells in shown.items() if cells is not None}
     rows = zip(*present.values(), strict=True)

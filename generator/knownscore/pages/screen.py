@@ -28,7 +28,7 @@ def screen(exams: Sequence[Exam], tests: Sequence[Columns], settings: Settings) 
         if (standard := settings.standard_for(exam)) is not None:
             marks = pass_marks(posterior_of(exam, settings), standard)
             blocks.append(wording.pass_marks(marks, settings))
-    return [*blocks, Text(wording.foot(settings))]
+    return [*blocks, Text(wording.foot(settings, chances=True))]
 
 
 def unpassable(exams: Sequence[Exam], settings: Settings) -> list[str]:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from knownscore.pages.document import ROWS_TO_A_GROUP, Contents, Heading, Page, Panel, Shelf
 
 WIDTH, HEIGHT = 503, 670  # inside the margins: A4's width and Letter's height
-GUTTER, SHELF_GAP = 22, 18
-DIGIT = 0.5  # of the type size
+GUTTER, SHELF_GAP = 18, 18
+DIGIT, PADDING = 0.465, 0.5  # of the type size
+STRETCH = 1.5  # wider than this many times its need, a panel's rows are hard to follow
 PAGES_WITHOUT_CONTENTS = 4
 
 
@@ -18,7 +19,7 @@ class Type(NamedTuple):
 
     def width(self, characters: Sequence[float]) -> float:
         """Of a panel whose columns hold so many digits."""
-        return sum(self.size * (count * DIGIT + 0.55) for count in characters)
+        return sum(self.size * (count * DIGIT + PADDING) for count in characters)
 
     def height(self, rows: int, extra_lines: int) -> float:
         groups = -(-rows // ROWS_TO_A_GROUP)
@@ -29,8 +30,10 @@ class Type(NamedTuple):
         steps = range(ROWS_TO_A_GROUP, 100, ROWS_TO_A_GROUP)
         return max((n for n in steps if self.height(n + 1, extra_lines) <= height), default=5)
 
-    def shelf(self, panels: list[Panel], across: int) -> Shelf:
-        return Shelf(panels, across, *self)
+    def shelf(self, panels: list[Panel], across: int, needed: float) -> Shelf:
+        fills = (WIDTH + GUTTER) / across - GUTTER
+        width = min(max(1.15 * needed, fills - 8), fills, STRETCH * needed)
+        return Shelf(panels, across, round(width, 1), *self)
 
 
 def how_many_across(width: float, most: int) -> int:

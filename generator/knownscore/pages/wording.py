@@ -11,6 +11,7 @@ from knownscore.model.settings import Settings
 from knownscore.pages.document import Text
 
 MEANING = "“Known” is the number of items that an examinee can be expected to have known"
+ENOUGH = "“Knew enough” is the chance that the examinee met the standard."
 BLANKS = {
     "wrong": "A blank counts as wrong.",
     "skip": "Blanks are skipped: each examinee is scored on the items attempted.",
@@ -67,8 +68,9 @@ def rounding(settings: Settings) -> str:
     return f"Rounded to {places}, halves away from zero"
 
 
-def foot(settings: Settings, blanks: str | None = "wrong") -> str:
+def foot(settings: Settings, blanks: str | None = "wrong", *, chances: bool = False) -> str:
     parts = [f"{MEANING}, allowing for lucky guesses.", BLANKS.get(blanks or "")]
+    parts.insert(1, ENOUGH if chances and settings.standard else None)
     return " ".join(filter(None, [*parts, f"{rounding(settings)}. {prior_name(settings)}."]))
 
 

@@ -1,0 +1,10 @@
+# Rscript examples/join.R, after install.packages("nanoparquet")
+scores <- nanoparquet::read_parquet("tables/scores.parquet")
+class <- read.csv("examples/class.csv", colClasses = c(id = "character"))
+
+scored <- merge(class, scores, by = c("n_items", "n_choices", "n_correct"), all.x = TRUE)
+scored <- scored[order(scored$id), c("id", "known", "known_rounded", "known_low", "known_high")]
+
+# write.csv keeps 15 digits, and a double needs 17.
+scored$known <- ifelse(is.na(scored$known), NA, sprintf("%.17g", scored$known))
+write.csv(scored, "scored.csv", row.names = FALSE, na = "", quote = FALSE)
