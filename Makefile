@@ -59,6 +59,7 @@ interop: $(VENV)/has-test $(VENV)/has-interop $(VENV)/has-readers ## Run example
 	PATH="$(READERS)/bin:$$PATH" $(RUN) -m pytest -m interop
 
 bench: $(VENV)/has-test ## Time each job beside the float code that it replaces
+	$(RUN) -m compileall -q generator  # as pip does for every peer
 	$(RUN) benchmarks/speed.py
 
 simulate: $(VENV)/has-package ## Measure the intervals' coverage and the score's error (minutes)

@@ -10,8 +10,21 @@ from scipy.special import gammaln
 
 
 def mpmath_sum(n: int, choices: int) -> tuple[Any, ...]:
-    """The paper's sum at 50 digits, with its powers computed once."""
+    """The paper's sum at 50 digits, as the paper writes it."""
     import mpmath  # not at the top, where the whole-process peer would pay for it
+
+    with mpmath.workdps(50):
+        p, means = mpmath.mpf(1) / choices, []
+        for x in range(n + 1):
+            weights = [comb(n - k, x - k) * p ** (x - k) for k in range(x + 1)]
+            first = mpmath.fsum(k * weight for k, weight in enumerate(weights))
+            means.append(float(first / mpmath.fsum(weights)))
+    return (np.array(means),)
+
+
+def tuned_sum(n: int, choices: int) -> tuple[Any, ...]:
+    """The same, with its powers computed once and a fused dot product."""
+    import mpmath
 
     with mpmath.workdps(50):
         powers = [mpmath.mpf(choices) ** -j for j in range(n + 1)]

@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import peers
 import pyarrow as pa
 import pyarrow.csv
-from timing import best_times, process
 
 import knownscore
+import peers
+from timing import best_times, process
 
 HERE = Path(__file__).parent
 TablePeer = Callable[[int, int], tuple[Any, ...]]
+Rivals = dict[str, tuple[TablePeer, float | None]]  # each with our target against it
 
 
 class Result(NamedTuple):
@@ -41,12 +42,12 @@ class Result(NamedTuple):
 
 
 def tables(
-    job: str, items: range, choices: list[int], rivals: dict[str, tuple[TablePeer, float | None]]
+    job: str, items: range, choices: list[int], rivals: Rivals, exact: bool = False
 ) -> Iterator[Result]:
     def whole_grid(peer: TablePeer) -> list[tuple[Any, ...]]:
         return [peer(n, a) for n in items for a in choices]
 
-    ours = partial(knownscore.build_table, items=items, choices=choices, exact=items[-1] == 50)
+    ours = partial(knownscore.build_table, items=items, choices=choices, exact=exact)
     jobs = [partial(whole_grid, peer) for peer, _ in rivals.values()]
     mine, *theirs = best_times([ours, *jobs], 7)
     for (name, (_, target)), run, time in zip(rivals.items(), jobs, theirs, strict=True):
@@ -124,7 +125,7 @@ def report(folder: Path) -> Result:
 
 
 def results(folder: Path) -> Iterator[Result]:
-    def matrices(target: float) -> dict[str, tuple[TablePeer, float | None]]:
+    def matrices(target: float) -> Rivals:
         return {
             "SciPy matrix": (peers.scipy_matrix, target),
             "Hand-tuned matrix": (peers.tuned_matrix, None),
@@ -133,8 +134,16 @@ def results(folder: Path) -> Iterator[Result]:
 
     choices = [2, 3, 4, 5]
     yield from tables(
-        "The published grid", range(1, 51), choices, {"mpmath, mean only": (peers.mpmath_sum, 25)}
+        "The published grid",
+        range(1, 51),
+        choices,
+        {
+            "mpmath sum, mean only": (peers.mpmath_sum, 25),
+            "Hand-tuned sum": (peers.tuned_sum, None),
+        },
     )
+    plain: Rivals = {"mpmath sum, mean only": (peers.mpmath_sum, None)}
+    yield from tables("The same, with `known_exact`", range(1, 51), choices, plain, exact=True)
     yield from tables("n = 1..200, 2 to 5 choices", range(1, 201), choices, matrices(2))
     yield from tables("One table, n = 2,000", range(2000, 2001), [4], matrices(15))
     yield lookup()

@@ -13,9 +13,8 @@ class Limit(NamedTuple):
     def check(self, amount: float) -> None:
         if amount > self.most:
             asked = f"{amount:,.0f}" if amount < 10**18 else "far more"
-            raise InputError(
-                f"The limit is {self.most:,} {self.what}, and this has {asked}. {self.advice}".strip()
-            )
+            refusal = f"The limit is {self.most:,} {self.what}, and this has {asked}."
+            raise InputError(f"{refusal} {self.advice}".strip())
 
 
 _SPLIT = "Split the job into several calls."

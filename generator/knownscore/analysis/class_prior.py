@@ -21,7 +21,7 @@ BETA_RANGE, LEAST_SIGMA = (0.01, 10_000), 0.01
 
 
 def fit_priors(cases: Cases, exam: Exam) -> list[dict[str, Any]]:
-    """Beta and logit-normal, best first. Empty where `--prior` couldn't take one, or it's too slow."""
+    """Beta and logit-normal, best first. Empty past the size that `--prior` or time allows."""
     n, counts = exam.items, np.bincount(cases.index)
     terms = sum((test.items**2 * test.is_mix + 5 * n * len(xs)) for test, xs in cases.tests)
     if n > limits.ITEMS_WITH_PRIOR.most or terms > MOST_TERMS or len(cases.index) < 2:
@@ -88,7 +88,9 @@ def _fit(
 
 def _likelihoods(cases: Cases, n: int) -> Floats:
     """[case][k]: the chance of the case's number right, knowing k items of the whole test."""
-    rows, places, done = defaultdict(list), defaultdict(list), 0
+    rows: dict[int, list[Floats]] = defaultdict(list)
+    places: dict[int, list[int]] = defaultdict(list)
+    done = 0
     for test, rights in cases.tests:
         rows[test.items].append(_chances(test, rights))
         places[test.items] += range(done, done + len(rights))

@@ -57,7 +57,7 @@ class Groups:
         return groups
 
     def comparisons(self, plan: Resampling) -> list[dict[str, Any]]:
-        found = []
+        found: list[dict[str, Any]] = []
         for i, j in progress.track(self._pairs(), "Comparing groups"):
             other = self._rest(i) if j is None else self.samples[j]
             result = compare(self.samples[i], other, **plan._asdict())

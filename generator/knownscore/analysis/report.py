@@ -55,7 +55,7 @@ def report(
     digits: int = 2,
     **reading: Any,
 ) -> Report:
-    """Report on a class. It takes every keyword of `score`; `out_of` alone means ordinary points."""
+    """Report on a class. It takes every keyword of `score`; `out_of` alone means points."""
     options, settings = Options(**reading), Settings.parse(prior, level, standard, digits)
     plan, scores = Resampling.parse(resamples, level, seed), None
     if options.describes_test or options.out_of is None:
@@ -84,7 +84,7 @@ def report(
     )
     limits.DRAWS.check(draws * plan.resamples / 1e6)
     progress.begin("Resampling")
-    fits = fit_distributions(samples["score"], maximum, steps=scores and scores.exam.items)
+    fits = fit_distributions(samples["score"], maximum, steps=scores.exam.items if scores else None)
     key = scores and scores.sitting.key
     items = analyse_items(scores.sitting, key, plan.seed) if scores and key else []
     passed = scores.passed if scores else None

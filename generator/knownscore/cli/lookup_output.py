@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 from collections.abc import Sequence
 
 from knownscore.model.exam import Exam
@@ -31,6 +30,8 @@ def lookup_text(
     )
     rows = list(zip(*columns.values(), strict=True))
     if extension == "json":
+        import json
+
         return json.dumps([dict(zip(columns, row, strict=True)) for row in rows], indent=2) + "\n"
     text = io.StringIO()
     cells = (

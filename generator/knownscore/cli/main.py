@@ -71,4 +71,5 @@ def run() -> NoReturn:
     status = main()
     if status in (BAD_INPUT, PIPE_CLOSED):  # or Python would try a failed write again as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # nothing is left to collect that the end of the process won't free
     sys.exit(status)

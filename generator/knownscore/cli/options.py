@@ -28,7 +28,7 @@ test = _together(
     _option(
         "--mix",
         "MIX",
-        "Items of several kinds, in place of both: 7x3,11x4 is seven 3-choice items and eleven 4-choice.",
+        "In place of both: 7x3,11x4 is seven 3-choice items and eleven 4-choice.",
     ),
     _option("--standard", "S", "What it takes to pass, in items known: 20 or 50%."),
     _option("--prior", "PRIOR", "uniform (default), beta:A,B or logit-normal:MU,SIGMA."),

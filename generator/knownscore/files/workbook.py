@@ -4,7 +4,7 @@ import datetime
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 
@@ -65,7 +65,8 @@ def _read_sheet(book: CalamineWorkbook, name: str) -> Grid:
     if not sheet.height:
         return Grid([], name)
     limits.WORKBOOK_CELLS.check(sheet.height * sheet.width)
-    rows, batches = sheet.iter_rows(preserve_errors=True), []
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    batches = []
     while batch := list(islice(rows, max(BATCH_CELLS // sheet.width, 1))):
         batches.append(batch_of([list(map(_text, row)) for row in batch]))
     return Grid(columns_of(batches), name)

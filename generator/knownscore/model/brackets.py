@@ -8,39 +8,26 @@ a rising function with a slope of at most 1. Rounding down at each step therefor
 low by at most x units. docs/model.md derives this, and the variance from the mean.
 """
 
-from fractions import Fraction
-from functools import cached_property
+from itertools import repeat
+from operator import add, floordiv
 
 
 class Brackets:
-    """Lower bounds for x = 0..n. Adding the slack gives an upper bound."""
+    """Lower bounds for x = 0..n, with p = a/b. Adding the slack gives an upper bound."""
 
-    def __init__(self, n: int, p: Fraction, bits: int) -> None:
-        a, b = p.as_integer_ratio()
+    def __init__(self, n: int, a: int, b: int, bits: int) -> None:
         self.n, self.b, self.c, self.bits = n, b, b - a, bits
-        start = t = a * (n + 1) << bits
-        self._excesses = [t]
-        for ahead, behind in zip(
-            self._multiples(-a, start=a * n), self._multiples(self.c, start=self.c), strict=True
-        ):
-            t = ahead * t // (t + behind)
-            self._excesses.append(t)
-        bases = range(-start, (b * (n + 1) << bits) - start, b << bits)
-        self._scaled_means = [base + t for base, t in zip(bases, self._excesses, strict=True)]
+        # From here on these three are in units of 2^−bits, like t.
+        a, b, c = a << bits, b << bits, b - a << bits
+        start = t = a * (n + 1)
+        steps = zip(range(a * n, 0, -a), range(c, c * (n + 1), c), strict=True)
+        self._excesses = [t, *[t := ahead * t // (t + behind) for ahead, behind in steps]]
+        self._scaled_means = list(map(add, range(-start, b * (n + 1) - start, b), self._excesses))
+        self.means = list(map(floordiv, self._scaled_means, repeat(self.c)))  # of 2^−bits
         self.mean_slack = n + 1
-        # Either factor of the variance's product is under b·(n + 2), and at most n units low.
-        self.variance_slack = (2 * n * b * (n + 3) << bits) // self.c**2 + 2
+        # Either factor of the variance's product is under b·(n + 3), and at most n units low.
+        self.variance_slack = 2 * n * b * (n + 3) // self.c**2 + 3
 
-    def _multiples(self, step: int, start: int) -> range:
-        return range(start << self.bits, start + step * self.n << self.bits, step << self.bits)
-
-    @cached_property
-    def means(self) -> list[int]:
-        """E(K | x), in units of 2^−bits."""
-        c = self.c
-        return [mean // c for mean in self._scaled_means]
-
-    @cached_property
     def variances(self) -> list[int]:
         """Var(K | x) = (b·c·x − c·E(K | x)·(b + t)) / c², in units of 4^−bits."""
         b, square = self.b << self.bits, self.c**2

@@ -8,7 +8,7 @@ from knownscore.model.exam import Exam
 from knownscore.model.mixed import UniformMix
 from knownscore.model.passing import pass_mark, shown_score
 from knownscore.model.posterior import Posterior
-from knownscore.model.rounding import fraction_text, in_full, rounded
+from knownscore.model.rounding import in_full, rounded
 from knownscore.model.settings import Settings
 from knownscore.model.uniform import Uniform
 from knownscore.model.weighted import Weighted
@@ -80,7 +80,7 @@ def scores(
         "known_high": found.high,
     }
     if exact:
-        common["known_exact"] = list(map(fraction_text, found.exact))
+        common["known_exact"] = found.exact
     doubles: Columns = {
         "known": found.known,
         "known_sd": found.sd,

@@ -4,7 +4,7 @@ The constants are rounded-up timings from the machine named in docs/performance.
 """
 
 from collections.abc import Iterable
-from math import log2
+from math import log2, pow, sqrt
 
 from knownscore import limits
 from knownscore.model.exam import Exam
@@ -45,7 +45,7 @@ def _digits_cost(settings: Settings) -> float:
 
 def _summing_cost(exam: Exam, settings: Settings, cells: int, bits: float) -> float:
     n = exam.items + 1
-    each_cell = 12 + (bits / 700) ** 1.6
+    each_cell = 12 + pow(bits / 700, 1.6)
     if settings.prior.is_uniform:
         start = 30 + n * (0.5 + len(exam.kinds) * (0.05 + bits / 50_000))
         return start + cells * (each_cell + n * (0.2 + bits * n / 1e6))
@@ -66,4 +66,4 @@ def _prior_bits(settings: Settings, n: int) -> float:
 
 def _integration_cost(settings: Settings, n: int) -> float:
     sigma, places = float(settings.prior.parameters[1]), max(settings.digits, 17) / 17
-    return places * (150 * n + (1 + sigma) * (20_000 + 1_500 * n**0.5))
+    return places * (150 * n + (1 + sigma) * (20_000 + 1_500 * sqrt(n)))

@@ -3,21 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from math import lcm, log2
+from math import log2
 
 from knownscore import limits
 from knownscore.errors import InputError, quote
 from knownscore.model.numbers import Number, Wholes, exact, whole, wholes
 
 
-@dataclass(frozen=True)
 class Exam:
     """Kinds of item, each as (chance of a right guess, how many), easiest to guess first."""
 
-    kinds: tuple[tuple[Fraction, int], ...]
+    def __init__(self, kinds: tuple[tuple[Fraction, int], ...]) -> None:
+        self.kinds, self.is_mix = kinds, len(kinds) > 1
+        self.items = sum([count for _, count in kinds])
 
     @classmethod
     def plain(cls, items: int, guess: Fraction) -> "Exam":
@@ -29,14 +28,6 @@ class Exam:
         for guess, count in kinds:
             merged[guess] += count
         return cls(tuple(sorted(merged.items(), reverse=True)))
-
-    @cached_property
-    def items(self) -> int:
-        return sum(count for _, count in self.kinds)
-
-    @property
-    def is_mix(self) -> bool:
-        return len(self.kinds) > 1
 
     @property
     def choices(self) -> int | None:
@@ -51,15 +42,17 @@ class Exam:
             return str(self.kinds[0][0])
         return ",".join(f"{n}x{p.denominator if p.numerator == 1 else p}" for p, n in self.kinds)
 
-    @cached_property
+    @property
     def bits(self) -> float:
         """The size of the integers in its exact sums."""
         return sum(count * log2(guess.denominator) for guess, count in self.kinds)
 
     def classical(self, rights: Iterable[int]) -> tuple[list[int], int]:
         """The formula scores (x − Σp) / (1 − mean p), as numerators and their denominator."""
-        scale = lcm(*(guess.denominator for guess, _ in self.kinds))
-        lucky = sum(count * p.numerator * scale // p.denominator for p, count in self.kinds)
+        lucky, scale = 0, 1  # Σp as a ratio
+        for guess, count in self.kinds:
+            a, b = guess.as_integer_ratio()
+            lucky, scale = lucky * b + count * a * scale, scale * b
         step, offset = self.items * scale, self.items * lucky
         return [step * x - offset for x in rights], step - lucky or 1  # no items: a score of 0
 

@@ -40,7 +40,7 @@ class Score:
 
     @property
     def known_exact(self) -> str:
-        return fraction_text(self.known)
+        return fraction_text(*self.known.as_integer_ratio())
 
     def __repr__(self) -> str:
         # The fraction itself can run to thousands of digits.

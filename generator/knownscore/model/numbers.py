@@ -31,7 +31,7 @@ def exact(value: Number, option: str, example: str) -> Fraction:
 
 
 def whole(value: Number, option: str, least: int, limit: Limit | None = None) -> int:
-    number = exact(value, option, str(least + 2))
+    number = value if type(value) is int and value < 10**9 else exact(value, option, str(least + 2))
     if number.denominator != 1 or number < least:
         raise InputError(f"{option} must be a whole number, {least} or more, not {quote(value)}.")
     if limit:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from knownscore import progress
 from knownscore.model.exam import Exam
-from knownscore.model.rounding import root_units, spell, units
+from knownscore.model.rounding import fraction_text, root_units, spell, units
 from knownscore.model.settings import Settings
 
 
@@ -37,7 +37,7 @@ class Cell(NamedTuple):
 
 @dataclass
 class Estimates:
-    """Columns with an entry for each number right. The last four are filled on request."""
+    """Columns with an entry for each number right. Those after `sd` are filled on request."""
 
     known: list[float] = field(default_factory=list)
     rounded: list[str] = field(default_factory=list)
@@ -47,7 +47,7 @@ class Estimates:
     sd_rounded: list[str] = field(default_factory=list)
     meets: list[float] = field(default_factory=list)
     meets_rounded: list[str] = field(default_factory=list)
-    exact: list[Fraction] = field(default_factory=list)
+    exact: list[str] = field(default_factory=list)
 
     def add_chance(self, weight: int, total: int, digits: int | None) -> None:
         self.meets.append(weight / total)
@@ -92,7 +92,7 @@ class Posterior(ABC):
                 places = self.settings.chance_digits if text else None
                 found.add_chance(cell.at_least(least), cell.total, places)
             if exact:
-                found.exact.append(cell.mean)
+                found.exact.append(fraction_text(cell.first, cell.total))
         return found
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from math import isqrt
+from math import gcd, isqrt
 
 
 def units(numerator: int, denominator: int, digits: int) -> int:
@@ -48,7 +48,10 @@ def in_full(value: Fraction) -> str:
     return str(value)
 
 
-def fraction_text(value: Fraction) -> str:
-    """`1859/1206`, through Decimal because `str` refuses integers of over 4,300 digits."""
-    top, bottom = (f"{Decimal(part):f}" for part in value.as_integer_ratio())
-    return top if bottom == "1" else f"{top}/{bottom}"
+def fraction_text(numerator: int, denominator: int) -> str:
+    """In lowest terms: `1859/1206`, or `3`."""
+    common = gcd(numerator, denominator)
+    top, bottom = numerator // common, denominator // common
+    if bottom.bit_length() > 10_000:  # `str` refuses integers of over 4,300 digits
+        return f"{Decimal(top):f}/{Decimal(bottom):f}"
+    return f"{top}/{bottom}" if bottom > 1 else str(top)

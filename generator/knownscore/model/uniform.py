@@ -6,10 +6,8 @@ full sums only where the two ends of a bracket would give different results.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import fields
 from fractions import Fraction
-from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate, count, islice
 from math import ceil, sqrt
 from operator import truediv
 from typing import TypeVar
@@ -18,19 +16,21 @@ from knownscore.model.brackets import Brackets
 from knownscore.model.exam import Exam
 from knownscore.model.posterior import Cell, Estimates, Posterior
 from knownscore.model.quantile_walk import walk
-from knownscore.model.rounding import root_units, spell, units
+from knownscore.model.rounding import fraction_text, root_units, spell, units
 from knownscore.model.settings import Settings
 
 T = TypeVar("T")
+
+DIGITS_OF_A_DOUBLE = 12  # brackets that settle a double settle this many decimals too
 
 
 def binomial_weights(trials: int, guess: Fraction, scale: int = 1) -> Iterator[int]:
     """scale·C(trials, j)·a^j·c^(trials − j) for j = 0..trials."""
     a, c = guess.numerator, guess.denominator - guess.numerator
     weight = scale * c**trials
-    for j in range(trials + 1):
+    for ahead, behind in zip(range(trials * a, -1, -a), count(c, c)):
         yield weight
-        weight = weight * ((trials - j) * a) // ((j + 1) * c)
+        weight = weight * ahead // behind
 
 
 class Uniform(Posterior):
@@ -42,21 +42,17 @@ class Uniform(Posterior):
         # Enough that about one bracket in a million straddles two doubles.
         self.bits = 72 + 3 * self.n.bit_length() + 2 * self.b.bit_length()
         self._x = self.n + 1  # where the running sums stand; past the end, they start again
-        self._sums = self._running_sums()
-        self._current = (0, 0, 0)
-
-    def _running_sums(self) -> Iterator[tuple[int, int, int]]:
-        s1 = s2 = s3 = 0
-        for weight in binomial_weights(self.n + 1, self.p):
-            s1, s2, s3 = s1 + weight, s2 + s1, s3 + s2
-            yield s1, s2, s3
+        self._weights: Iterator[int] = iter(())
+        self._sums = (0, 0, 0)
+        self._known: list[float] = []
 
     def cell(self, x: int) -> Cell:
         if x < self._x:
-            self._x, self._sums = -1, self._running_sums()
-        while self._x < x:
-            self._x, self._current = self._x + 1, next(self._sums)
-        (s1, s2, s3), b, c = self._current, self.b, self.c
+            self._x, self._weights, self._sums = -1, binomial_weights(self.n + 1, self.p), (0, 0, 0)
+        (s1, s2, s3), b, c = self._sums, self.b, self.c
+        for weight in islice(self._weights, x - self._x):
+            s1, s2, s3 = s1 + weight, s2 + s1, s3 + s2
+        self._x, self._sums = x, (s1, s2, s3)
 
         def at_least(k: int) -> int:
             if k > x:
@@ -67,6 +63,8 @@ class Uniform(Posterior):
         return Cell(c * c * s1, b * c * s2, b * b * s3, at_least)
 
     def reaches(self, x: int, standard: Fraction) -> bool:
+        if not self._known:
+            self._known = self._nearest_means(self._brackets(self.bits))
         # Rounding keeps order, so unequal doubles settle it.
         if self._known[x] != float(standard):
             return self._known[x] > float(standard)
@@ -76,40 +74,36 @@ class Uniform(Posterior):
     def estimates(
         self, rights: Sequence[int], standard: Fraction | None, *, text: bool, exact: bool
     ) -> Estimates:
-        digits = self.settings.digits
-        bits = self.bits + max(digits - 12, 0) * 10 // 3
-        brackets = self._brackets if bits == self.bits else Brackets(self.n, self.p, bits)
-        found = Estimates(known=self._known, rounded=spell(self._rounded(brackets), digits))
-        found.sd = list(map(sqrt, self._variances()))
-        shrinks = self._brackets.shrinks()
-        found.low, found.high = (
-            walk(self.n, self.p, shrinks, cut, self.cell) for cut in self.settings.cuts
-        )
+        digits, brackets = self.settings.digits, self._brackets(self.bits)
+        self._known, shrinks = self._nearest_means(brackets), brackets.shrinks()
+        low, high = (walk(self.n, self.p, shrinks, cut, self.cell) for cut in self.settings.cuts)
+        sd = list(map(sqrt, self._nearest_variances(brackets)))
+        if digits > DIGITS_OF_A_DOUBLE:
+            brackets = self._brackets(self.bits + (digits - DIGITS_OF_A_DOUBLE) * 10 // 3)
+        found = Estimates(self._known, spell(self._rounded(brackets), digits), low, high, sd)
         if text:
             found.sd_rounded = spell(self._rounded_sd(brackets), digits)
         if standard is not None:
             self._add_chances(found, ceil(standard), rights[-1], text)
-        if len(rights) <= self.n:
-            columns = (getattr(found, column.name) for column in fields(found))
-            found = Estimates(*([column[x] for x in rights if column] for column in columns))
         if exact:
-            found.exact = [self.cell(x).mean for x in rights]
-        return found
+            s1 = list(islice(accumulate(binomial_weights(self.n + 1, self.p)), rights[-1] + 1))
+            tops = accumulate([self.b * each for each in s1], initial=0)
+            found.exact = list(map(fraction_text, tops, [self.c * each for each in s1]))
+        if len(rights) > self.n:
+            return found
+        return Estimates(*([each[x] for x in rights if each] for each in vars(found).values()))
 
-    @cached_property
-    def _brackets(self) -> Brackets:
-        return Brackets(self.n, self.p, self.bits)
+    def _brackets(self, bits: int) -> Brackets:
+        return Brackets(self.n, self.a, self.b, bits)
 
-    @cached_property
-    def _known(self) -> list[float]:
-        means, slack, unit = self._brackets.means, self._brackets.mean_slack, 0.5**self.bits
-        lows, highs = [m * unit for m in means], [(m + slack) * unit for m in means]
+    def _nearest_means(self, brackets: Brackets) -> list[float]:
+        means, slack, unit = brackets.means, brackets.mean_slack, 0.5**self.bits
+        lows, highs = [unit * m for m in means], [unit * (m + slack) for m in means]
         return self._settle(lows, highs, lambda cell: cell.first / cell.total)
 
-    def _variances(self) -> list[float]:
-        variances, slack = self._brackets.variances, self._brackets.variance_slack
-        unit = 0.25**self.bits
-        lows, highs = [v * unit for v in variances], [(v + slack) * unit for v in variances]
+    def _nearest_variances(self, brackets: Brackets) -> list[float]:
+        variances, slack, unit = brackets.variances(), brackets.variance_slack, 0.25**self.bits
+        lows, highs = [unit * v for v in variances], [unit * (v + slack) for v in variances]
         return self._settle(lows, highs, lambda cell: truediv(*cell.variance))
 
     def _rounded(self, brackets: Brackets) -> list[int]:
@@ -120,9 +114,9 @@ class Uniform(Posterior):
         return self._settle(lows, highs, lambda cell: units(cell.first, cell.total, digits))
 
     def _rounded_sd(self, brackets: Brackets) -> list[int]:
-        digits, one = self.settings.digits, 1 << 2 * brackets.bits
+        digits, one, variances = self.settings.digits, 1 << 2 * brackets.bits, brackets.variances()
         lows, highs = (
-            [root_units(max(v + slack, 0), one, digits) for v in brackets.variances]
+            [root_units(max(v + slack, 0), one, digits) for v in variances]
             for slack in (0, brackets.variance_slack)
         )
         return self._settle(lows, highs, lambda cell: root_units(*cell.variance, digits))

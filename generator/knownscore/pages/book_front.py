@@ -27,9 +27,10 @@ def guide(exam: Exam, table: Columns, x: int, settings: Settings) -> list[Block]
     return [
         Heading("What the number means"),
         Text(
-            "Some right answers on a multiple-choice test are lucky guesses. These tables turn the "
-            "number right into the number of items that the examinee can be expected to have known. "
-            "It is a best estimate: of two people with the same number right, one may have been luckier."
+            "Some right answers on a multiple-choice test are lucky guesses. These tables turn "
+            "the number right into the number of items that the examinee can be expected to have "
+            "known. It is a best estimate: of two people with the same number right, one may have "
+            "been luckier."
         ),
         Heading("How to look a score up"),
         Text(

@@ -33,7 +33,7 @@ def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
     taken = TITLE_HEIGHT + 15 * (len(subtitle) // 95) + max(PLOT_HEIGHT, lines * LINE_HEIGHT)
     type_, across, width, sheets = _fit(table, shelving.HEIGHT - taken)
     mark = marks.mark if marks else None
-    pages = []
+    pages: list[Page] = []
     for parts in sheets:
         panels = [
             Panel(

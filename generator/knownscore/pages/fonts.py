@@ -73,7 +73,7 @@ class FontChoice:
         import typst
 
         spec = find_spec("matplotlib")
-        bundled = Path(spec and spec.origin or "").parent / "mpl-data" / "fonts" / "ttf"
+        bundled = Path((spec and spec.origin) or "").parent / "mpl-data" / "fonts" / "ttf"
         fonts = [
             font
             for font in typst.Fonts(True, False, [bundled]).fonts()

@@ -60,11 +60,12 @@ def _summary(style: Style) -> Iterator[Block]:
         group=len(STATISTICS),
     )
     if style.data["examinees"] > 1:
-        errors = (
-            f"{style.number(figures['mean']['se_formula'])} ({MEASURES.get(name, style.measure).lower()})"
+        errors = [
+            f"{style.number(figures['mean']['se_formula'])} "
+            f"({MEASURES.get(name, style.measure).lower()})"
             for name, figures in summary.items()
-        )
-        text = f"By the formula √(S²/N), the mean’s standard error is {wording.and_list(list(errors))}."
+        ]
+        text = f"By the formula √(S²/N), the mean’s standard error is {wording.and_list(errors)}."
         yield Text(text, small=True)
 
 
@@ -225,7 +226,7 @@ def _items(style: Style) -> Iterator[Block]:
         "The last three columns ask whether the wrong choices are equally popular, as blind "
         "guessing predicts; w = 0 if they are."
         + (
-            f" Not tested, for having one wrong choice or no wrong answer: {counted(untested, 'item')}."
+            f" Not tested (one wrong choice, or no wrong answer): {counted(untested, 'item')}."
             if untested
             else ""
         ),

@@ -32,7 +32,7 @@ def screen(exams: Sequence[Exam], tests: Sequence[Columns], settings: Settings) 
 
 
 def unpassable(exams: Sequence[Exam], settings: Settings) -> list[str]:
-    """A plain word on the tests where no score reaches the standard. Data files only show a null."""
+    """A plain word on the tests where no score reaches the standard. Data shows just a null."""
     names = [
         wording.test_name(exam)
         for exam in exams

@@ -55,7 +55,7 @@ def read_answers(data: Any, options: Options) -> Sitting:
         + (f" Void: {listing(void)}." if void else "")
         + (f" {counted(spoiled, 'double mark')} counted as blank." if spoiled else "")
     )
-    before = original and _tally(original, marks)
+    before = _tally(original, marks) if original else None
     return Sitting(
         sheet, list(places.values()), account, status, tally, before, key, original, marks
     )

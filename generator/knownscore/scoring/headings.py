@@ -11,22 +11,24 @@ _NUMBER = r"(\d{1,9}(?:[.,]\d{1,9})?)"
 _UNIT = r"(?:pts?|points?|marks?|items|questions)\b\.?"
 _MAXIMUM = re.compile(
     rf"(?<!\d)/ ?{_NUMBER}(?![\d/])"  # Grade/10.00, but not a date such as 3/4
-    rf"|\b(?:out of|max(?:imum)?\b\.?|total pts|points possible)(?: {_UNIT}| score)? ?[:=]? ?{_NUMBER}"
+    rf"|\b(?:out of|max(?:imum)?\b\.?|total pts|points possible)(?: {_UNIT}| score)?"
+    rf" ?[:=]? ?{_NUMBER}"
     rf"|[(\[] ?{_NUMBER} ?{_UNIT}"
     rf"|^(?:total )?(?:score|correct|grade|marks?|points) ?[(\[]{_NUMBER}[)\]]$"
 )
 _PERCENTAGE = re.compile(r"(?<!\d)(?<!\d )%|\bpercent(age)?\b")  # "Midterm 30%" is a weight
 _COUNT = re.compile(
-    r"((n|no|nr|num|number|total|items|answers|questions)( of)? ?)?(correct|right)( answers| count)?"
-    r"|((total|raw) ?)?score"
+    r"((n|no|nr|num|number|total|items|answers|questions)( of)? ?)?(correct|right)"
+    r"( answers| count)?|((total|raw) ?)?score"
 )
 _POINTS = re.compile(r"((total|earned) )?(grade|marks?|points)( earned)?")
-_MOST = (
+_MOST = re.compile(
     r"(max(imum)?|possible|available) ?(points|score|marks?|grade)|(points|marks) possible|out of"
 )
 _ID = re.compile(
-    r"(.* )?(id|sid|uid|uin|ids)( .*)?|(student|user|candidate)id|user ?name|login|e ?mail( address)?"
-    r"|(student|candidate|roll|matriculation|registration) (number|no|nr)|matrikel(nummer|nr)"
+    r"(.* )?(id|sid|uid|uin|ids)( .*)?|(student|user|candidate)id|user ?name|login"
+    r"|e ?mail( address)?|matrikel(nummer|nr)"
+    r"|(student|candidate|roll|matriculation|registration) (number|no|nr)"
 )
 _NAME = re.compile(
     r"(.* )?(sur|first|last|full|vor|nach|student)?name|student|pupil|examinee|candidate|model"
@@ -61,7 +63,7 @@ def says_points(name: str) -> bool:
 def says_maximum(text: str, of: str | None = None) -> bool:
     """`Max Points`; with `of`, also a column such as `Midterm - Max Points` or `Max`."""
     rest = words(text) if of is None else words(text).removeprefix(words(of) + " ")
-    return bool(re.fullmatch(_MOST, rest)) or (of is not None and rest in ("max", "maximum"))
+    return bool(_MOST.fullmatch(rest)) or (of is not None and rest in ("max", "maximum"))
 
 
 def says_id(name: str) -> bool:

@@ -90,7 +90,7 @@ class ResultRows:
         """Columns that a case doesn't decide, for those scored."""
         found: dict[str, Integers | Flags] = {}
         if (blank := self.sitting.tally.blank) is not None:
-            found["n_blank"] = np.sum(blank, axis=0, dtype=np.int32)[self.sitting.scored]
+            found["n_blank"] = np.array(blank).sum(axis=0, dtype=np.int32)[self.sitting.scored]
         if self.passed is not None and self.passed_original is not None:
             found |= {"passed": self.passed, "passed_original": self.passed_original}
         return found

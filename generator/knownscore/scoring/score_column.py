@@ -70,8 +70,9 @@ class ScoreColumn:
         if stated is not None and stated != self.maximum:
             most = f"{stated.normalize():f}"
             raise InputError(
-                f"{source} shows a maximum of {most}, but {self.option} is {in_full(self.maximum)}. "
-                f"If the scores were rescaled, give --out-of {most}; if not, correct {self.option}."
+                f"{source} shows a maximum of {most}, but {self.option} is "
+                f"{in_full(self.maximum)}. If the scores were rescaled, give --out-of {most}; "
+                f"if not, correct {self.option}."
             )
 
     def account(self, least: object, most: object) -> str:

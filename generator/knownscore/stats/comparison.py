@@ -1,6 +1,6 @@
 """Did one group really do better?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,18 +44,19 @@ def compare(
     rng, pool = plan.generator(), groups[0] + groups[1]
     noise = TIE * (pool.values[-1] - pool.values[0]) / pool.size
 
-    def contrast(one: Moments, other: Moments, centre: float = 0) -> tuple[Any, Any]:
+    def contrast(pair: Iterable[Moments], centre: float = 0) -> tuple[Any, Any]:
+        one, other = pair
         gap = one.mean - other.mean - centre
         return gap * (np.abs(gap) > noise), np.hypot(one.standard_error, other.standard_error)
 
     def extremity(gap: Any, error: Any) -> Any:
         return np.abs(ratio(gap, error) if studentised else gap)
 
-    gap, error = contrast(*(group.moments for group in groups))
-    pooled = contrast(*(pool.resample(group.size, plan.resamples, rng) for group in groups))
+    gap, error = contrast(group.moments for group in groups)
+    pooled = contrast(pool.resample(group.size, plan.resamples, rng) for group in groups)
     as_extreme = np.count_nonzero(extremity(*pooled) >= extremity(gap, error) * (1 - TIE))
-    one, other = (group.resample(group.size, plan.resamples, rng) for group in groups)
-    gaps, errors = contrast(one, other, difference)
+    apart = (group.resample(group.size, plan.resamples, rng) for group in groups)
+    gaps, errors = contrast(apart, difference)
     low, high = studentised_interval(
         difference, error, ratio(gaps, errors), difference + gaps, plan
     )

@@ -36,7 +36,8 @@ class Fit:
     def probabilities(self) -> Floats:
         """The fitted chance of each score step, from 0 to the maximum."""
         scores = np.arange(self.steps + 1)
-        return np.exp(_log_chances(self.family, *self.parameters.values(), scores, self.steps))
+        first, second = self.parameters.values()
+        return np.asarray(np.exp(_log_chances(self.family, first, second, scores, self.steps)))
 
 
 def fit_distributions(

@@ -55,7 +55,7 @@ def bootstrap(
 ) -> Bootstrap:
     """Resample `"mean"`, `"variance"`, `"sd"`, `"median"` or any function of an array.
 
-    A function gets a percentile interval; one that takes `axis` is called on many resamples at once.
+    A function gets a percentile interval. One that takes `axis` gets many resamples at once.
     """
     if not callable(statistic):
         if statistic not in STATISTICS:

@@ -1,6 +1,8 @@
 """A sample as its histogram, which makes resampling cost the same for a class of any size."""
 
+import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -17,7 +19,8 @@ Floats = NDArray[np.float64]
 
 RESAMPLES, SEED = 10_000, 1974
 MOST_BINS = 1_000
-BATCH_DRAWS = 100_000  # small enough to stay in the processor's cache
+THREADS = min(os.cpu_count() or 1, 4)
+BATCH_DRAWS = 40_000  # small enough to stay in the processor's cache
 DRAWS_PER_COUNT = 8  # a multinomial count costs about as much as this many single draws
 
 
@@ -111,22 +114,29 @@ class Sample:
 
     def resample(self, size: int, resamples: int, rng: np.random.Generator) -> Moments:
         """The moments of resamples of any size, drawn with replacement."""
-        source, averages = self.binned, []
+        source = self.binned
         powers, width = self._powers(source.values), len(source.values)
         singly = size < DRAWS_PER_COUNT * width
         pool = np.repeat(powers[0], source.counts) if singly else powers[0]
+
+        def power_sums(batch: int, rng: np.random.Generator) -> Floats:
+            if not singly:
+                counts = rng.multinomial(size, source.counts / source.size, batch)
+                return np.asarray(np.einsum("pj,ij->pi", powers, counts.astype(float)))
+            drawn = pool.take(rng.integers(len(pool), size=(batch, size)))
+            squares = drawn * drawn
+            pairs = ((drawn, drawn), (drawn, squares), (squares, squares))
+            return np.array(
+                [np.einsum("ij->i", drawn), *(np.einsum("ij,ij->i", *p) for p in pairs)]
+            )
+
+        # NumPy draws without the interpreter's lock. Each batch has a generator of its own, so
+        # the result doesn't depend on the number of threads.
         step = max(BATCH_DRAWS // (size if singly else width), 1)
-        for done in range(0, resamples, step):
-            batch = min(step, resamples - done)
-            if singly:
-                drawn = pool[rng.integers(len(pool), size=(batch, size))]
-                squares = drawn * drawn
-                pairs = ((drawn, drawn), (drawn, squares), (squares, squares))
-                sums = np.array([drawn.sum(1), *(np.einsum("ij,ij->i", *pair) for pair in pairs)])
-            else:
-                sums = powers @ rng.multinomial(size, source.counts / source.size, batch).T
-            averages.append(sums / size)
-        return self._moments(size, np.hstack(averages))
+        batches = [min(step, resamples - done) for done in range(0, resamples, step)]
+        with ThreadPoolExecutor(THREADS) as threads:
+            sums = list(threads.map(power_sums, batches, rng.spawn(len(batches))))
+        return self._moments(size, np.hstack(sums) / size)
 
     def draws(self, size: int) -> float:
         """The work in one resample, in multinomial counts."""
@@ -134,7 +144,7 @@ class Sample:
 
     def _powers(self, values: Floats) -> Floats:
         """Powers 1 to 4 of the distances from the mean."""
-        return np.cumprod(np.tile(values - self.mean, (4, 1)), axis=0)
+        return np.cumprod(np.tile(values - self.mean, (4, 1)), axis=0, dtype=np.float64)
 
     def _moments(self, size: int, averages: Floats) -> Moments:
         shift, squares, cubes, fourths = averages

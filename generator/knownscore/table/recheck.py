@@ -41,7 +41,7 @@ def expected_rows(test: Test, exact: bool) -> list[dict[str, Any]]:
         total, first, second = map(_certain, (at_most[-1], sum(weighted), sum(squared)))
         mean = Fraction(first, total)
         low, high = (
-            bisect_left(at_most, total * share, key=_certain)
+            bisect_left(at_most, total * share, key=lambda each: Fraction(_certain(each)))
             for share in ((1 - test.level) / 2, (1 + test.level) / 2)
         )
         row: dict[str, Any] = {
