@@ -35,8 +35,10 @@ class Groups:
     def draws(self) -> float:
         """The work in one resample of every comparison."""
         sizes, whole = [sample.size for sample in self.samples], self._whole
-        return 2 * sum(
-            whole.draws(sizes[i]) + whole.draws(whole.size - sizes[i] if j is None else sizes[j])
+        own = 2 * sum(sample.draws(sample.size) for sample in self.samples)
+        return own + sum(
+            whole.draws(sizes[i])
+            + (2 * whole.draws(whole.size) if j is None else whole.draws(sizes[j]))
             for i, j in self._pairs()
         )
 

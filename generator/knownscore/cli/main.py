@@ -18,7 +18,12 @@ from knownscore.errors import InputError
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 # Under a cap on address space, each thread's stack and each allocator's reserve count.
-LEAN_LIBRARIES = {"OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
+LEAN_LIBRARIES = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "JE_ARROW_MALLOC_CONF": "background_thread:false",
+    "OMP_NUM_THREADS": str(min(os.cpu_count() or 1, 4)),  # Arrow's
+    "MIMALLOC_ARENA_RESERVE": "32M",
+}
 
 
 class _WithoutPandas:

@@ -96,7 +96,9 @@ def _read_regular(data: bytes, separator: str, width: int) -> list[pa.ChunkedArr
     names = list(map(str, range(width)))
     table = pyarrow.csv.read_csv(
         pa.BufferReader(data),
-        pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
+        pyarrow.csv.ReadOptions(
+            column_names=names, use_threads=False, block_size=max(1 << 20, 200 * width)
+        ),
         pyarrow.csv.ParseOptions(
             delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
         ),

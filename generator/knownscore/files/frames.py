@@ -16,8 +16,8 @@ def read_parquet(data: bytes, rows: limits.Limit) -> pa.Table:
     try:
         file = ParquetFile(pa.BufferReader(data))
         rows.check(file.metadata.num_rows)
-        limits.FILE_CELLS.check(file.metadata.num_rows * file.metadata.num_columns)
-        table = file.read()
+        limits.PARQUET_CELLS.check(file.metadata.num_rows * file.metadata.num_columns)
+        table = file.read(use_threads=False)
         table.validate(full=True)
         _ = table.column_names  # decodes them
     except (pa.ArrowException, OSError, UnicodeError) as error:

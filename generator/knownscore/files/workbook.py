@@ -48,6 +48,11 @@ def _damage_reported() -> Iterator[None]:
         # A Rust panic has no class to import, and isn't an Exception.
         if not isinstance(error, damage) and type(error).__name__ != "PanicException":
             raise
+        if "limit" in str(error):  # calamine's own, on the rectangle that holds every cell
+            raise InputError(
+                "The sheet is past the limit on cells. Delete any stray cell far from the table, "
+                "or save the sheet as CSV."
+            ) from None
         raise InputError(
             "The file is damaged, locked with a password, or not a workbook. "
             "Open it in a spreadsheet and save it again."

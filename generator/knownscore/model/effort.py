@@ -4,10 +4,11 @@ The constants are rounded-up timings from the machine named in docs/performance.
 """
 
 from collections.abc import Iterable
-from math import log2, pow, sqrt
+from math import ceil, log2, pow, sqrt
 
 from knownscore import limits
 from knownscore.model.exam import Exam
+from knownscore.model.priors import INTEGRATED_LENGTHS
 from knownscore.model.settings import Settings
 
 
@@ -28,13 +29,13 @@ def check_effort(
             cells += 2 * bool(settings.standard)
             microseconds += _summing_cost(exam, settings, cells, bits)
             microseconds += cells * _digits_cost(settings)
-            if settings.prior.family == "logit-normal" and n not in lengths:
-                microseconds += _integration_cost(settings, n)
-                lengths.add(n)
+            lengths.add(ceil(exam.items / INTEGRATED_LENGTHS) * INTEGRATED_LENGTHS)
         characters += cells * 4 * settings.digits
         if exact:
             microseconds += cells * (5 + (bits / 450) ** 2)
             characters += cells * bits * 0.6
+    if settings.prior.family == "logit-normal":
+        microseconds += sum(_integration_cost(settings, n) for n in lengths)
     limits.TEXT.check(characters / 1e6)
     limits.WORK.check(microseconds / 1e6)
 

@@ -4,7 +4,9 @@ Every set of known items is equally likely, so all that matters of a mix is m(j)
 guesses at j items, drawn at random, are all wrong. The rest follows by inclusion and exclusion.
 """
 
+from fractions import Fraction
 from functools import cache, cached_property, lru_cache
+from itertools import pairwise
 from math import comb, lcm, prod
 from operator import mul, sub
 
@@ -46,18 +48,35 @@ class UniformMix(Posterior):
         return all_wrong(self.exam)
 
     def cell(self, x: int) -> Cell:
-        n = self.exam.items
-        wrong = n - x
-        terms = list(map(mul, self._all_wrong[wrong:], _signed_binomials(wrong, x)))
+        n, terms = self.exam.items, self._terms(x)
 
-        # w(k) = Σ_j terms[j]·C(n−k, j), and Σ_k C(k, r)·C(n−k, j) = C(n+1, j+r+1).
+        # Σ_k C(k, r)·C(n−k, j) = C(n+1, j+r+1), so each moment is one sum.
         def moment(top: int, r: int) -> int:
-            return sum(map(mul, terms, binomials(top)[wrong + r + 1 :]))
+            return sum(map(mul, terms, binomials(top)[n - x + r + 1 :]))
 
         def at_least(k: int) -> int:
             return moment(n + 1 - k, 0) if k <= x else 0
 
         return Cell(moment(n + 1, 0), moment(n + 1, 1), moment(n + 1, 2), at_least)
+
+    def reaches(self, x: int, standard: Fraction) -> bool:
+        n = self.exam.items
+        return sum(map(mul, self._terms(x), _surplus(n, standard)[n - x :])) >= 0
+
+    def _terms(self, x: int) -> list[int]:
+        """From j = n − x up, such that w(k) = Σ_j terms[j]·C(n−k, j)."""
+        wrong = self.exam.items - x
+        # Few lengths, so that the cache serves.
+        return list(
+            map(mul, self._all_wrong[wrong:], _signed_binomials(wrong, 1 << x.bit_length()))
+        )
+
+
+@lru_cache(maxsize=512)
+def _surplus(n: int, standard: Fraction) -> list[int]:
+    """Σ_k (k − standard)·C(n−k, j) for j = 0..n, times the standard's denominator."""
+    top, bottom = standard.as_integer_ratio()
+    return [bottom * first - top * total for total, first in pairwise([*binomials(n + 1)[1:], 0])]
 
 
 @lru_cache(maxsize=512)
@@ -74,10 +93,6 @@ def _reciprocal_binomials(n: int) -> list[int]:
     return [common // binomial for binomial in binomials(n)]
 
 
-def _signed_binomials(wrong: int, x: int) -> list[int]:
-    return _signed_column(wrong, 1 << x.bit_length())  # few lengths, so that the cache serves
-
-
 @cache
-def _signed_column(wrong: int, length: int) -> list[int]:
+def _signed_binomials(wrong: int, length: int) -> list[int]:
     return [(-1) ** i * comb(wrong + i, i) for i in range(length)]

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
 from math import ceil, comb
 
 from knownscore.model.exam import Exam
 from knownscore.model.mixed import patterns
 from knownscore.model.posterior import Posterior, first_true
 from knownscore.model.rounding import rounded
-from knownscore.model.uniform import binomial_weights
+from knownscore.model.uniform import at_most
 
 
 @dataclass(frozen=True)
@@ -73,5 +72,5 @@ def _chance_of_passing(exam: Exam, known: int, mark: int | None) -> Fraction:
         failing = sum(comb(guessed, r) * table[r][guessed - r] for r in range(needed))
         return 1 - Fraction(failing, table[0][0])
     guess = exam.kinds[0][0]
-    failing = sum(islice(binomial_weights(guessed, guess), needed))
+    failing = at_most(needed - 1, guessed, guess)
     return 1 - Fraction(failing, guess.denominator**guessed)

@@ -84,7 +84,7 @@ class Posterior(ABC):
             found.rounded += spell([units(cell.first, cell.total, digits)], digits)
             found.sd.append(sqrt(spread / scale))
             for (column, cut), deviate in zip(ends, deviates, strict=True):
-                near = round(found.known[-1] + deviate * found.sd[-1])
+                near = int(found.known[-1] + deviate * found.sd[-1] - 0.7)  # it skews low
                 column.append(_quantile(cell, x, cut, near))
             if text:
                 found.sd_rounded += spell([root_units(spread, scale, digits)], digits)

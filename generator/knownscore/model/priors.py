@@ -5,13 +5,14 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 from math import lcm
-from operator import mul
+from operator import add, mul
 
 from knownscore.errors import InputError, quote
 from knownscore.model.logit_normal import logit_normal_weights
 from knownscore.model.numbers import exact
 from knownscore.model.rounding import in_full
 
+INTEGRATED_LENGTHS = 25  # integrals are slow: other lengths follow from the next multiple
 _BETA_RANGE = (Fraction(1, 10**6), Fraction(10**6))
 
 # Each family's parameters, with the least and the greatest value allowed.
@@ -56,12 +57,15 @@ def parse_prior(text: str) -> Prior:
     return Prior(spec, family, tuple(parameters))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def set_weights(prior: Prior, n: int, digits: int) -> list[int]:
     """For k = 0..n, the chance of knowing one given set of k items, up to a common factor."""
     first, second = prior.parameters
     if prior.family == "logit-normal":
-        return logit_normal_weights(n, first, second, digits)
+        if n % INTEGRATED_LENGTHS == 0:
+            return logit_normal_weights(n, first, second, digits)
+        longer = set_weights(prior, n + 1, digits)  # its last item is either known or not
+        return list(map(add, longer, longer[1:]))
     scale = lcm(first.denominator, second.denominator)
 
     def rising(start: Fraction) -> list[int]:

@@ -16,26 +16,28 @@ def walk(
     """
     a, b = p.as_integer_ratio()
     guess, odds, target = a / b, a / (b - a), cut.numerator / cut.denominator
-    # `mass` gains under 16 roundings an item. `tail` is off by that share of all that has been
-    # added to it and taken from it, and no more is taken than was added. This doubles that bound.
-    error = 64 * (n + 1) * 2.0**-53
-    floor, ceiling = target - (n + 1) * error, target + (n + 1) * error  # `added` stays under n + 1
-    added = tail = mass = 1.0  # P(K ≥ k | x) and P(K = k | x), at k = x = 0
+    # Each item costs `mass` and `tail` under 25 roundings together. So `tail` is off by at most
+    # that share of all that was added to it and taken from it, each part shrunk as it was.
+    error = 32 * (n + 1) * 2.0**-53
+    widest = (2 * n + 1) * error
+    floor, ceiling = target - widest, target + widest
+    tail = mass = 1.0  # P(K ≥ k | x) and P(K = k | x), at k = x = 0
+    taken = 0.0
     lucky, unknown = 0.0, float(n)  # x − k and n − k
     k, ends = 0, [0]
     for shrink in shrinks:
         lucky += 1.0
         ratio = mass * odds * shrink / lucky
-        gain = ratio * (unknown + 1.0)
         mass = ratio * (unknown + 1.0 - lucky)
-        tail = tail * shrink + gain
-        added += gain
+        tail = tail * shrink + ratio * (unknown + 1.0)
+        taken *= shrink
         while (above := tail - mass) > floor and lucky:
             if above < ceiling:
-                is_open = abs(above - target) < added * error
+                is_open = abs(above - target) < (tail + 2 * taken) * error
                 if not (cell(len(ends)).exceeds(k + 1, cut) if is_open else above > target):
                     break
             tail = above
+            taken += mass
             mass *= lucky / (unknown * guess)
             lucky -= 1.0
             unknown -= 1.0

@@ -24,13 +24,22 @@ T = TypeVar("T")
 DIGITS_OF_A_DOUBLE = 12  # brackets that settle a double settle this many decimals too
 
 
-def binomial_weights(trials: int, guess: Fraction, scale: int = 1) -> Iterator[int]:
-    """scale·C(trials, j)·a^j·c^(trials − j) for j = 0..trials."""
+def binomial_weights(trials: int, guess: Fraction, first: int | None = None) -> Iterator[int]:
+    """C(trials, j)·a^j·c^(trials − j) for j = 0..trials, or those in proportion from `first`."""
     a, c = guess.numerator, guess.denominator - guess.numerator
-    weight = scale * c**trials
+    weight = c**trials if first is None else first
     for ahead, behind in zip(range(trials * a, -1, -a), count(c, c)):
         yield weight
         weight = weight * ahead // behind
+
+
+def at_most(successes: int, trials: int, guess: Fraction) -> int:
+    """The binomial distribution function, times b^trials."""
+    if successes < 0:
+        return 0
+    c = guess.denominator - guess.numerator
+    common: int = c ** (trials - successes)  # left out of the terms, which keeps them short
+    return common * sum(islice(binomial_weights(trials, guess, c**successes), successes + 1))
 
 
 class Uniform(Posterior):
@@ -55,10 +64,7 @@ class Uniform(Posterior):
         self._x, self._sums = x, (s1, s2, s3)
 
         def at_least(k: int) -> int:
-            if k > x:
-                return 0
-            scale: int = b**k * c * c
-            return scale * sum(islice(binomial_weights(self.n + 1 - k, self.p), x - k + 1))
+            return int(b**k * c * c * at_most(x - k, self.n + 1 - k, self.p))
 
         return Cell(c * c * s1, b * c * s2, b * b * s3, at_least)
 
@@ -138,6 +144,7 @@ class Uniform(Posterior):
         for _ in range(min(least, last + 1)):
             found.add_chance(0, next(totals), digits)
         if least <= last:
-            tails = accumulate(binomial_weights(self.n + 1 - least, self.p, self.b**least))
+            trials = self.n + 1 - least
+            tails = accumulate(binomial_weights(trials, self.p, self.b**least * self.c**trials))
             for _, tail, total in zip(range(least, last + 1), tails, totals, strict=False):
                 found.add_chance(tail, total, digits)

@@ -1,7 +1,8 @@
 """Breaking a table's text into lines for the PDF.
 
 Typst needs four times the memory for a cell per number as for five rows to a cell. Rows that
-share a cell stay level only if no line wraps by itself, so the wrapping is done here.
+share a cell stay level only if no line wraps by itself, so the wrapping is done here. Even so, the
+longest lists fit in memory only as lines of fixed-width type, one cell wide.
 """
 
 import re
@@ -13,12 +14,15 @@ from typing import NamedTuple
 from knownscore import limits
 from knownscore.pages.document import Table
 from knownscore.pages.shelving import WIDTH
+from knownscore.pages.terminal import table_lines
 
 SIZE = 9.5  # of the type, in points; the widths below are in ems
 LANDSCAPE_WIDTH = 700
 PADDING, ROOMY_PADDING = 0.9, 2.0
 NARROWEST, COMFORTABLE = 4, 13
 LINES_TO_A_CELL = 15
+MOST_TYPESET_CELLS = 60_000
+FIXED_WIDTH, FIXED_SIZE = 0.603, 9
 
 
 class Fitted(NamedTuple):
@@ -26,14 +30,19 @@ class Fitted(NamedTuple):
     padding: float
     head: list[str]
     groups: list[list[str]]  # each column's lines, joined
+    fixed_width: bool = False
 
 
 def needs_landscape(table: Table) -> bool:
+    if _is_long(table):
+        return True
     widths = [min(w, COMFORTABLE) if i in table.words else w for i, w in enumerate(_widths(table))]
     return sum(widths) + PADDING * (len(widths) - 1) > WIDTH / SIZE
 
 
 def fit(table: Table, landscape: bool) -> Fitted:
+    if _is_long(table):
+        return _in_fixed_width(table)
     widths, room = _widths(table), (LANDSCAPE_WIDTH if landscape else WIDTH) / SIZE
     gaps = max(len(widths) - 1, 1)
     words = [i for i in table.words if i < len(widths)]
@@ -47,8 +56,24 @@ def fit(table: Table, landscape: bool) -> Fitted:
         for name, width in zip(table.head, widths, strict=True)
     ]
     groups = list(_groups(table, widths))
-    limits.LINES_IN_PDF.check(sum(group[0].count("\n") + 1 for group in groups))
+    limits.LINES_IN_PDF.check(sum(cell.count("\n") + 1 for group in groups for cell in group))
     return Fitted([round(width, 2) for width in widths], round(padding, 2), head, groups)
+
+
+def _is_long(table: Table) -> bool:
+    return len(table.rows) * len(table.head) > MOST_TYPESET_CELLS
+
+
+def _in_fixed_width(table: Table) -> Fitted:
+    lines, most = list(table_lines(table)), int(LANDSCAPE_WIDTH / FIXED_SIZE / FIXED_WIDTH)
+
+    def cell(rows: list[str]) -> str:
+        return "\n".join(row[i : i + most] for row in rows for i in range(0, len(row), most))
+
+    head, rows = lines[: -len(table.rows) - 1], lines[-len(table.rows) :]
+    groups = [[cell(rows[i : i + table.group])] for i in range(0, len(rows), table.group)]
+    limits.LINES_IN_PDF.check(sum(group[0].count("\n") + 1 for group in groups))
+    return Fitted([round(LANDSCAPE_WIDTH / FIXED_SIZE, 2)], 0, [cell(head)], groups, True)
 
 
 def _groups(table: Table, widths: list[float]) -> Iterator[list[str]]:

@@ -1,5 +1,6 @@
 """Laying a document out as plain text."""
 
+import sys
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -7,7 +8,7 @@ from itertools import zip_longest
 
 from knownscore.pages.document import Block, Bullets, Document, Facts, Heading, Table, Text
 
-WIDTH = 88
+WIDTH, LONGEST_NAME = 88, 40
 
 
 def document_text(document: Document) -> str:
@@ -32,7 +33,7 @@ def _lines(block: Block) -> Iterator[str]:
         for name, text in block.facts:
             yield from _wrapped(Text(text), name.ljust(indent))
     elif isinstance(block, Table):
-        yield from _table(block)
+        yield from table_lines(block)
 
 
 def _wrapped(text: Text, margin: str = "") -> list[str]:
@@ -46,9 +47,14 @@ def _wrapped(text: Text, margin: str = "") -> list[str]:
     )
 
 
-def _table(table: Table) -> Iterator[str]:
+def table_lines(table: Table) -> Iterator[str]:
     head = list(zip_longest(*(name.split("\n")[::-1] for name in table.head), fillvalue=""))[::-1]
-    widths = [max(map(_width, column)) for column in zip(*head, *table.rows, strict=True)]
+    columns = enumerate(zip(*head, *table.rows, strict=True))
+    # One very long name pushes its own row aside, and not every row.
+    widths = [
+        min(max(map(_width, cells)), LONGEST_NAME if place in table.words else sys.maxsize)
+        for place, cells in columns
+    ]
     for row in (*head, ["-" * min(width, WIDTH) for width in widths], *table.rows):
         gaps = (" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
         cells = (

@@ -1,12 +1,14 @@
 """The short account of what was read, for the person who must answer for the scores."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from knownscore.errors import counted, listing
+from knownscore.errors import counted, listing, quote
 from knownscore.scoring.cells import Integers, Status
-from knownscore.scoring.people import repeated_ids
 from knownscore.scoring.sheet import Sheet
 
 
@@ -20,5 +22,19 @@ def sheet_notes(sheet: Sheet) -> Iterable[str]:
     if sheet.set_aside:
         rows = (f"row {row} ({reason})" for row, reason in sheet.set_aside)
         yield f"Set aside as not people: {listing(rows, 8)}."
-    if repeated := repeated_ids(sheet):
-        yield repeated
+    for place in sheet.id_places[:1]:
+        if len(ids := _repeated(sheet.columns[place])):
+            shown = listing(map(quote, ids[:8].to_pylist()))
+            more = f" and {len(ids) - 8:,} more" if len(ids) > 8 else ""
+            yield f"Repeated in {sheet.where(place)}: {shown}{more}. Each row is scored on its own."
+
+
+def _repeated(column: pa.ChunkedArray) -> pa.Array:
+    """By sorting: a hash table of millions of ids takes a gigabyte."""
+    with suppress(pa.ArrowInvalid):  # numbers sort many times faster than text
+        numbers = np.sort(column.cast(pa.int64()).to_numpy())
+        if not (numbers[1:] == numbers[:-1]).any():
+            return pa.array([], pa.string())
+    ids = pc.utf8_trim_whitespace(column).combine_chunks().sort()
+    again = ids[1:].filter(pc.and_(pc.equal(ids[1:], ids[:-1]), pc.not_equal(ids[1:], "")))
+    return pc.run_end_encode(again).values

@@ -6,11 +6,10 @@ from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from knownscore.errors import InputError, listing, quote
+from knownscore.errors import InputError, quote
 from knownscore.scoring.cells import NOTHING, Status, parse_value, tidy
 from knownscore.scoring.headings import says_maximum, words
 from knownscore.scoring.sheet import Sheet
@@ -157,30 +156,3 @@ def _holds(text: str, label: str, points: NDArray[np.float64]) -> bool:
     statistic = next(each for name, each in _STATISTICS.items() if re.fullmatch(name, label))
     figures = [*statistic(present), *statistic(np.nan_to_num(points))]  # absent may count as 0
     return any(abs(figure - float(value.points)) <= tolerance for figure in figures)
-
-
-def repeated_ids(sheet: Sheet) -> str | None:
-    """A line on the ids that stand in more than one row."""
-    for place in sheet.id_places[:1]:
-        column = sheet.columns[place]
-        if len(sheet) > 10_000 and _all_differ_as_numbers(column):
-            return None
-        counts = pc.value_counts(pc.utf8_trim_whitespace(column))
-        ids = counts.field("values").filter(pc.greater(counts.field("counts"), 1))
-        ids = ids.filter(pc.not_equal(ids, ""))
-        if len(ids):
-            more = f" and {len(ids) - 8:,} more" if len(ids) > 8 else ""
-            shown = listing(map(quote, ids[:8].to_pylist()))
-            return (
-                f"Repeated in {sheet.where(place)}: {shown}{more}. Each row is scored on its own."
-            )
-    return None
-
-
-def _all_differ_as_numbers(column: pa.ChunkedArray) -> bool:
-    """Sorting numbers is ten times quicker than hashing text."""
-    try:
-        numbers = np.sort(column.cast(pa.int64()).to_numpy())
-    except pa.ArrowInvalid:
-        return False
-    return not (numbers[1:] == numbers[:-1]).any()

@@ -92,7 +92,7 @@ def read_sheet(
 ) -> Sheet:
     grids, origin = read_grids(given, title, encoding)
     if len(grids) > 1:
-        likely = [grid for grid in grids if any(map(recognises, _top_rows(grid)))]
+        likely = [grid for grid in grids if _holds_table(_top_rows(grid), recognises)]
         if len(likely) != 1:
             titles = listing(quote(grid.sheet) for grid in likely or grids)
             raise InputError(f"The workbook has several sheets: {titles}. Choose one with --sheet.")
@@ -114,6 +114,14 @@ def read_sheet(
 
 def _top_rows(grid: Grid) -> list[list[str]]:
     return [[(cell or "").strip() for cell in row] for row in grid.top(HEADER_SEARCH_ROWS)]
+
+
+def _holds_table(top: list[list[str]], recognises: Recognises) -> bool:
+    """Is the header there? Where one name is enough, there must be numbers under it too."""
+    header = _find_header(top, recognises)
+    places = [place for place, name in enumerate(top[header]) if recognises([name])]
+    cells = (row[place] for row in top[header + 1 :] for place in places)
+    return recognises(top[header]) and (not places or any(map(parse_value, cells)))
 
 
 def _find_header(top: list[list[str]], recognises: Recognises) -> int:

@@ -55,7 +55,7 @@ def compare(
     gap, error = contrast(group.moments for group in groups)
     pooled = contrast(pool.resample(group.size, plan.resamples, rng) for group in groups)
     as_extreme = np.count_nonzero(extremity(*pooled) >= extremity(gap, error) * (1 - TIE))
-    apart = (group.resample(group.size, plan.resamples, rng) for group in groups)
+    apart = (group.own_resamples(plan, stream) for stream, group in enumerate(groups, 1))
     gaps, errors = contrast(apart, difference)
     low, high = studentised_interval(
         difference, error, ratio(gaps, errors), difference + gaps, plan

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -74,6 +74,7 @@ def numbers(data: ArrayLike) -> Floats:
 class Sample:
     values: Floats  # distinct and ascending
     counts: NDArray[np.int64]
+    _kept: dict[tuple[Resampling, int], Moments] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, data: "ArrayLike | Sample") -> "Sample":
@@ -138,9 +139,16 @@ class Sample:
             sums = list(threads.map(power_sums, batches, rng.spawn(len(batches))))
         return self._moments(size, np.hstack(sums) / size)
 
+    def own_resamples(self, plan: Resampling, stream: int) -> Moments:
+        """Resamples of its own size, kept because a group takes part in many comparisons."""
+        if (plan, stream) not in self._kept:
+            rng = np.random.default_rng([plan.seed, stream])
+            self._kept[plan, stream] = self.resample(self.size, plan.resamples, rng)
+        return self._kept[plan, stream]
+
     def draws(self, size: int) -> float:
         """The work in one resample, in multinomial counts."""
-        return min(size / DRAWS_PER_COUNT, len(self.values), MOST_BINS)
+        return 2 + min(size / DRAWS_PER_COUNT, len(self.values), MOST_BINS)
 
     def _powers(self, values: Floats) -> Floats:
         """Powers 1 to 4 of the distances from the mean."""

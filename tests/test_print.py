@@ -1,0 +1,164 @@
+"""Reading the numbers back from pages, as a person would: by where they stand."""
+
+import re
+from fractions import Fraction as F
+from functools import cache
+from html.parser import HTMLParser
+from itertools import groupby
+from pathlib import Path
+
+import openpyxl
+import pdfplumber
+import pytest
+
+import definition
+import knownscore
+from conftest import ROOT
+
+
+@cache
+def cell(n, a, x):
+    chances = definition.posterior(n, F(1, a), x)
+    return definition.rounded(definition.mean(chances)), "{}–{}".format(
+        *definition.interval(chances)
+    )
+
+
+def grid(lengths, choices):
+    return {(n, a, x): cell(n, a, x)[0] for n in lengths for a in choices for x in range(n + 1)}
+
+
+def lines(words):
+    ordered = sorted(words, key=lambda word: word["bottom"])
+    rows, last = [], -9
+    for word in ordered:
+        rows += [[]] if word["bottom"] - last > 3 else []
+        rows[-1].append(word)
+        last = word["bottom"]
+    return [sorted(row, key=lambda word: word["x0"]) for row in rows]
+
+
+def panels(page):
+    """Each table's words from its title to its last rule, found from the three rules."""
+    rules = sorted((round(r["x0"]), r["top"], r["x1"]) for r in page.lines if r["width"] > 90)
+    words = page.extract_words(x_tolerance=1.5)
+    for left, group in groupby(rules, lambda rule: rule[0]):
+        found = list(group)
+        for top, middle, bottom in zip(found[::3], found[1::3], found[2::3], strict=True):
+            inside = [w for w in words if left - 1 <= w["x0"] and w["x1"] <= top[2] + 1]
+            bands = ((top[1] - 13, top[1]), (top[1], middle[1]), (middle[1], bottom[1]))
+            yield [
+                lines([w for w in inside if a < (w["top"] + w["bottom"]) / 2 < b]) for a, b in bands
+            ]
+
+
+def book_from_pdf(path):
+    found = {}
+    with pdfplumber.open(path) as pdf:
+        for page in pdf.pages[2:]:
+            for title, head, body in panels(page):
+                choices = {round(word["x1"]): int(word["text"]) for word in head[-1][1:]}
+                for key, *scores in body:
+                    for score in scores:
+                        (a,) = (a for edge, a in choices.items() if abs(edge - score["x1"]) < 2)
+                        place = (int(title[0][0]["text"]), a, int(key["text"]))
+                        assert place not in found
+                        found[place] = score["text"]
+    return found
+
+
+class HtmlTables(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tables, self.into = [], None
+        self.feed(Path(path).read_text("utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        if tag == "table":
+            self.tables.append([])
+        if tag in ("tr", "caption"):
+            self.tables[-1].append([])
+        if tag in ("td", "th", "caption"):
+            self.into = {"text": "", **dict(attributes)}
+            self.tables[-1][-1].append(self.into)
+
+    def handle_endtag(self, tag):
+        self.into = None if tag in ("td", "th", "caption") else self.into
+
+    def handle_data(self, data):
+        if self.into:
+            self.into["text"] += data
+
+
+def test_every_number_in_the_published_pdf():
+    assert book_from_pdf(ROOT / "tables/book.pdf") == grid(range(1, 51), range(2, 6))
+
+
+def test_every_number_and_interval_in_the_published_html():
+    found = {}
+    for (title,), _, head, *rows in HtmlTables(ROOT / "tables/book.html").tables[1:]:
+        for key, *scores in rows:
+            for choices, score in zip(head[1:], scores, strict=True):
+                place = (int(title["text"].split()[0]), int(choices["text"]), int(key["text"]))
+                found[place] = (score["text"], score["data-interval"])
+    assert found == {place: cell(*place) for place in grid(range(1, 51), range(2, 6))}
+
+
+def test_the_book_follows_the_print_rules():
+    with pdfplumber.open(ROOT / "tables/book.pdf") as pdf:
+        assert len(pdf.pages) <= 30
+        assert len(list(pdf.doc.get_outlines())) > 50
+        assert "knew about 23.67 items" in pdf.pages[0].extract_text(x_tolerance=1.5)
+        for page in pdf.pages[2:]:
+            assert min(character["size"] for character in page.chars) > 8.99
+            assert "Uniform prior" in page.extract_text(x_tolerance=1.5)
+    assert not re.search(r'(src|href)="(?!data:|#)', (ROOT / "tables/book.html").read_text("utf-8"))
+
+
+def test_a_book_with_long_tests_and_many_choices_on_letter(run):
+    assert run("table --items 3,50,130 --choices 2-11 --paper letter -o b.pdf").status == 0
+    assert book_from_pdf("b.pdf") == grid((3, 50, 130), range(2, 12))
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+@pytest.mark.parametrize("n", [5, 40, 120])
+def test_a_card_is_one_page_with_every_row(run, n, paper):
+    assert run(f"table --items {n} --choices 4 --standard 50% --paper {paper} -o c.pdf").status == 0
+    with pdfplumber.open("c.pdf") as pdf:
+        (page,) = pdf.pages
+        assert round(page.height) == {"a4": 842, "letter": 792}[paper]
+        text = page.extract_text(x_tolerance=1.5)
+    rows = re.findall(r"(\d+) (\d+\.\d\d) (\d+–\d+) (−?\d+\.\d\d) [01]\.\d\d", text)
+    classical = [definition.rounded(F(4 * x - n, 3)).replace("-", "−") for x in range(n + 1)]
+    assert sorted(rows, key=lambda row: int(row[0])) == [
+        (str(x), *cell(n, 4, x), classical[x]) for x in range(n + 1)
+    ]
+    assert "Pass from here" in text
+
+
+def test_a_card_shows_both_pass_marks_and_draws_the_line_at_ours(run):
+    run("table --items 40 --choices 4 --standard 20 -o c.html")
+    text = Path("c.html").read_text("utf-8")
+    assert re.search(r"26 right.*38\.3%.*25 right.*58\.5%", text)
+    keys = [row[0]["text"] for table in HtmlTables("c.html").tables for row in table]
+    assert keys[keys.index("Pass from here") + 1] == "26"
+
+
+@pytest.mark.parametrize("items", ["700", "9,70"])
+def test_a_prior_is_named_on_every_page(run, items):
+    run(f"table --items {items} --choices 4 --prior beta:5,2 -o c.pdf")
+    with pdfplumber.open("c.pdf") as pdf:
+        assert len(pdf.pages) > 1
+        assert all("beta:5,2" in page.extract_text() for page in pdf.pages)
+
+
+def test_the_card_as_a_spreadsheet_is_ready_for_vlookup(run):
+    run("table --items 37 --choices 3 -o c.xlsx")
+    head, *rows = openpyxl.load_workbook("c.xlsx")["Table"].values
+    assert head[:2] == ("n_correct", "known")
+    assert [row[:2] for row in rows] == [(x, float(cell(37, 3, x)[0])) for x in range(38)]
+
+
+def test_a_changed_table_is_not_printed_as_if_it_were_whole(tmp_path):
+    with pytest.raises(knownscore.InputError, match="whole, unchanged"):
+        knownscore.save(knownscore.build_table(items=9, choices=4)[1:], tmp_path / "c.html")

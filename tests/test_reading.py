@@ -1,0 +1,237 @@
+"""Gradebooks as people save them."""
+
+import io
+import random
+import zipfile
+
+import openpyxl
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import knownscore
+from conftest import INPUTS
+
+SCORE = "score --items 20 --choices 4"
+KNOWN = ["13.00", "19.67", "0.00", "3.01", ""]
+PLAIN = (INPUTS / "plain.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "status"),
+    [
+        ("plain.csv", "", "absent"),
+        ("excel-semicolons.csv", "", "absent"),
+        ("canvas-gradebook.csv", "--column midterm", "excused"),
+        ("moodle-grades.csv", "--out-of 10", "absent"),
+        ("gradescope.csv", "", "absent"),
+        ("google-forms.csv", "", "absent"),
+        ("blackboard.xls", "--column midterm", "pending"),
+        ("formula-text.csv", "", "absent"),
+    ],
+)
+def test_sample_exports(run, name, options, status):
+    outcome = run(f"{SCORE} {options}", INPUTS / name)
+    assert outcome.column("known") == KNOWN
+    assert outcome.column("score_status") == ["scored"] * 4 + [status]
+    assert "007" in outcome.rows[0].values()
+    assert name == "formula-text.csv" or "Student Ø" in outcome.rows[1].values()
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("refuse-partial-credit.csv", ["Row 3", "12.5 is not a count of items"]),
+        ("refuse-over-maximum.csv", ["Row 3", "75 is more than 20"]),
+        ("refuse-two-scores.csv", ["quiz 1", "quiz 2", "--column"]),
+        ("moodle-grades.csv", ["rescaled", "--out-of 10"]),
+    ],
+)
+def test_sample_refusals_write_nothing(run, tmp_path, name, words):
+    run(f"{SCORE} -o out.csv", INPUTS / name).refuses(*words)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN.replace("\n", "\r"),
+        PLAIN.replace("\n", "\r\n").encode("utf-16"),
+        PLAIN.replace(",", ", "),
+        PLAIN.replace(",", "|"),
+        "sep=;\n" + PLAIN.replace(",", ";"),
+        "Biology\nExported by,the office\nScore,20\n\n" + PLAIN,
+        "Who,Who,Result\n" + PLAIN,
+        PLAIN.replace("correct\n", "CORRECT \n,,(items)\n"),
+        PLAIN.replace("\n", ",\n") + ",,,\n   \n",
+        PLAIN.replace(",15", ",1.5E+01").replace(",7", ",７").replace(",20", ",20 out of 20"),
+        PLAIN.replace("Élève A", '"Élève,\nA"').replace("Student C", 'Student "C'),
+        PLAIN.replace("Student C", "Student C\0"),
+        PLAIN.replace("103,", "id,name,correct\n103,"),
+        PLAIN + "Total,,42\n",
+        PLAIN + ",,10.5\n",
+        PLAIN + ",Mean,10.5\n,Min,0\n,Max,20\n,SD,8.81\n",
+        PLAIN.replace("103,", ",Section average,17.5\n103,"),
+    ],
+    ids=range(17),
+)
+def test_a_file_as_people_save_it_gives_the_clean_result(run, write, text):
+    assert run(SCORE, write(text)).column("known") == KNOWN
+
+
+@pytest.mark.parametrize(
+    "name", ["Min", "Max", "Mean", "Average", "Total", "Points Possible", "NA"]
+)
+@pytest.mark.parametrize("first", [True, False])
+def test_a_student_is_kept_whatever_their_name(run, write, name, first):
+    rows = [f"9,{name},10", "1,A,10", "2,B,10"]
+    text = "\n".join(["id,name,correct", *(rows if first else rows[::-1])])
+    assert name in run(SCORE, write(text)).column("name")
+
+
+@pytest.mark.parametrize("last", ["Min,5", "Max,15", "Mean,7", "Student C,10"])
+def test_a_last_student_without_an_id_is_kept(run, write, last):
+    assert len(run(SCORE, write(f"name,correct\nA,5\nB,15\n{last}\n")).rows) == 3
+    assert len(run(SCORE, write(f"id,name,correct\n1,A,5\n2,B,15\n,{last}\n")).rows) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", ["empty"]),
+        ("id,correct\n", ["no rows"]),
+        ("007,15\n012,20\n", ["no header"]),
+        ("id,age\n1,15\n", ["--column", "age"]),
+        ("id,grade\n1,15\n", ["--column", "grade"]),
+        ("id,score,correct\n1,15,3\n", ["--column", "score", "correct"]),
+        ("id,correct\n1,\n2,\n", ["is empty"]),
+        ("id,correct\n1,15\n2,sick\n", ["Row 3", "--absent 'sick'"]),
+        ("id,correct\n1,15\n2,#N/A\n", ["Row 3", "#N/A"]),
+        ("id,correct\n1,-1\n", ["Row 2", "below 0"]),
+        ("id,correct\n1,15/25\n", ["Row 2", "--out-of 25"]),
+        ("id,correct\n1,15%\n", ["Row 2", "--out-of 100"]),
+        ("id,Score (%)\n1,15\n", ["--out-of 100"]),
+        ("id,Score (40 pts)\n1,15\n", ["--out-of 40"]),
+        ("id,score,max points\n1,15,20\n2,15,30\n", ["Row 3", "30"]),
+        ("name,score\nPoints Possible,40\nA,15\n", ["--out-of 40"]),
+        ("id,name,correct\n1,A,3\n2,B,4\n3,C,7,15\n", ["Row 4", "more cells"]),
+        ('id,correct,name\n1,3,"A\n2,4,B\n3,5,C\n', ["Row 2", "quotation mark"]),
+        ("name,correct\nA,5\nB,15\nMax,15\nMean,10\n", ["Row 4", "could be an examinee"]),
+        ("<html><table><tr><td>1", ["web page"]),
+        (b"PK\x03\x04 cut short", ["damaged"]),
+        (b"PAR1 cut short", ["damaged"]),
+    ],
+)
+def test_what_is_unclear_is_refused_with_its_cause(run, write, text, words):
+    run(SCORE, write(text)).refuses(*words)
+
+
+def test_a_thousands_separator_is_not_taken_for_a_point(run, write):
+    run("score --items 2000 --choices 4", write("id;correct\n1;1.000\n")).refuses("thousands")
+
+
+def test_points_are_converted_only_where_one_count_fits(run, write):
+    thirds = write("id,grade/10\n1,3.33\n2,6.67\n3,10\n")
+    assert run("score --items 30 --choices 4 --out-of 10", thirds).column("n_correct") == [
+        "10",
+        "20",
+        "30",
+    ]
+    run("score --items 30 --choices 4 --out-of 10", write("id,grade/10\n1,7\n")).refuses("could be")
+    run(f"{SCORE} --out-of 10", write("id,grade/10\n1,7.25\n")).refuses("not a count")
+
+
+def test_column_matches_exactly_then_in_any_case_then_as_a_part(run, write):
+    path = write("id,quiz,Quiz,Quiz 10,Final exam\n1,1,2,3,4\n")
+    for wanted, expected in (("Quiz", "2"), ("'quiz 10'", "3"), ("final", "4")):
+        assert run(f"{SCORE} --column {wanted}", path).column("n_correct") == [expected]
+    run(f"{SCORE} --column QUIZ", path).refuses("matches 'quiz', 'Quiz'")
+    run(f"{SCORE} --column 'quiz 1'", path).refuses("matches no column")
+
+
+def test_more_markers_another_encoding_and_the_account(run, write):
+    path = write("id,имя,correct\n1,Ж,болен\n1,Я,7\n".encode("cp1251"))
+    outcome = run(f"{SCORE} --absent болен --encoding cp1251", path)
+    assert outcome.column("имя") == ["Ж", "Я"]
+    assert "1 scored, 1 absent" in outcome.err
+    assert "Repeated in column 'id': '1'" in outcome.err
+
+
+def workbook(**sheets):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(data)
+    return data.getvalue()
+
+
+def test_a_workbook_with_one_clear_sheet(run, write):
+    scores = [[], [None, "id", "Score"], [None, "007", 15], [None, 20270001234, 7.0]]
+    outcome = run(SCORE, write(workbook(Notes=[["Score", "is out of twenty"]], Marks=scores)))
+    assert [(row["id"], row["known"]) for row in outcome.rows] == [
+        ("007", "13.00"),
+        ("20270001234", "3.01"),
+    ]
+    run(SCORE, write(workbook(Marks=[*scores, [None, "9", "#DIV/0!"]]))).refuses("Row 5", "#DIV/0!")
+
+
+def test_a_workbook_with_two_candidates_needs_sheet(run, write):
+    path = write(workbook(Midterm=[["id", "score"], [1, 15]], Final=[["id", "score"], [1, 7]]))
+    run(SCORE, path).refuses("'Midterm', 'Final'", "--sheet")
+    assert run(f"{SCORE} --sheet final", path).column("known") == ["3.01"]
+
+
+@pytest.mark.parametrize("name", ["plain.ods", "plain.xls"])
+def test_other_workbooks(run, name):
+    assert run(SCORE, INPUTS / name).column("known") == KNOWN
+
+
+def test_a_workbook_cut_short_or_with_a_stray_far_cell(run, write):
+    data = workbook(Marks=[["id", "score"], [1, 15]])
+    run(SCORE, write(data[: len(data) // 2])).refuses("damaged")
+    stray = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(stray, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b'"B2"', b'"XFD1048576"'))
+    run(SCORE, write(stray.getvalue())).refuses("stray cell")
+
+
+def test_parquet(run):
+    pq.write_table(
+        pa.table({"id": [2.0270001234e10, 2], "correct": [15, float("nan")]}), "c.parquet"
+    )
+    assert [(r["id"], r["known"]) for r in run(f"{SCORE} c.parquet").rows] == [
+        ("20270001234", "13.00"),
+        ("2", ""),
+    ]
+
+
+@pytest.mark.parametrize("frame", [pa.table, pd.DataFrame, pl.DataFrame, dict])
+def test_data_frames_keep_their_types(frame):
+    data = frame({"id": [7, 12], "name": ["A", "B"], "correct": [15, None]})
+    table = pa.table(knownscore.score(data, items=20, choices=4))
+    assert table["id"].to_pylist() == [7, 12]
+    assert table["known_rounded"].to_pylist() == ["13.00", None]
+
+
+def test_pandas_with_an_index_of_ids_and_text_among_numbers():
+    data = pd.DataFrame({"correct": [15, "EX", None]}, pd.Index(["007", "012", "103"], name="id"))
+    scored = knownscore.score(data, items=20, choices=4).to_pandas()
+    assert list(scored["id"]) == ["007", "012", "103"]
+    assert list(scored["score_status"]) == ["scored", "excused", "absent"]
+
+
+def test_shuffling_changes_no_score_and_score_lookup_and_the_book_agree(run, write):
+    book = knownscore.load_table().to_pandas().query("n_items == 37 and n_choices == 3")
+    expected = dict(zip(map(str, book["n_correct"]), book["known_rounded"], strict=True))
+    for seed in range(3):
+        rights = random.Random(seed).sample(list(expected), 38)
+        path = write("id,correct\n" + "".join(f"s{x},{x}\n" for x in rights))
+        for command in (f"score {path.name}", f"lookup {' '.join(rights)} --digits 2"):
+            known = run(f"{command} --items 37 --choices 3").column("known")
+            assert known == [expected[x] for x in rights]

@@ -1,0 +1,117 @@
+"""What `score` writes. Users' text stays text in every format."""
+
+import csv
+import hashlib
+import io
+import json
+from pathlib import Path
+
+import openpyxl
+import pdfplumber
+import pyarrow.parquet as pq
+import pytest
+
+import knownscore
+from conftest import INPUTS
+
+SCORE = "score --items 20 --choices 4"
+NAMES = [
+    "=1+1",
+    " @SUM(A1)",
+    "+31 D",
+    "-",
+    "-3.5",
+    '<b>x</b> #text(red)[x] $ "q" \\ {{ 7 }}',
+    "<r>&</r>",
+    "http://example.org",
+    "Ωμέγα Жук",
+]
+
+
+@pytest.fixture
+def roster(write):
+    text = io.StringIO()
+    csv.writer(text).writerows([["id", "name", "correct"], *(["007", name, 15] for name in NAMES)])
+    return write(text.getvalue())
+
+
+def test_the_columns_of_a_csv(run):
+    header = run(f"{SCORE} --standard 50%", INPUTS / "plain.csv").out.split("\n")[0]
+    assert header == (
+        "id,name,correct,n_correct,known,known_low,known_high,formula_score,standard,pass_mark,"
+        "passed,p_meets_standard,score_status,n_items,n_choices,guess,prior,level"
+    )
+
+
+def test_csv_disarms_formulas_but_not_numbers(run, roster):
+    assert run(SCORE, roster).column("name") == ["'" + name for name in NAMES[:3]] + NAMES[3:]
+
+
+def test_json_and_parquet_hold_text_unchanged_and_full_doubles(run, roster):
+    run(f"{SCORE} --digits 1 -o s.parquet", roster)
+    rows = json.loads(run(f"{SCORE} --digits 1 --format json", roster).out)
+    assert rows == pq.read_table("s.parquet").to_pylist()
+    assert [row["name"] for row in rows] == NAMES
+    known = float(knownscore.lookup(15, items=20, choices=4).known)
+    assert (rows[0]["id"], rows[0]["known"], rows[0]["known_rounded"]) == ("007", known, "13.0")
+
+
+def test_a_spreadsheet_has_text_real_numbers_and_its_provenance(run, roster):
+    run(f"{SCORE} -o s.xlsx", roster)
+    book = openpyxl.load_workbook("s.xlsx")
+    sheet = book["Scores"]
+    assert [(cell.value, cell.data_type) for cell in sheet["B"][1:]] == [(n, "s") for n in NAMES]
+    assert (sheet["A2"].value, sheet["E2"].value, sheet["E2"].number_format) == ("007", 13, "0.00")
+    assert sheet.freeze_panes == "A2"
+    assert hashlib.sha256(roster.read_bytes()).hexdigest() in dict(book["About"].values)["Input"]
+    assert run(f"{SCORE} --column n_correct s.xlsx").column("known_input") == ["13"] * len(NAMES)
+
+
+def test_pages_interpret_no_markup(run, roster):
+    run(f"{SCORE} -o s.html", roster)
+    assert "&lt;b&gt;x&lt;/b&gt; #text(red)[x] $" in Path("s.html").read_text("utf-8")
+    run(f"{SCORE} -o s.pdf", roster)
+    with pdfplumber.open("s.pdf") as pdf:
+        text = pdf.pages[0].extract_text(x_tolerance=1.5)
+    assert all(f"007 {name.strip()} 15 13.00 9–15 13.33" in text for name in NAMES)
+
+
+@pytest.mark.filterwarnings("default")
+def test_a_character_without_a_font_is_spelled_out_and_reported(run, write):
+    outcome = run(f"{SCORE} -o s.pdf", write("name,correct\nA\U0010fffdB,15\n"))
+    assert "U+10FFFD" in outcome.err
+    with pdfplumber.open("s.pdf") as pdf:
+        assert "A[U+10FFFD]B" in pdf.pages[0].extract_text()
+
+
+def test_a_wrapped_name_leaves_the_next_rows_level(run, write):
+    run(f"{SCORE} -o s.pdf", write(f"name,correct\n{'Very long ' * 30},15\nShort,7\n"))
+    with pdfplumber.open("s.pdf") as pdf:
+        assert "\nShort 7 3.01 " in pdf.pages[0].extract_text(x_tolerance=1.5)
+
+
+def test_the_longest_lists_print_in_fixed_width(run, monkeypatch):
+    monkeypatch.setattr("knownscore.pages.fitting.MOST_TYPESET_CELLS", 10)
+    run(f"{SCORE} -o s.pdf", INPUTS / "plain.csv")
+    with pdfplumber.open("s.pdf") as pdf:
+        assert "104 Student D 7 3.01 0–6 2.67" in pdf.pages[0].extract_text()
+
+
+def test_a_terminal_obeys_no_control_character(run, write):
+    out = run(f"{SCORE} --format text", write("name,correct\n\x1b[31mA,15\n")).out
+    assert "[U+001B][31mA" in out
+
+
+def test_names_that_are_ours_empty_or_repeated_are_all_kept(run, write):
+    row = run(SCORE, write("Known,,x,x,LEVEL,level_input,correct\n1,2,3,4,5,6,7\n")).rows[0]
+    names = ["Known_input", "column_2", "x", "x_2", "LEVEL_input_2", "level_input", "correct"]
+    assert list(row.items())[:7] == list(zip(names, "1234567", strict=True))
+
+
+def test_rows_stay_whole_across_batches(run, write, monkeypatch):
+    monkeypatch.setattr("knownscore.files.lines.BATCH_BYTES", 1)
+    path = write("id,correct\n" + "".join(f"{i},{i % 21}\n" for i in range(4500)))
+    rows = json.loads(run(f"{SCORE} --format json", path).out)
+    assert [(row["id"], row["n_correct"]) for row in rows] == [
+        (str(i), i % 21) for i in range(4500)
+    ]
