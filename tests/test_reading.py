@@ -71,11 +71,13 @@ def test_sample_refusals_write_nothing(run, tmp_path, name, words):
         PLAIN.replace("Student C", "Student C\0"),
         PLAIN.replace("103,", "id,name,correct\n103,"),
         PLAIN + "Total,,42\n",
+        f"```csv\n{PLAIN}```\n",
+        PLAIN.replace("correct\n", "correct\n,,-\n"),
         PLAIN + ",,10.5\n",
         PLAIN + ",Mean,10.5\n,Min,0\n,Max,20\n,SD,8.81\n",
         PLAIN.replace("103,", ",Section average,17.5\n103,"),
     ],
-    ids=range(17),
+    ids=range(19),
 )
 def test_a_file_as_people_save_it_gives_the_clean_result(run, write, text):
     assert run(SCORE, write(text)).column("known") == KNOWN
@@ -126,6 +128,11 @@ def test_a_last_student_without_an_id_is_kept(run, write, last):
 )
 def test_what_is_unclear_is_refused_with_its_cause(run, write, text, words):
     run(SCORE, write(text)).refuses(*words)
+
+
+def test_points_possible_is_found_in_any_order_of_columns(run, write):
+    text = "Total,Score,ID,Student\n(read only),20,,Points Possible\n75,15,007,A\n"
+    assert run(SCORE, write(text)).column("Student") == ["A"]
 
 
 def test_a_thousands_separator_is_not_taken_for_a_point(run, write):

@@ -117,7 +117,7 @@ def verify(file: str | None) -> None:
         print(f"Every cell of the {rows} is right.")
     else:
         display.say(f"{counted(len(found.differences), 'difference')} in {rows}.")
-        sys.exit(1)
+        raise click.exceptions.Exit(1)
 
 
 @knownscore.command()

@@ -44,8 +44,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return int(status or 0)
     except SystemExit as stop:
-        # Click turns a closed pipe into status 1, which here means that verify found a difference.
-        return PIPE_CLOSED if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
+        # Click ends with status 1 on a closed pipe, but that status is verify's.
+        return PIPE_CLOSED if stop.code == 1 else int(stop.code or 0)
     except BrokenPipeError:
         return PIPE_CLOSED
     except click.ClickException as error:

@@ -1,5 +1,6 @@
 """Data frames and Parquet files as text cells."""
 
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
@@ -10,21 +11,25 @@ from knownscore.errors import InputError
 from knownscore.files.grid import Grid
 
 
-def read_parquet(data: bytes, rows: limits.Limit) -> pa.Table:
+def read_parquet(data: bytes, rows: limits.Limit, *, as_text: bool = False) -> pa.Table:
+    """A batch at a time, so that a large file is never in memory as both numbers and text."""
     from pyarrow.parquet import ParquetFile
 
     try:
         file = ParquetFile(pa.BufferReader(data))
         rows.check(file.metadata.num_rows)
         limits.PARQUET_CELLS.check(file.metadata.num_rows * file.metadata.num_columns)
-        table = file.read(use_threads=False)
-        table.validate(full=True)
-        _ = table.column_names  # decodes them
+        parts = []
+        for batch in chain([file.schema_arrow.empty_table()], file.iter_batches(use_threads=False)):
+            part = pa.table(batch)
+            part.validate(full=True)
+            names = part.column_names
+            parts.append(pa.table(grid_of(part).columns, names=names) if as_text else part)
+        return pa.concat_tables(parts)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         if isinstance(error, MemoryError):
             raise
         raise InputError("The file isn't Parquet, or is damaged or cut short.") from None
-    return table
 
 
 def to_arrow(frame: Any) -> pa.Table:

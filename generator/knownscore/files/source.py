@@ -52,7 +52,7 @@ def read_grids(given: Any, sheet: str | None, encoding: str | None) -> tuple[lis
     elif sheet is not None:
         raise InputError(f"{quote(origin.name)} is not a workbook. Leave --sheet out.")
     elif data.startswith(b"PAR1"):
-        grids = [grid_of(read_parquet(data, limits.EXAMINEES))]
+        grids = [grid_of(read_parquet(data, limits.EXAMINEES, as_text=True))]
     else:
         data = to_utf8(data, encoding) if data else data
         grids = [read_delimited(data)] if data.strip() else []

@@ -172,7 +172,7 @@ def _priors(style: Style) -> Iterator[Block]:
     yield Heading("A prior from this class")
     if not (priors := style.data["priors"]):
         yield Text(
-            "None is fitted for a single examinee, for over 1,000 items, or where examinees "
+            "No prior is fitted for a single examinee, for over 1,000 items, or where examinees "
             "skipped items in thousands of different ways."
         )
         return

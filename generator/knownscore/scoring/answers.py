@@ -48,11 +48,13 @@ def read_answers(data: Any, options: Options) -> Sitting:
     tally = _tally(key, marks)
     right = tally.right[status == Status.scored] if Status.scored in status else [0]
     void = [quote(item.name) for item in key.items if not item.accepted]
+    unanswered = [quote(item.name) for item in key.scored if not marks[tidy(item.name)].any()]
     account = (
         f"Read the answers to {counted(key.exam.items, 'item')}"
         + (f" from sheet {quote(sheet.title)}" if sheet.title else "")
         + f": from {np.min(right)} to {np.max(right)} right."
         + (f" Void: {listing(void)}." if void else "")
+        + (f" Nobody answered {listing(unanswered, 6)}." if unanswered else "")
         + (f" {counted(spoiled, 'double mark')} counted as blank." if spoiled else "")
     )
     before = _tally(original, marks) if original else None

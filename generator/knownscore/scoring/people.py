@@ -74,6 +74,10 @@ class Rows:
 
         return not has_id(row) and (has_id(middle) or has_id(max(middle - 1, 0)))
 
+    def is_ruling(self, row: int) -> bool:
+        """Nothing but dashes or the like, as under a header or around pasted text."""
+        return self.sheet.frame is None and not "".join(self.sheet.cells(row)).strip("-=_`~*|:+ ")
+
     def suspects(self) -> list[int]:
         """The rows worth a closer look: both ends, and any that mention a summary."""
         height = len(self.sheet)
@@ -95,6 +99,8 @@ def set_aside(
     for row in rows.suspects():
         label, score = rows.label(row), rows.text(row, scores[0])
         value = parse_value(score)
+        if not label and rows.lacks_id(row):  # other cells can hold remarks: "(read only)"
+            label = next(filter(says_maximum, rows.identity(row)), "")
         if says_maximum(label):
             reasons[row] = quote(label)
             maximum = value.points if value else maximum
@@ -102,6 +108,8 @@ def set_aside(
             reasons[row] = quote(label)
         elif score == sheet.names[scores[0]] and sheet.cells(row) == sheet.names:
             reasons[row] = "the header again"
+        elif rows.has_identity and not value and rows.is_ruling(row):
+            reasons[row] = "only punctuation"
         elif row == len(reasons) and rows.has_identity and not rows.identity(row):
             is_answer = not totals and len(score) < 3
             if score and not value and tidy(score) not in statuses and not is_answer:
