@@ -40,7 +40,11 @@ def lines(words):
 
 def panels(page):
     """Each table's words from its title to its last rule, found from the three rules."""
-    rules = sorted((round(r["x0"] + r["linewidth"] / 2), r["top"], r["x1"]) for r in page.lines if r["width"] > 90)
+    rules = sorted(
+        (round(r["x0"] + r["linewidth"] / 2), r["top"], r["x1"])
+        for r in page.lines
+        if r["width"] > 90
+    )
     words = page.extract_words(x_tolerance=1.5)
     for left, group in groupby(rules, lambda rule: rule[0]):
         found = list(group)

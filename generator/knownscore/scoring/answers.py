@@ -46,21 +46,28 @@ def read_answers(data: Any, options: Options) -> Sitting:
     sheet = _without_key_row(sheet, places)
     marks, status, spoiled = _read_marks(sheet, places, items, options)
     tally = _tally(key, marks)
-    right = tally.right[status == Status.scored] if Status.scored in status else [0]
-    void = [quote(item.name) for item in key.items if not item.accepted]
-    unanswered = [quote(item.name) for item in key.scored if not marks[tidy(item.name)].any()]
-    account = (
-        f"Read the answers to {counted(key.exam.items, 'item')}"
-        + (f" from sheet {quote(sheet.title)}" if sheet.title else "")
-        + f": from {np.min(right)} to {np.max(right)} right."
-        + (f" Void: {listing(void)}." if void else "")
-        + (f" Nobody answered {listing(unanswered, 6)}." if unanswered else "")
-        + (f" {counted(spoiled, 'double mark')} counted as blank." if spoiled else "")
-    )
+    account = _account(sheet, key, marks, tally.right[status == Status.scored], spoiled)
     before = _tally(original, marks) if original else None
     return Sitting(
         sheet, list(places.values()), account, status, tally, before, key, original, marks
     )
+
+
+def _account(
+    sheet: Sheet, key: Key, marks: dict[str, Integers], right: Integers, spoiled: int
+) -> str:
+    source = f" from sheet {quote(sheet.title)}" if sheet.title else ""
+    span = f": from {right.min()} to {right.max()} right" if len(right) else ""
+    parts = [f"Read the answers to {counted(key.exam.items, 'item')}{source}{span}."]
+    notable = {
+        "Void": [item for item in key.items if not item.accepted],
+        "Scored as having fewer choices": [item for item in key.scored if len(item.accepted) > 1],
+        "Answered by nobody": [item for item in key.scored if not marks[tidy(item.name)].any()],
+    }
+    for note, items in notable.items():
+        parts += [f"{note}: {listing(quote(item.name) for item in items)}."] if items else []
+    parts += [f"{counted(spoiled, 'double mark')} counted as blank."] if spoiled else []
+    return " ".join(parts)
 
 
 def _check_keys(key: Key, original: Key | None, options: Options) -> None:
