@@ -7,8 +7,8 @@ import shutil
 import sys
 
 import pytest
-from conftest import ROOT
 
+from conftest import ROOT
 from knownscore import limits
 from knownscore.cli.commands import knownscore
 from knownscore.table.schema import COLUMNS
