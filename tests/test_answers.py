@@ -78,6 +78,23 @@ def test_true_false_blank_codes_and_the_teachers_own_sheet(score):
     assert "row 2 ('KEY')" in outcome.err
 
 
+@pytest.mark.parametrize("rows", ["name\nKEY\nKey", "id,name\n0000,ANSWER KEY\n1,Key"])
+def test_a_key_row_is_set_aside_and_compared(score, rows):
+    header, *others = rows.split("\n")
+    outcome = score("\n".join([f"{header},Q1,Q2,Q3", *(f"{row},A,B,D" for row in others)]))
+    assert outcome.column("name") == ["Key"]
+    assert "differs from --key on Q3" in outcome.err
+
+
+def test_a_first_sheet_without_a_name_is_kept(score):
+    assert score("Q1,Q2,Q3,comment\nBCD,B,C,\nA,B,C,x\n").column("n_correct") == ["2", "3"]
+
+
+@pytest.mark.parametrize("key", ["Question,Answer\nQ1,A\nQ2,B\n", "name,Q1,Q2\nKEY,A,B\n"])
+def test_other_shapes_of_key(score, key):
+    assert score("id,Q1,Q2\n1,A,C\n", key, "--choices 4").column("n_correct") == ["1"]
+
+
 def test_whoever_passes_under_either_key_passes(score, write):
     write(KEY, "old.csv")
     options = "--original-key old.csv --standard 40%"
@@ -104,7 +121,9 @@ def test_whoever_passes_under_either_key_passes(score, write):
         ("id,Q1\n1,A\n", "item,key,choices\nQ1,void,4\n", ["Every item is void"]),
         ("id,Q1\n1,A\n", "item,key,choices\nQ1,A,4\nq1,B,4\n", ["Row 3", "of its own"]),
         ("id,Q1\n1,A\n", "item,key\nQ1,A\n", ["--choices"]),
-        ("id,Q1\n1,A\n", "Q1\nA\n", ["item,key,choices"]),
+        ("id,Q1\n1,A\n", "Q1\nA\nB\n", ["item,key,choices", "'Q1'"]),
+        ("id,Version,Q1,Q2,Q3\n1,A,A,B,C\n2,B,C,B,A\n", KEY, ["several versions"]),
+        ("name,Q1,Q2,Q3\nKey A,A,B,C\nKey B,C,B,A\nD,A,A,A\n", KEY, ["different keys"]),
     ],
 )
 def test_refusals_name_the_cause(score, answers, key, words):

@@ -54,3 +54,13 @@ def test_it_says_so_when_no_score_can_pass(run, command):
     outcome = run(f"{command} --items 10 --choices 4 --standard 100%")
     assert "No score can pass" in outcome.out + outcome.err
     assert lookup(10, items=10, choices=4, standard=10).pass_mark is None
+
+
+def test_a_standard_longer_than_one_of_the_tests(run):
+    assert (
+        "fewer items than" in run("table --items 5,30 --choices 4 --standard 20 --format text").out
+    )
+
+
+def test_a_share_is_not_taken_for_part_of_an_item(run):
+    run("lookup 5 --items 40 --choices 4 --standard 0.5").refuses("write 50%")

@@ -10,6 +10,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 
 import knownscore
 from conftest import INPUTS
@@ -71,13 +72,15 @@ def test_sample_refusals_write_nothing(run, tmp_path, name, words):
         PLAIN.replace("Student C", "Student C\0"),
         PLAIN.replace("103,", "id,name,correct\n103,"),
         PLAIN + "Total,,42\n",
+        PLAIN + ",Average of class,10.5\n,Top score,20\n,Max score,20\n,Pass mark,13\n",
+        PLAIN.replace(",15", ",15 pts"),
         f"```csv\n{PLAIN}```\n",
         PLAIN.replace("correct\n", "correct\n,,-\n"),
         PLAIN + ",,10.5\n",
         PLAIN + ",Mean,10.5\n,Min,0\n,Max,20\n,SD,8.81\n",
         PLAIN.replace("103,", ",Section average,17.5\n103,"),
     ],
-    ids=range(19),
+    ids=range(21),
 )
 def test_a_file_as_people_save_it_gives_the_clean_result(run, write, text):
     assert run(SCORE, write(text)).column("known") == KNOWN
@@ -121,6 +124,17 @@ def test_a_last_student_without_an_id_is_kept(run, write, last):
         ("id,name,correct\n1,A,3\n2,B,4\n3,C,7,15\n", ["Row 4", "more cells"]),
         ('id,correct,name\n1,3,"A\n2,4,B\n3,5,C\n', ["Row 2", "quotation mark"]),
         ("name,correct\nA,5\nB,15\nMax,15\nMean,10\n", ["Row 4", "could be an examinee"]),
+        ("name,id,Grade,Midterm\nPoints Possible,,,20\nA,1,9,15\n", ["--column", "Midterm"]),
+        ("name,Grade,Midterm,Max Points\nA,9,15,20\n", ["--column", "Midterm"]),
+        ("Points Possible,,25\nid,name,score\n1,A,15\n", ["--out-of 25"]),
+        ("id,name,score\n,Maximum,25 pts\n1,A,15\n2,B,3\n", ["--out-of 25"]),
+        ("id,Score 25 pts\n1,15\n", ["--out-of 25"]),
+        ("id,Score (of 25)\n1,15\n", ["--out-of 25"]),
+        ("name,status,score\nA,Present,0\nB,Absent,0\n", ["Row 3", "'Absent'"]),
+        ("name,score,,\nA,15,,\n,,,\nband,score,count,share\nhigh,15,1,1\n", ["Row 4"]),
+        ("id,name,mark\n1,A,15\n2,B,3\n3,C,4\n\nband,score,n\nhigh,15,1\n", ["--column"]),
+        ('id,name,score\n1,"A,15\n2,B,12\n3,"C,9\n4,D,1\n', ["Row 2", "quotation mark"]),
+        ('name,set,score\nA,x,15\nB,",12\nC,",9\n', ["Row 3", "quotation mark"]),
         ("<html><table><tr><td>1", ["web page"]),
         (b"PK\x03\x04 cut short", ["damaged"]),
         (b"PAR1 cut short", ["damaged"]),
@@ -133,6 +147,32 @@ def test_what_is_unclear_is_refused_with_its_cause(run, write, text, words):
 def test_points_possible_is_found_in_any_order_of_columns(run, write):
     text = "Total,Score,ID,Student\n(read only),20,,Points Possible\n75,15,007,A\n"
     assert run(SCORE, write(text)).column("Student") == ["A"]
+
+
+@pytest.mark.parametrize(
+    "summaries", ["Average,14\nStdev,1\n", "Moyenne,14\n", "平均分,14\n最高分,15\n", "Mean,14\n"]
+)
+def test_summaries_where_nobody_has_an_id(run, write, summaries):
+    outcome = run(SCORE, write(f"name,score\nA,15\nB,13\n{summaries}Exported today,\n"))
+    assert outcome.column("n_correct") == ["15", "13", ""]
+
+
+def test_each_section_can_have_its_average(run, write):
+    text = "name,score\nA,15\nB,13\nAverage,14\nC,4\nD,6\nAverage,5\nmmark,7\n"
+    assert run(SCORE, write(text)).column("n_correct") == ["15", "13", "4", "6", "7"]
+    assert len(run(SCORE, write("id,name,score\nmm,Max Mark,20\n1,A,3\n2,B,4\n")).rows) == 3
+
+
+def test_a_remark_that_names_the_column_is_no_header(run, write):
+    text = "name,midterm,,\nA,absent,midterm resit,\nB,9,14,\n"
+    assert run(f"{SCORE} --column midterm", write(text)).column("n_correct") == ["", "9"]
+
+
+def test_a_part_of_a_name_never_means_another_thing(run, write):
+    path = write("id,incorrect,Test II,Quiz (25)\n1,3,4,5\n")
+    run(f"{SCORE} --column correct", path).refuses("matches no column")
+    run(f"{SCORE} --column 'Test I'", path).refuses("matches no column")
+    run(f"{SCORE} --column quiz", path).refuses("--out-of 25")
 
 
 def test_a_thousands_separator_is_not_taken_for_a_point(run, write):
@@ -208,6 +248,34 @@ def test_a_workbook_cut_short_or_with_a_stray_far_cell(run, write):
     run(SCORE, write(stray.getvalue())).refuses("stray cell")
 
 
+def test_formulas_without_a_value_are_not_absences_or_zeros(run, write):
+    rows = [["id", "score"], [1, 15], [2, "=3+4"]]
+    run(SCORE, write(workbook(Marks=rows))).refuses("Row 3", "Open the workbook")
+    with xlsxwriter.Workbook("zeros.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows):
+            sheet.write_row(number + 2, 3, row)
+    run(f"{SCORE} zeros.xlsx").refuses("Row 5", "Open the workbook")
+
+
+def test_a_cell_merged_down_belongs_to_each_examinee(run):
+    with xlsxwriter.Workbook("merged.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("B2", ["class", "score"])
+        sheet.write_column("C3", [15, 7, None, 20])
+        sheet.merge_range("B3:B5", "9A")
+        book.add_worksheet("Notes").write("A1", "Nothing yet")
+    outcome = run(f"{SCORE} merged.xlsx")
+    assert outcome.column("class") == ["9A", "9A", ""]
+    assert "Sheets not read: 'Notes'" in outcome.err
+
+
+def test_percentages_as_a_spreadsheet_stores_them(run, write):
+    path = write(workbook(Marks=[["id", "result"], [1, 0.75], [2, 1]]))
+    run("report --column result --out-of 100", path).refuses("--out-of 1")
+    assert run(f"{SCORE} --column result --out-of 1", path).column("n_correct") == ["15", "20"]
+
+
 def test_parquet(run):
     pq.write_table(
         pa.table({"id": [2.0270001234e10, 2], "correct": [15, float("nan")]}), "c.parquet"
@@ -229,8 +297,27 @@ def test_data_frames_keep_their_types(frame):
 def test_pandas_with_an_index_of_ids_and_text_among_numbers():
     data = pd.DataFrame({"correct": [15, "EX", None]}, pd.Index(["007", "012", "103"], name="id"))
     scored = knownscore.score(data, items=20, choices=4).to_pandas()
-    assert list(scored["id"]) == ["007", "012", "103"]
+    assert list(scored.index) == ["007", "012", "103"]
     assert list(scored["score_status"]) == ["scored", "excused", "absent"]
+
+
+def test_pandas_results_line_up_with_a_sorted_frame():
+    data = pd.DataFrame({"id": [1, 2, None, 10**20], "score": [7, 15, None, 20]}, dtype=object)
+    data = data.assign(band=pd.cut([1, 2, float("nan"), 9], 2)).sort_values(
+        "score", ascending=False
+    )
+    scores = knownscore.score(data, items=20, choices=4)
+    data["known"] = scores.to_pandas()["known_rounded"]
+    assert data["known"].dropna().to_dict() == {0: "3.01", 1: "13.00", 3: "19.67"}
+    assert scores.table["band"][0].as_py() == "(5.0, 9.0]"
+
+
+def test_polars_categories_and_lists():
+    data = pl.DataFrame(
+        {"set": ["a", "Class average", "b"], "notes": [["x"], [], []], "score": [7, 9, 15]}
+    )
+    scores = knownscore.score(data.cast({"set": pl.Categorical}), items=20, choices=4)
+    assert pl.DataFrame(scores)["set"].to_list() == ["a", "b"]
 
 
 def test_shuffling_changes_no_score_and_score_lookup_and_the_book_agree(run, write):

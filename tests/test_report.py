@@ -183,3 +183,16 @@ def test_the_document_leads_with_findings_that_are_true(answers, tmp_path):
         "seed 1974",
     ]
     assert [text.index(part) for part in expected] == sorted(map(text.index, expected))
+
+
+def test_no_interval_reaches_past_the_scale():
+    data = {"g": list("aaaaabbbbb"), "correct": [20, 20, 19, 19, 2, 18, 18, 18, 18, 19]}
+    found = knownscore.report(data, items=20, choices=4, by="g").data
+    assert found["summary"]["score"]["sd"]["high"] <= 10
+    assert found["comparisons"][0]["low"] >= -20
+
+
+def test_a_share_that_is_a_tie_rounds_up(run, write):
+    write("item,key,choices\nQ,A,4\n", "key.csv")
+    path = write("id,Q\n" + "".join(f"{i},{'A' if i < 29 else 'B'}\n" for i in range(40)))
+    assert " 73% " in run("report --key key.csv", path).out

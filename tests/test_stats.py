@@ -79,6 +79,8 @@ def test_rounding_decides_no_tie():
 
 def test_holm():
     assert stats.holm([0.01, None, 0.04, 0.03, 0.6]) == approx([0.04, None, 0.09, 0.09, 0.6])
+    with pytest.raises(InputError):
+        stats.holm([float("nan"), 0.01])
 
 
 def test_the_worked_beta_figures():
@@ -127,7 +129,9 @@ def test_points_are_fitted_on_their_common_step(data, steps):
     assert stats.fit_distributions(data, 100)[0].steps == steps
 
 
-@pytest.mark.parametrize("data", [[], [1, float("nan")], ["a"], [[1, 2]]])
+@pytest.mark.parametrize(
+    "data", [[], [1, float("nan")], ["a"], [[1, 2]], np.ma.array([1, 9], mask=[0, 1])]
+)
 def test_what_is_not_a_list_of_numbers_is_refused(data):
     with pytest.raises(InputError):
         stats.bootstrap(data)

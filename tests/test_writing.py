@@ -7,7 +7,9 @@ import json
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pdfplumber
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
@@ -115,3 +117,25 @@ def test_rows_stay_whole_across_batches(run, write, monkeypatch):
     assert [(row["id"], row["n_correct"]) for row in rows] == [
         (str(i), i % 21) for i in range(4500)
     ]
+
+
+def test_a_table_that_went_through_pandas_is_written_safely(tmp_path):
+    frame = pd.DataFrame({"name": ["=1+1", "a,b"], "x": [float("inf"), 1], "list": [[1], None]})
+    for name in ("t.csv", "t.json"):
+        knownscore.save(pa.table(frame), tmp_path / name)
+    assert (tmp_path / "t.csv").read_text() == 'name,x,list\n\'=1+1,,[1]\n"a,b",1.0,\n'
+    assert json.loads((tmp_path / "t.json").read_text())[0] == {
+        "name": "=1+1",
+        "x": None,
+        "list": "[1]",
+    }
+
+
+def test_a_very_tall_row_pushes_nobody_off_the_page(run, write):
+    run(f"{SCORE} -o s.pdf", write(f"name,correct\n{'W' * 3000},15\nLast,7\n"))
+    with pdfplumber.open("s.pdf") as pdf:
+        assert any(
+            "Last 7 3.01"
+            in page.crop((0, 0, page.width, page.height - 60)).extract_text(x_tolerance=1.5)
+            for page in pdf.pages
+        )

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from knownscore import limits
 from knownscore.errors import InputError
+from knownscore.files.frames import to_arrow
 from knownscore.files.lines import write_csv, write_json
 from knownscore.files.parquet import write_parquet
 from knownscore.files.target import FORMATS, REPORT_FORMATS, check_target, replacing
@@ -30,7 +31,7 @@ def save(
     result: "pa.Table | Scores | Report", path: str | os.PathLike[str], *, paper: str = "a4"
 ) -> None:
     """Write what `build_table`, `score` or `report` gave. The extension chooses the format."""
-    if not isinstance(result, pa.Table) and not hasattr(result, "origins"):
+    if not (isinstance(result, pa.Table) and result.num_columns) and not hasattr(result, "origins"):
         raise InputError("save takes the result of build_table, load_table, score or report.")
     formats = FORMATS if isinstance(result, pa.Table | Scores) else REPORT_FORMATS
     inputs = [origin.identity for origin in getattr(result, "origins", {}).values()]
@@ -41,7 +42,7 @@ def save(
         elif not isinstance(result, pa.Table):
             write_report(result, extension, file, paper)
         elif extension in DATA_WRITERS:
-            DATA_WRITERS[extension](result, file)
+            DATA_WRITERS[extension](to_arrow(result), file)
         else:
             write_table(_request_behind(result), extension, file, paper)
 

@@ -88,6 +88,9 @@ def report(
     key = scores and scores.sitting.key
     items = analyse_items(scores.sitting, key, plan.seed) if scores and key else []
     passed = scores.passed if scores else None
+    comparisons = groups.comparisons(plan) if groups else []
+    classical = (test.classical([0]) for test, _ in scores.cases.tests) if scores else ()
+    lowest = {"formula_score": min((top / scale for (top,), scale in classical), default=0.0)}
     found = {
         "examinees": samples["score"].size,
         "not_scored": len(sheet) - samples["score"].size,
@@ -99,12 +102,15 @@ def report(
             "by": None if place is None else sheet.names[place],
             **plan._asdict(),
         },
-        "summary": {name: _summary(each, plan, maximum, name) for name, each in samples.items()},
+        "summary": {
+            name: _summary(each, plan, lowest.get(name, 0.0), maximum)
+            for name, each in samples.items()
+        },
         "passed": None if passed is None else int(passed.sum()),
         "fits": [vars(fit) for fit in fits],
         "priors": fit_priors(scores.cases, scores.exam) if scores else [],
         "groups": groups.describe(passed, plan.level) if groups else [],
-        "comparisons": groups.comparisons(plan) if groups else [],
+        "comparisons": [_within(each, -maximum, maximum) for each in comparisons],
         "items": items,
         "kr20": kr20(items, measures["score"]),
     }
@@ -117,14 +123,19 @@ def _test_settings(scores: Scores) -> dict[str, Any]:
     return found | ({"pass_mark": scores.pass_marks.mark} if scores.pass_marks else {})
 
 
-def _summary(sample: Sample, plan: Resampling, maximum: float, name: str) -> dict[str, Any]:
-    found = {
-        statistic: {part: getattr(result, part) for part in ("value", "se", "low", "high")}
-        for statistic, result in summarise(sample, **plan._asdict()).items()
-    }
-    mean = found["mean"]
-    mean["se_formula"] = float(sample.moments.standard_error) if sample.size > 1 else None
-    if sample.size > 1:  # in a tiny class, bootstrap-t can reach past what a mean can be
-        mean["high"] = min(mean["high"], maximum)
-        mean["low"] = mean["low"] if name == "formula_score" else max(mean["low"], 0.0)
+def _summary(sample: Sample, plan: Resampling, least: float, most: float) -> dict[str, Any]:
+    # With an outlier in a small class, bootstrap-t can reach past what the scale allows.
+    spread = max((most - least) ** 2 / 4, float(sample.moments.variance))
+    bounds = {"variance": (0.0, spread), "sd": (0.0, spread**0.5)}
+    found = {}
+    for statistic, result in summarise(sample, **plan._asdict()).items():
+        figures = {part: getattr(result, part) for part in ("value", "se", "low", "high")}
+        found[statistic] = _within(figures, *bounds.get(statistic, (least, most)))
+    found["mean"]["se_formula"] = float(sample.moments.standard_error) if sample.size > 1 else None
     return found
+
+
+def _within(figures: dict[str, Any], least: float, most: float) -> dict[str, Any]:
+    if figures["low"] is None:
+        return figures
+    return figures | {"low": max(figures["low"], least), "high": min(figures["high"], most)}

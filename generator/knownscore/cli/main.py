@@ -71,6 +71,11 @@ def run() -> NoReturn:
     sys.meta_path.insert(0, _WithoutPandas())
     gc.set_threshold(100_000)  # the work makes many objects, and few cycles
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up, as for Ctrl-C
+    # A scheduler can start a program with its outputs closed.
+    sys.stdout, sys.stderr = (
+        each or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
+        for each in (sys.stdout, sys.stderr)
+    )
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     status = main()

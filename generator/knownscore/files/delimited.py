@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import islice
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 from charset_normalizer import from_bytes
 
@@ -51,14 +53,39 @@ def read_delimited(data: bytes) -> Grid:
     width = max(map(len, rows), default=0)
     limits.COLUMNS.check(width)
     limits.FILE_CELLS.check(width * data.count(b"\n"))
-    padded = _is_padded(rows)
+    padded, columns = _is_padded(rows), None
     # Arrow is many times faster, but reads only regular files, and closes a stray quote silently.
     if not padded and width and data.count(b'"') % 2 == 0:
-        try:
-            return Grid(_read_regular(data, separator, width))
-        except pa.ArrowInvalid:
-            pass
-    return Grid(_read_irregular(data, separator, max(width, 1), padded))
+        with suppress(pa.ArrowInvalid):
+            columns = _read_regular(data, separator, width)
+    grid = Grid(columns or _read_irregular(data, separator, max(width, 1), padded))
+    if b'"' in data and _has_more_lines(data, grid.height):
+        _refuse_swallowed_rows(grid, separator)
+    return grid
+
+
+def _has_more_lines(data: bytes, rows: int) -> bool:
+    ends = data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n")
+    return ends + (data[-1:] not in b"\r\n") > rows
+
+
+def _refuse_swallowed_rows(grid: Grid, separator: str) -> None:
+    """Two stray quotation marks, such as ditto marks, make one cell of all between them."""
+    last = len(grid.columns) - 1
+    for place, column in enumerate(grid.columns if last else []):
+        broken = pc.indices_nonzero(pc.match_substring_regex(column, "[\r\n]"))
+        for row, text in zip(broken.to_pylist(), column.take(broken).to_pylist(), strict=True):
+            # The rest of its own row, then any whole rows, then the start of a later one.
+            counts = [line.count(separator) for line in re.split("[\r\n]+", text)]
+            if row and counts == [last - place, *[last] * (len(counts) - 2), place]:
+                raise _stray_quote(row + 1)
+
+
+def _stray_quote(row: int) -> InputError:
+    return InputError(
+        f"Row {row} has a quotation mark that doesn't close where its cell ends. Remove it, or "
+        "save the file again from a spreadsheet."
+    )
 
 
 def _refuse_other_formats(sample: str) -> None:
@@ -123,8 +150,5 @@ def _read_irregular(data: bytes, separator: str, width: int, padded: bool) -> li
                 batches.append(batch_of(rows))
                 done, rows = done + len(rows), []
     except csv.Error:
-        raise InputError(
-            f"Row {done + len(rows) + 1} has a quotation mark that doesn't close where its cell "
-            "ends. Remove it, or save the file again from a spreadsheet."
-        ) from None
+        raise _stray_quote(done + len(rows) + 1) from None
     return columns_of([*batches, batch_of(rows)])

@@ -1,5 +1,6 @@
 """Data frames and Parquet files as text cells."""
 
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -32,43 +33,56 @@ def read_parquet(data: bytes, rows: limits.Limit, *, as_text: bool = False) -> p
         raise InputError("The file isn't Parquet, or is damaged or cut short.") from None
 
 
+def is_pandas(frame: Any) -> bool:
+    return hasattr(frame, "iloc") and hasattr(frame, "columns")
+
+
 def to_arrow(frame: Any) -> pa.Table:
-    """Anything that Arrow can read: a pyarrow, pandas or Polars table, or a dict of columns."""
+    """A pyarrow, pandas or Polars table or a dict of columns, with unusual types as text."""
     try:
-        if hasattr(frame, "iloc") and hasattr(frame, "columns"):
-            return _from_pandas(frame)
-        if isinstance(frame, dict):
-            return pa.table({str(name): _column(cells) for name, cells in frame.items()})
-        table = pa.table(frame)
-    except (TypeError, ValueError, AttributeError, pa.ArrowException) as error:
+        if is_pandas(frame):
+            table = _from_pandas(frame)
+        elif isinstance(frame, dict):
+            table = pa.table({str(name): _column(cells) for name, cells in frame.items()})
+        else:
+            table = pa.table(frame)
+    except (TypeError, ValueError, AttributeError, pa.ArrowException):
         raise InputError(
-            f"A {type(frame).__name__} can't be read as a table ({error}). "
-            "Give a file's path, or a pyarrow, pandas or Polars table."
+            f"This {type(frame).__name__} isn't a table with columns of one length. Give a path, "
+            "or a pyarrow, pandas or Polars table: a Series needs .to_frame(), and a lazy frame "
+            ".collect()."
         ) from None
-    # Arrow can't select rows of the string views that Polars exports.
-    columns = [c.cast(pa.string()) if c.type == pa.string_view() else c for c in table.columns]
-    return pa.table(columns, names=table.column_names)
+    columns = [each if _is_plain(each.type) else _as_text(each) for each in table.columns]
+    return pa.table(columns, names=table.column_names, metadata=table.schema.metadata)
 
 
 def grid_of(table: pa.Table) -> Grid:
-    return Grid([_as_text(column) for column in table.columns], frame=table)
+    return Grid([_as_text(column).fill_null("") for column in table.columns], frame=table)
+
+
+def _is_plain(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_primitive(kind) or pa.types.is_string(kind))
 
 
 def _from_pandas(frame: Any) -> pa.Table:
-    if any(frame.index.names):  # a named index is data, often the id
+    if any(frame.index.names) or frame.index.dtype.kind not in "iu":  # it holds ids or names
         frame = frame.reset_index(allow_duplicates=True)
     columns = [_column(frame.iloc[:, i]) for i in range(frame.shape[1])]
     return pa.table(columns, names=list(map(str, frame.columns)))
 
 
 def _column(cells: Any) -> pa.Array:
-    try:
-        return pa.array(cells, from_pandas=True)
-    except (pa.ArrowInvalid, pa.ArrowTypeError):  # numbers among text, such as 15 and "absent"
-        missing = {"None", "nan", "<NA>", "NaT"}
-        return pa.array(
-            [str(c) if isinstance(c, str) or str(c) not in missing else None for c in cells]
-        )
+    cells = [cells] if isinstance(cells, str | int) else cells
+    # Numbers among text, such as 15 and "absent", and pandas's own types read as Python shows them.
+    with suppress(pa.ArrowInvalid, pa.ArrowTypeError, OverflowError):
+        column = pa.array(cells, from_pandas=True)
+        kind = getattr(column.type, "value_type", column.type)
+        if not isinstance(kind, pa.BaseExtensionType | pa.DurationType | pa.StructType):
+            return column
+    missing = {"None", "nan", "<NA>", "NaT"}
+    return pa.array(
+        [str(c) if isinstance(c, str) or str(c) not in missing else None for c in cells]
+    )
 
 
 def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -78,8 +92,8 @@ def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
             # Arrow writes a long id such as 20270001234.0 with an exponent.
             whole = pc.and_(pc.equal(pc.trunc(column), column), pc.less(pc.abs(column), 1e18))
             digits = pc.if_else(whole, column, None).cast(pa.int64(), safe=False).cast(pa.string())
-            return pc.coalesce(digits, text).fill_null("")
-        return column.cast(pa.string()).fill_null("")
+            return pc.coalesce(digits, text)
+        return column.cast(pa.string())
     except pa.ArrowException:  # lists, structs and raw bytes
-        cells = ["" if cell is None else str(cell) for cell in column.to_pylist()]
+        cells = [None if cell is None else str(cell) for cell in column.to_pylist()]
         return pa.chunked_array([cells], pa.string())

@@ -6,6 +6,8 @@ from itertools import zip_longest
 
 import pyarrow as pa
 
+UNCALCULATED = "(formula not calculated)"
+
 
 @dataclass(frozen=True)
 class Grid:

@@ -89,9 +89,15 @@ def _has_any(text: pa.Array, characters: bytes) -> bool:
     return any(character in data for character in characters)
 
 
+def _is_text(column: pa.Array) -> bool:
+    kinds = (pa.types.is_integer, pa.types.is_floating, pa.types.is_boolean)
+    return not any(is_kind(column.type) for is_kind in kinds)
+
+
 def _plain(column: pa.Array) -> pa.Array:
     text = column.cast(pa.string())
     if pa.types.is_floating(column.type):  # 13.0, so that readers infer a float
+        text = pc.if_else(pc.is_finite(column), text, None)  # JSON has no NaN
         whole = pc.ascii_is_decimal(pc.ascii_ltrim(text, "-"))
         return pc.if_else(whole, _joined([text, ".0"]), text)
     return text
@@ -99,7 +105,7 @@ def _plain(column: pa.Array) -> pa.Array:
 
 def _csv_cells(column: pa.Array) -> pa.Array:
     text = _plain(column).fill_null("")
-    if not pa.types.is_string(column.type):
+    if not _is_text(column):
         return text
     if _has_any(text, b"=+-@\t\r"):
         runs = pc.match_substring_regex(text, _FORMULA)
@@ -115,7 +121,7 @@ def _csv_cells(column: pa.Array) -> pa.Array:
 
 def _json_cells(column: pa.Array) -> pa.Array:
     text = _plain(column)
-    if pa.types.is_string(column.type):
+    if _is_text(column):
         if _has_any(text, b'"\\' + bytes(range(32))):
             cells = [json.dumps(cell, ensure_ascii=False) for cell in text.to_pylist()]
             return pa.array(cells, pa.string())

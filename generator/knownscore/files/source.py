@@ -28,6 +28,8 @@ class Origin:
 def read_bytes(path: str | os.PathLike[str]) -> tuple[bytes, Origin]:
     """A whole file, or standard input for `-`."""
     most, from_input = limits.FILE.most * 10**6, path == "-"
+    if from_input and sys.stdin is None:
+        raise InputError("Standard input is closed. Give the file's name instead of -.")
     try:
         with sys.stdin.buffer if from_input else Path(path).open("rb") as file:
             status = os.fstat(file.fileno())

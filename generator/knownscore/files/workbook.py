@@ -2,26 +2,36 @@
 
 import datetime
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 
-from python_calamine import CalamineError, CalamineWorkbook, CellError
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+)
+from xlsxwriter.utility import xl_cell_to_rowcol
 
 from knownscore import limits
 from knownscore.errors import InputError, listing, quote
-from knownscore.files.grid import Grid, batch_of, columns_of
+from knownscore.files.grid import UNCALCULATED, Grid, batch_of, columns_of
+
+Place = tuple[int, int]  # row and column
 
 BATCH_CELLS = 1_000_000
+_UNCALCULATED = re.compile(rb'<c r="([A-Z]+\d+)"[^>]*><f\b[^<]*</f>(?:<v ?/>|<v>0?</v>)?</c>')
 
 
 def read_workbook(data: bytes, wanted: str | None) -> list[Grid]:
     """The sheet asked for, or else every visible sheet that holds anything."""
     with _damage_reported():
-        if data.startswith(b"PK"):
-            _check_size(data)
+        uncalculated = _inspect(data) if data.startswith(b"PK") else set()
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if wanted is None:
             sheets = book.sheets_metadata
@@ -33,7 +43,7 @@ def read_workbook(data: bytes, wanted: str | None) -> list[Grid]:
                 raise InputError(
                     f"There is no sheet {quote(wanted)}. Give --sheet one of: {known}."
                 )
-        grids = [_read_sheet(book, name) for name in names]
+        grids = [_read_sheet(book, name, uncalculated) for name in names]
     return [grid for grid in grids if grid.height]
 
 
@@ -59,22 +69,60 @@ def _damage_reported() -> Iterator[None]:
         ) from None
 
 
-def _check_size(data: bytes) -> None:
-    """A small archive can unpack to more than memory holds."""
+def _inspect(data: bytes) -> set[Place]:
+    """Check an archive's size, and find the formulas that no spreadsheet has calculated yet.
+
+    A program that writes formulas leaves them empty or at 0, and asks for a calculation on
+    opening. calamine would show those as an absence or a score of 0.
+    """
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         limits.WORKBOOK.check(sum(part.file_size for part in archive.infolist()) / 1e6)
+        names = archive.namelist()
+        if "xl/workbook.xml" not in names or b"fullCalcOnLoad" not in archive.read(
+            "xl/workbook.xml"
+        ):
+            return set()
+        sheets = (archive.read(name) for name in names if name.startswith("xl/worksheets/sheet"))
+        cells = (cell for xml in sheets if b"</f>" in xml for cell in _UNCALCULATED.findall(xml))
+        return {xl_cell_to_rowcol(cell.decode()) for cell in cells}
 
 
-def _read_sheet(book: CalamineWorkbook, name: str) -> Grid:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    if not sheet.height:
+def _read_sheet(book: CalamineWorkbook, name: str, uncalculated: set[Place]) -> Grid:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        ranges = sheet.merged_cell_ranges or []
+    except MergedCellsNotSupported:  # ods
+        sheet, ranges = book.get_sheet_by_name(name, load_merged_cells=False), []
+    if not sheet.start:
         return Grid([], name)
     limits.WORKBOOK_CELLS.check(sheet.height * sheet.width)
-    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    left = sheet.start[1]  # calamine gives rows from the first, but columns from the first in use
+    merged = {(top, column - left): end for (top, column), (end, _) in ranges if end > top}
+    rows = _rows(sheet, merged, {(row, column - left) for row, column in uncalculated})
     batches = []
     while batch := list(islice(rows, max(BATCH_CELLS // sheet.width, 1))):
-        batches.append(batch_of([list(map(_text, row)) for row in batch]))
+        batches.append(batch_of(batch))
     return Grid(columns_of(batches), name)
+
+
+def _rows(
+    sheet: CalamineSheet, merged: dict[Place, int], uncalculated: set[Place]
+) -> Iterator[list[str]]:
+    """A cell merged down over several examinees, such as their class, belongs to each."""
+    carried: dict[int, tuple[int, str]] = {}
+    cells: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, values in enumerate(cells):
+        row = list(map(_text, values))
+        is_used = any(row)
+        for place, text in enumerate(row if merged or uncalculated else ()):
+            bottom, above = carried.get(place, (-1, ""))
+            if (number, place) in uncalculated and text in ("", "0"):
+                row[place] = UNCALCULATED
+            elif number <= bottom and is_used and not text:
+                row[place] = above
+            if (number, place) in merged:
+                carried[place] = merged[number, place], row[place]
+        yield row
 
 
 def _text(cell: object) -> str:

@@ -67,6 +67,12 @@ class Settings:
         """Refuse what can't go with this test, the longest of the call."""
         if not self.prior.is_uniform:
             limits.ITEMS_WITH_PRIOR.check(exam.items)
+        standard = self.standard
+        if standard and not standard.is_percentage and 0 < standard.amount < 1 and exam.items > 4:
+            raise InputError(
+                f"--standard {standard} is less than one item. "
+                f"For that share of the items, write {in_full(100 * standard.amount)}%."
+            )
         if (self.standard_for(exam) or 0) > exam.items:
             raise InputError(
                 f"--standard {self.standard} is more than the test's {exam.items} items. "

@@ -62,8 +62,9 @@ def _how_to_read(columns: Columns, settings: Settings) -> Text:
     return Text(
         f"Find the number right and read across: {x} right means about {columns['known'][x]} items "
         f"known, and with at least {wording.level(settings)} probability from "
-        f"{columns['known_low'][x]} to {columns['known_high'][x]}. A perfect paper scores under "
-        "the maximum, as it may hold a lucky guess. The classical score is for comparison.",
+        f"{columns['known_low'][x]} to {columns['known_high'][x]} (the grey band). A perfect "
+        "paper scores under the maximum, as it may hold a lucky guess. The classical score is "
+        "for comparison.",
         "How to read it.",
     )
 

@@ -111,25 +111,27 @@ def _shape(style: Style) -> Iterator[Text]:
     best = fits[0].mean_log_likelihood
     close = [fit for fit in fits if (best - fit.mean_log_likelihood) * size < CLEAR_LEAD]
     names = [FAMILY_NAMES[fit.family] for fit in close]
-    if len(close) == len(fits):
-        yield Text("All four distributions fit about equally well.", "No shape stands out.")
+    if "Normal" in names:
+        text = "None of the three other shapes that were tried fits clearly better."
+        yield Text(text, "A bell curve (the Normal) can describe the scores.")
     else:
-        ties = f"The {wording.and_list(names[1:])} can’t be told from it. " if names[1:] else ""
-        normal = "" if "Normal" in names else "A plain bell curve fits clearly worse."
-        yield Text(
-            f"{ties}{normal}".strip(), f"Of four shapes, the {names[0]} fits the scores best."
-        )
+        rivals = f" The {wording.and_list(names[1:])} did about as well." if names[1:] else ""
+        text = f"Of the four shapes tried, the {names[0]} fits best.{rivals}"
+        yield Text(text, "Another shape describes the scores better than a plain bell curve.")
 
 
 def _items(style: Style) -> Iterator[Text]:
-    tested = [item for item in style.data["items"] if item["p_value"] is not None]
+    # A wrong key makes its right answer look like a trap, and has a finding of its own.
+    keyed = [item for item in style.data["items"] if not item["suggested_key"]]
+    tested = [item for item in keyed if item["p_value"] is not None]
+    noun = "other item" if len(keyed) < len(style.data["items"]) else "item"
     uneven = [item for item in tested if "unequal_wrong_choices" in item["flags"]]
     if uneven:
         worst = max(uneven, key=lambda item: item["effect_size"])
-        typical = fixed(median(item["effect_size"] for item in tested), 2)
+        typical = fixed(median(item["effect_size"] for item in uneven), 2)
         text = (
-            f"The median effect size is w = {typical} (0.1 is small, 0.5 large). The clearest case "
-            f"is {wording.visible(worst['item'])}, with w = {fixed(worst['effect_size'], 2)}"
+            f"Their median effect size is w = {typical} (0.1 is small, 0.5 large). The clearest "
+            f"case is {wording.visible(worst['item'])}, with w = {fixed(worst['effect_size'], 2)}"
         )
         if choice := worst["dominant_wrong"]:
             wrong = sum(
@@ -138,12 +140,12 @@ def _items(style: Style) -> Iterator[Text]:
             text += f": choice {choice} drew {worst['counts'][choice]:,} of {wrong:,} wrong answers"
         yield Text(
             f"{text}. The model assumes blind guesses, so take “known” as approximate.",
-            f"On {len(uneven)} of {counted(len(tested), 'item')} tested, some wrong choices are "
+            f"On {len(uneven)} of {counted(len(tested), noun)} tested, some wrong choices are "
             "clearly more popular than others.",
         )
     elif tested:
         text = "That is what blind guessing predicts, though a small class can hide a real effect."
-        yield Text(text, "No item’s wrong choices are clearly unequal in popularity.")
+        yield Text(text, f"No {noun}’s wrong choices are clearly unequal in popularity.")
     if (kr20 := style.data["kr20"]) is not None:
         text = "It can be at most 1; decisions about individuals usually call for 0.8 or more."
         yield Text(text, f"The test’s reliability (KR-20) is {fixed(kr20, 2)}.")

@@ -13,7 +13,7 @@ from knownscore.model.columns import Columns
 P = ParamSpec("P")
 
 DASHES = ("-", (0, (5, 2)), (0, (5, 1.5, 1, 1.5)), (0, (1, 1.5)))
-MOST_BARS = 60
+MOST_BARS, MOST_NAMED = 60, 6
 STYLE = {
     "font.family": "STIXGeneral",
     "font.size": 10,
@@ -88,7 +88,7 @@ def card(axes: Any, columns: Columns, standard: Fraction | None) -> None:
     axes.plot(right, known, color="k", label="known")
     axes.plot(right, classical, color="k", lw=0.6, ls=DASHES[1], label="classical")
     if standard is not None:
-        axes.axhline(float(standard), color="k", lw=0.6, ls=DASHES[3])
+        axes.axhline(float(standard), color="k", lw=0.6, ls=DASHES[3], label="standard")
     axes.set(xlim=(0, right[-1]), ylim=(0, right[-1]))
     axes.set_xlabel("Right", fontsize=9, labelpad=1)
     axes.set_ylabel("Known", fontsize=9, labelpad=1)
@@ -100,6 +100,8 @@ def card(axes: Any, columns: Columns, standard: Fraction | None) -> None:
         borderpad=0,
         borderaxespad=0.3,
         labelspacing=0.1,
+        frameon=True,
+        edgecolor="none",
         loc="upper left",
     )
 
@@ -151,8 +153,12 @@ def items(axes: Any, points: Sequence[tuple[str, float, float, bool]]) -> None:
         axes.plot(
             [p[1] for p in chosen], [p[2] for p in chosen], marker, color="k", ms=4.5, clip_on=False
         )
-    for name, share, correlation, _ in points:
-        if name:
-            axes.annotate(name, (share, correlation), (4, 2), textcoords="offset points")
+    named = sorted((point for point in points if point[0]), key=lambda point: point[2])[:MOST_NAMED]
+    for place, (name, share, correlation, _) in enumerate(
+        sorted(named, key=lambda point: point[1])
+    ):
+        # Neighbours take turns above and below, so that their names don't overprint.
+        offset = (0, -12 if place % 2 else 5)
+        axes.annotate(name, (share, correlation), offset, textcoords="offset points", ha="center")
     axes.margins(y=0.15)
     axes.set(xlim=(0, 1), xlabel="Share right", ylabel="Correlation with the rest")

@@ -83,7 +83,7 @@ def _groups(style: Style) -> Iterator[Block]:
             "Passed",
             "Estimated\npass rate",
             f"{style.level} interval",
-            "Chance of\nbeing best",
+            "Chance that its\nrate is the best",
         ]
         for row, rate in zip(rows, (group["pass_rate"] for group in groups), strict=True):
             mean, low, high = (wording.percent(rate[part]) for part in ("mean", "low", "high"))
@@ -121,12 +121,14 @@ def _groups(style: Style) -> Iterator[Block]:
     if 0 < len(drawn) <= MOST_PLOTTED:
         label = f"Mean {style.measure.lower()}: the first group minus the second"
         caption = (
-            f"Each difference with its {style.level} interval, before adjusting for their number."
+            f"Each difference with its {style.level} interval. One that crosses 0 may be chance."
         )
         yield Figure(partial(plots.differences, drawn, label), caption)
     yield Text(
         "Groups that weren’t assigned at random may differ in many ways, so a difference between "
-        "them shows no cause. A group of one gets no interval and no test.",
+        "them shows no cause."
+        + " A group of one isn’t tested against the others."
+        * any(g["examinees"] == 1 for g in groups),
         small=True,
     )
 
@@ -218,7 +220,7 @@ def _items(style: Style) -> Iterator[Block]:
         yield Figure(
             partial(plots.items, points),
             "Each item’s share right, and its correlation with the score on the other items. "
-            "Those under 0.15 are named; a cross marks a key to check.",
+            "The lowest under 0.15 are named; a cross marks a key to check.",
         )
     yield _item_table(items)
     untested = sum(item["p_value"] is None for item in items)

@@ -11,7 +11,9 @@ from knownscore.model.settings import Settings
 from knownscore.pages.document import Text
 
 MEANING = "“Known” is the number of items that an examinee can be expected to have known"
-ENOUGH = "“Knew enough” is the chance that the examinee met the standard."
+ENOUGH = (
+    "“Knew enough” is the chance that the examinee met the standard; the verdict goes by the score."
+)
 BLANKS = {
     "wrong": "A blank counts as wrong.",
     "skip": "Blanks are skipped: each examinee is scored on the items attempted.",
@@ -28,7 +30,10 @@ def span(low: object, high: object) -> str:
 
 def percent(share: Fraction | float, digits: int = 0) -> str:
     """A chance that rounds to none or all, but isn't, doesn't say so."""
-    top, bottom = (100 * Fraction(share)).as_integer_ratio()
+    # 29/40 is a tie, though its double is a hair to one side.
+    top, bottom = (
+        100 * Fraction(f"{share:.15g}" if isinstance(share, float) else share)
+    ).as_integer_ratio()
     text, step = rounded(top, bottom, digits), Fraction(1, 10**digits)
     if Fraction(text) == 0 and share > 0:
         return f"<{in_full(step)}%"
@@ -89,6 +94,10 @@ def pass_marks(marks: PassMarks, settings: Settings, blanks: str | None = None) 
         f"The classical pass mark is {marks.classical_mark} right, which they would reach with "
         f"chance {percent(marks.classical_chance, 1)}."
     )
+    if marks.classical_mark is None:
+        return Text(
+            f"The test has fewer items than the standard of {standard}.", "No score can pass."
+        )
     if marks.mark is None:
         lead = "No score can pass."
         text = f"Even a perfect paper scores under the standard of {standard}. {someone} fails."

@@ -20,8 +20,11 @@ def table_workbook(request: Request) -> tuple[pa.Table, list[Fact]]:
     about = [("known", wording.foot(settings)), *facts.settings_facts(settings)]
     dropped = ["known_rounded", "prior", "level"]
     if others:
-        formula = "=SUMIFS(Table!E:E, Table!A:A, 40, Table!B:B, 4, Table!C:C, B2)"
-        use = "for a test of 40 four-choice items, with the number right in B2."
+        choices = f", Table!B:B, {exam.choices}" if exam.choices else ""
+        formula = (
+            f'=IF(B2="", "", SUMIFS(Table!E:E, Table!A:A, {exam.items}{choices}, Table!C:C, B2))'
+        )
+        use = f"for {wording.test_name(exam)}, with the number right in B2."
     else:
         dropped += ["n_items", "n_choices", "guess"]
         about.insert(1, ("Test", wording.test_name(exam)))

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from knownscore.errors import counted, listing, quote
 from knownscore.scoring.cells import Integers, Status
-from knownscore.scoring.sheet import Sheet
+from knownscore.scoring.sheet import Sheet, is_blank
 
 
 def status_counts(status: Integers) -> str:
@@ -22,7 +22,12 @@ def sheet_notes(sheet: Sheet) -> Iterable[str]:
     if sheet.set_aside:
         rows = (f"row {row} ({reason})" for row, reason in sheet.set_aside)
         yield f"Set aside as not people: {listing(rows, 8)}."
+    if sheet.unread:
+        yield f"Sheets not read: {listing(map(quote, sheet.unread), 8)}. Choose one with --sheet."
     for place in sheet.id_places[:1]:
+        if 0 < len(lacking := sheet.rows[is_blank(sheet.columns[place])]) < len(sheet):
+            first = listing(map(str, lacking[:8])) + " and more" * (len(lacking) > 8)
+            yield f"Taken for people, though {sheet.where(place)} is empty: row {first}."
         if len(ids := _repeated(sheet.columns[place])):
             shown = listing(map(quote, ids[:8].to_pylist()))
             more = f" and {len(ids) - 8:,} more" if len(ids) > 8 else ""

@@ -1,7 +1,6 @@
 """Numbers right from a scanner's answers and a key."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
@@ -11,11 +10,11 @@ import numpy as np
 from knownscore import limits, progress
 from knownscore.errors import InputError, counted, listing, quote
 from knownscore.model.numbers import whole
+from knownscore.scoring.answer_sheet import check_one_version, item_places, without_key_rows
 from knownscore.scoring.cells import NOTHING, Integers, Status, markers, statuses, tidy
-from knownscore.scoring.headings import words
 from knownscore.scoring.key import Item, Key, read_key
 from knownscore.scoring.options import Options
-from knownscore.scoring.people import Rows, set_aside
+from knownscore.scoring.people import set_aside
 from knownscore.scoring.sheet import Sheet, read_sheet
 from knownscore.scoring.sitting import Sitting, Tally
 
@@ -35,15 +34,17 @@ def read_answers(data: Any, options: Options) -> Sitting:
     }
 
     def recognises(names: Sequence[str]) -> bool:
-        return len(items.keys() & set(map(tidy, names))) > len(items) / 2
+        # Answers needn't be numbers, so a lone name must not pass for a column of scores.
+        return bool(names[1:]) and len(items.keys() & set(map(tidy, names))) > len(items) / 2
 
     sheet = read_sheet(data, recognises, options.sheet, options.encoding)
-    places = _item_places(sheet, key, items)
+    places = item_places(sheet, key, items)
     sheet, _ = set_aside(sheet, list(places.values()), statuses(options.absent), totals=False)
     limits.EXAMINEES_WITH_ANSWERS.check(len(sheet))
     if options.blanks == "skip" and key.exam.is_mix and key.exam.items > 100:
         limits.EXAMINEES_SKIPPING.check(len(sheet))
-    sheet = _without_key_row(sheet, places)
+    sheet = without_key_rows(sheet, places, original or key)
+    check_one_version(sheet, places)
     marks, status, spoiled = _read_marks(sheet, places, items, options)
     tally = _tally(key, marks)
     account = _account(sheet, key, marks, tally.right[status == Status.scored], spoiled)
@@ -90,44 +91,6 @@ def _check_keys(key: Key, original: Key | None, options: Options) -> None:
                     f"Item {quote((now | before)[name].name)} is missing from one key, or has "
                     "other choices there. Both keys need the same items; write void to drop one."
                 )
-
-
-def _item_places(sheet: Sheet, key: Key, items: dict[str, Item]) -> dict[str, int]:
-    """Each item's column, and those of void items after them."""
-    found = defaultdict(list)
-    for place, name in enumerate(sheet.names):
-        found[tidy(name)].append(place)
-    if missing := [quote(item.name) for name, item in items.items() if name not in found]:
-        raise InputError(
-            f"The key doesn't match the columns: there is none for {listing(missing, 6)}. "
-            f"The columns are {listing(map(quote, sheet.names))}."
-        )
-    if repeated := [quote(item.name) for name, item in items.items() if len(found[name]) > 1]:
-        raise InputError(f"More than one column is named {listing(repeated)}. Rename one.")
-    listed = dict.fromkeys([*items, *(tidy(item.name) for item in key.items)])
-    # A column named like the items, but for its number, is an item that the key forgot.
-    shapes = {re.sub(r"\d+", "#", name) for name in listed if re.search(r"\d", name)}
-    if extra := [
-        quote(sheet.names[at[0]])
-        for name, at in found.items()
-        if name not in listed and re.sub(r"\d+", "#", name) in shapes
-    ]:
-        raise InputError(
-            f"The key doesn't match the columns: it has no row for {listing(extra, 6)}. "
-            "Add the item to the key, as void if it shouldn't count."
-        )
-    return {name: found[name][0] for name in listed if name in found}
-
-
-def _without_key_row(sheet: Sheet, places: dict[str, int]) -> Sheet:
-    """Scanners often list the teacher's own sheet among the others."""
-    rows = Rows(sheet, list(places.values()))
-    reasons = {}
-    for row in rows.suspects():
-        label = words(rows.label(row))
-        if label == "answer key" or (label == "key" and rows.lacks_id(row)):
-            reasons[row] = quote(rows.label(row))
-    return sheet.without(reasons) if len(reasons) < len(sheet) else sheet
 
 
 def _read_marks(
@@ -185,6 +148,8 @@ def _mark(item: Item, text: str, special: dict[str, int]) -> int:
     raise InputError(
         f"{quote(text)} is not among the item's choices, {item.span}. Correct it or the key, "
         f"or if it marks a blank, add --blank-code {quote(text.strip())}."
+        + " If the cells are points and not answers, score their total instead."
+        * (whole_number == "0")
     )
 
 

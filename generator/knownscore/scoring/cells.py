@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from knownscore import limits
 from knownscore.errors import InputError, counted
+from knownscore.files.grid import UNCALCULATED
 from knownscore.scoring.options import Markers
 
 T = TypeVar("T")
@@ -38,7 +39,9 @@ _STATUS_WORDS = {
     ),
 }
 _DECIMAL = r"[+-]?(?:\d{1,30}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:e[+-]?\d{1,2})?"
-_VALUE = re.compile(rf"({_DECIMAL}) ?(?:(%)|(?:/|out of|of) ?({_DECIMAL}))?", re.A)
+_VALUE = re.compile(
+    rf"({_DECIMAL}) ?(?:(%)|(?:/|out of|of) ?({_DECIMAL})|pts?|points?|marks?)?", re.A
+)
 
 
 class Value(NamedTuple):
@@ -97,6 +100,10 @@ class Distinct:
         faults: dict[int, str] = {}
         for place, text in enumerate(self.texts):
             try:
+                if text == UNCALCULATED:
+                    raise InputError(
+                        "This formula has no value yet. Open the workbook and save it."
+                    )
                 meanings.append(meaning(text))
             except InputError as error:
                 meanings.append(None)

@@ -13,7 +13,7 @@ _MAXIMUM = re.compile(
     rf"(?<!\d)/ ?{_NUMBER}(?![\d/])"  # Grade/10.00, but not a date such as 3/4
     rf"|\b(?:out of|max(?:imum)?\b\.?|total pts|points possible)(?: {_UNIT}| score)?"
     rf" ?[:=]? ?{_NUMBER}"
-    rf"|[(\[] ?{_NUMBER} ?{_UNIT}"
+    rf"|(?<![\w.,]){_NUMBER} ?(?:pts?|points|marks)\b|[(\[] ?{_NUMBER} ?{_UNIT}|[(\[]of {_NUMBER}"
     rf"|^(?:total )?(?:score|correct|grade|marks?|points) ?[(\[]{_NUMBER}[)\]]$"
 )
 _PERCENTAGE = re.compile(r"(?<!\d)(?<!\d )%|\bpercent(age)?\b")  # "Midterm 30%" is a weight
@@ -74,14 +74,15 @@ def says_name(name: str) -> bool:
     return bool(_NAME.fullmatch(words(name)))
 
 
-def matches(names: Sequence[str], wanted: str, *, parts: bool = True) -> list[int]:
+def matches(names: Sequence[str], wanted: str) -> list[int]:
     """The columns named so exactly, else in any letter case, else as a part of the name."""
     plain, tidied = tidy(wanted), [tidy(name) for name in names]
     exactly = [i for i, name in enumerate(names) if name == wanted.strip()]
     loosely = [i for i, name in enumerate(tidied) if name == plain]
-    # "Quiz 1" is no part of "Quiz 10".
-    part = re.compile(re.escape(plain) + (r"(?!\d)" if plain[-1:].isdigit() else ""))
-    return exactly or loosely or [i for i, name in enumerate(tidied) if parts and part.search(name)]
+    # "Quiz 1" is no part of "Quiz 10", nor "Test I" of "Test II", nor "correct" of "incorrect".
+    end = r"(?![^\W_])" if re.search(r"(\d|\b[ivx]+)$", plain) else ""
+    part = re.compile(r"(?<!in)(?<!un)(?<!not )" + re.escape(plain) + end)
+    return exactly or loosely or [i for i, name in enumerate(tidied) if part.search(name)]
 
 
 def find_column(names: Sequence[str], wanted: str, option: str) -> int:

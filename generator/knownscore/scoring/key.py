@@ -7,15 +7,16 @@ from string import ascii_lowercase
 from typing import Any
 
 from knownscore import limits
-from knownscore.errors import InputError, quote
+from knownscore.errors import InputError, listing, quote
 from knownscore.files.source import Origin
 from knownscore.model.exam import Exam
 from knownscore.model.numbers import whole
 from knownscore.scoring.cells import parse_value, tidy
 from knownscore.scoring.options import Options
-from knownscore.scoring.sheet import read_sheet
+from knownscore.scoring.sheet import Sheet, read_sheet
 
 MOST_CHOICES = 26
+_SYNONYMS = {"question": "item", "answer": "key", "correct answer": "key"}
 _PAIRS = (({"t", "true"}, {"f", "false"}), ({"y", "yes"}, {"n", "no"}))
 
 
@@ -71,22 +72,35 @@ def read_key(given: Any, options: Options, option: str) -> Key:
     return key
 
 
-def _read(given: Any, options: Options) -> Key:
-    sheet = read_sheet(
-        given, lambda names: {"item", "key"} <= set(map(tidy, names)), None, options.encoding
-    )
-    names = list(map(tidy, sheet.names))
+def _entries(sheet: Sheet) -> list[tuple[int, str, str, str]]:
+    """Each item's row number, name, key and number of choices."""
+    plain = list(map(tidy, sheet.names))  # beside a column `item`, `question` is its wording
+    names = [name if _role(name) in plain else _role(name) for name in plain]
+    if len(sheet) == 1 and not {"item", "key"} & set(names):  # one row, like an answer sheet
+        cells = enumerate(zip(sheet.names, sheet.cells(0), strict=True))
+        others = sheet.id_places + sheet.name_places
+        return [(sheet.rows[0], name, text, "") for i, (name, text) in cells if i not in others]
     if names.count("item") != 1 or names.count("key") != 1 or names.count("choices") > 1:
         raise InputError(
-            "A key has the columns item,key,choices, and a row such as Q1,B,4 for each item."
+            "A key has the columns item,key,choices, and a row such as Q1,B,4 for each item. "
+            f"This one has {listing(map(quote, sheet.names), 6)}."
         )
-    limits.ITEMS.check(len(sheet))
     columns = {name: column.to_pylist() for name, column in zip(names, sheet.columns, strict=True)}
     counts = columns.get("choices", [""] * len(sheet))
+    return list(zip(sheet.rows, columns["item"], columns["key"], counts, strict=True))
+
+
+def _role(name: str) -> str:
+    return _SYNONYMS.get(tidy(name), tidy(name))
+
+
+def _read(given: Any, options: Options) -> Key:
+    sheet = read_sheet(
+        given, lambda names: {"item", "key"} <= set(map(_role, names)), None, options.encoding
+    )
+    limits.ITEMS.check(len(sheet))
     items: dict[str, Item] = {}
-    for row, name, text, count in zip(
-        sheet.rows, columns["item"], columns["key"], counts, strict=True
-    ):
+    for row, name, text, count in _entries(sheet):
         try:
             if not tidy(name) or tidy(name) in items:
                 raise InputError(

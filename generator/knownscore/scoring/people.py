@@ -1,40 +1,20 @@
 """Telling examinees from the other rows of a gradebook. In doubt, a row is an examinee."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from knownscore.errors import InputError, quote
+from knownscore.scoring import summary_labels as summary
 from knownscore.scoring.cells import NOTHING, Status, parse_value, tidy
 from knownscore.scoring.headings import says_maximum, words
 from knownscore.scoring.sheet import Sheet
 
 TOP_ROWS, BOTTOM_ROWS, MOST_SUSPECTS = 4, 12, 2_000
-
-_SCOPE = r"((overall|class|group|course|section|grand) )?"
-# Labels that are nobody's name.
-_SUMMARY = re.compile(
-    rf"{_SCOPE}(averages?|avg|moyenne|durchschnitt|mittelwert|promedio|gemiddelde|median|totals?"
-    r"|subtotal|summe|minimum|maximum|standard deviation|std ?dev|stdev|highest|lowest)"
-    r"( scores?| grade)?|(overall|class|group|course) mean|mean score"
-)
-# Labels that can be names too, with the figure that such a row would hold.
-_STATISTICS: dict[str, Callable[[NDArray[np.float64]], Sequence[float]]] = {
-    "mean|media|média|average|avg": lambda x: [x.mean()],
-    "median": lambda x: [float(np.median(x))],
-    "min|minimum|low|lowest": lambda x: [x.min()],
-    "max|maximum|high|highest": lambda x: [x.max()],
-    "sum|totals?": lambda x: [x.sum()],
-    "count|n": lambda x: [len(x)],
-    "sd|std": lambda x: [x.std(), x.std(ddof=len(x) > 1)],
-}
-_NAMES = ("min", "max", "low", "high")
-_HINT = r"(?i)average|total|possible|mean|moyenne|schnitt|promedio|gemiddelde|^\s*key\s*$"
 
 
 class Rows:
@@ -74,6 +54,20 @@ class Rows:
 
         return not has_id(row) and (has_id(middle) or has_id(max(middle - 1, 0)))
 
+    @cached_property
+    def points(self) -> summary.Points:
+        distinct = self.sheet.distinct(self.scores[0])
+        values = map(parse_value, distinct.texts)
+        return distinct.spread((value.points if value else np.nan for value in values), float)
+
+    def is_remark(self, row: int, statuses: dict[str, Status], totals: bool) -> bool:
+        """Nameless, with text where a score or answers would be."""
+        cells = [text for place in self.scores if (text := self.text(row, place))]
+        if not (cells and self.has_identity) or self.identity(row):
+            return False
+        is_answer = not totals and min(map(len, cells)) < 3
+        return not (is_answer or parse_value(cells[0]) or tidy(cells[0]) in statuses)
+
     def is_ruling(self, row: int) -> bool:
         """Nothing but dashes or the like, as under a header or around pasted text."""
         return self.sheet.frame is None and not "".join(self.sheet.cells(row)).strip("-=_`~*|:+ ")
@@ -85,68 +79,82 @@ class Rows:
         for place in {*self._identity[:3], *self._others[:1]}:
             column = self.sheet.columns[place]
             if not pc.all(pc.ascii_is_decimal(column)).as_py():
-                hinted = pc.indices_nonzero(pc.match_substring_regex(column, _HINT))
+                hinted = pc.indices_nonzero(pc.match_substring_regex(column, summary.HINT))
                 found.update(hinted[:MOST_SUSPECTS].to_pylist())
         return sorted(found)
 
 
 def set_aside(
     sheet: Sheet, scores: Sequence[int], statuses: dict[str, Status], *, totals: bool
-) -> tuple[Sheet, Decimal | None]:
-    """The examinees' rows, and the maximum if another row states one."""
-    rows, maximum = Rows(sheet, scores), None
+) -> tuple[Sheet, list[Decimal]]:
+    """The examinees' rows, and any maxima that the other rows state."""
+    rows, maxima = Rows(sheet, scores), []
     reasons: dict[int, str] = {}
     for row in rows.suspects():
         label, score = rows.label(row), rows.text(row, scores[0])
-        value = parse_value(score)
-        if not label and rows.lacks_id(row):  # other cells can hold remarks: "(read only)"
-            label = next(filter(says_maximum, rows.identity(row)), "")
-        if says_maximum(label):
+        value, is_first = parse_value(score), row == len(reasons)
+        if not label and rows.lacks_id(row) and len(names := rows.identity(row)) == 1:
+            label = names[0] * says_maximum(names[0])  # beside a remark such as "(read only)"
+        if says_maximum(label) or (is_first and words(label) == "maximum"):
             reasons[row] = quote(label)
-            maximum = value.points if value else maximum
-        elif _SUMMARY.fullmatch(words(label)) and (rows.lacks_id(row) or " " in words(label)):
+            # Under the class, "Max score" is the best that anyone did.
+            maxima += [value.points] if value and (is_first or "max" not in words(label)) else []
+        elif _is_summary(rows, row, words(label), reasons, totals):
             reasons[row] = quote(label)
         elif score == sheet.names[scores[0]] and sheet.cells(row) == sheet.names:
             reasons[row] = "the header again"
         elif rows.has_identity and not value and rows.is_ruling(row):
             reasons[row] = "only punctuation"
-        elif row == len(reasons) and rows.has_identity and not rows.identity(row):
-            is_answer = not totals and len(score) < 3
-            if score and not value and tidy(score) not in statuses and not is_answer:
-                reasons[row] = f"{quote(score)}, under the header"
+        elif is_first and rows.is_remark(row, statuses, totals):
+            reasons[row] = f"{quote(score)}, under the header"
     if totals:
-        reasons |= _summaries(rows, reasons)
+        reasons |= _last_summaries(rows, reasons)
     if len(reasons) == len(sheet):
         raise InputError(f"{quote(sheet.origin.name)} has no examinees in it. Export it again.")
-    return sheet.without(reasons), maximum
+    return sheet.without(reasons), maxima
 
 
-def _summaries(rows: Rows, known: dict[int, str]) -> dict[int, str]:
-    """The last rows, where each holds the very statistic that its label names."""
+def _is_summary(rows: Rows, row: int, label: str, known: dict[int, str], totals: bool) -> bool:
+    """By a label that is nobody's name. Where there are no ids, one word needs its figure too."""
+    if summary.is_phrase(label):
+        return True
+    if not summary.is_no_name(label):
+        return False
+    if rows.lacks_id(row) or not totals:
+        return rows.lacks_id(row)
+    people = np.delete(np.arange(row), list(known))
+    # It may sum up everyone, or a section: those since the summary before, or an empty row.
+    breaks = np.flatnonzero(np.diff(rows.sheet.rows[people]) > 1) + 1
+    parts = (people, people[breaks[-1] :]) if len(breaks) else (people,)
+    return any(summary.holds(rows.text(row, rows.scores[0]), label, rows.points[p]) for p in parts)
+
+
+def _last_summaries(rows: Rows, known: dict[int, str]) -> dict[int, str]:
+    """The last rows whose labels could be names, where each holds the very figure that it says."""
     sheet, place = rows.sheet, rows.scores[0]
     labels: dict[int, str] = {}
     for row in range(len(sheet) - 1, max(len(sheet) - BOTTOM_ROWS, 0), -1):
         label = words(rows.label(row))
         if rows.has_identity and not rows.identity(row) and not label:
             label = "mean"
-        if not (row in known or any(re.fullmatch(name, label) for name in _STATISTICS)):
+        if not parse_value(rows.text(row, place)) and row not in known:
+            continue  # a footnote, or someone absent
+        if row not in known and not summary.statistic(label):
             break
         labels[row] = label
     if labels.keys() <= known.keys():
         return {}
-    distinct = sheet.distinct(place)
-    values = [parse_value(text) for text in distinct.texts]
-    points = distinct.spread((value.points if value else np.nan for value in values), float)
+    points = rows.points.copy()
     points[list(known)] = np.nan
     # The summaries start at the first row that fits all above it. Min and Max are common names,
     # and their bearers can have the lowest or highest score, so those rows need more than a fit.
     for start in sorted(labels):
         block = [row for row in labels if row >= start and row not in known]
-        if block and all(_holds(rows.text(r, place), labels[r], points[:start]) for r in block):
+        fits = (summary.holds(rows.text(r, place), labels[r], points[:start]) for r in block)
+        if block and all(fits):
             has_gap = sheet.rows[start] - sheet.rows[start - 1] > 1
-            sure = [r for r in labels if r >= start and labels[r] not in _NAMES]
-            is_clear = has_gap or start in sure or (sure and rows.lacks_id(start))
-            if is_clear:
+            sure = [r for r in labels if r >= start and labels[r] not in summary.COMMON_NAMES]
+            if has_gap or start in sure or (sure and rows.lacks_id(start)):
                 return {r: quote(rows.label(r)) if rows.label(r) else "the mean" for r in block}
             if sure:
                 raise InputError(
@@ -154,13 +162,3 @@ def _summaries(rows: Rows, known: dict[int, str]) -> dict[int, str]:
                     "a summary. Put an empty row above the summary rows, or delete them."
                 )
     return {}
-
-
-def _holds(text: str, label: str, points: NDArray[np.float64]) -> bool:
-    value, present = parse_value(text), points[~np.isnan(points)]
-    if value is None or not len(present):
-        return False
-    tolerance = max(0.5 * 10.0 ** int(value.points.as_tuple().exponent), 1e-9) * (1 + 1e-9)
-    statistic = next(each for name, each in _STATISTICS.items() if re.fullmatch(name, label))
-    figures = [*statistic(present), *statistic(np.nan_to_num(points))]  # absent may count as 0
-    return any(abs(figure - float(value.points)) <= tolerance for figure in figures)

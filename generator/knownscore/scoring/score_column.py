@@ -8,14 +8,24 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from knownscore import limits
 from knownscore.errors import InputError, listing, quote
 from knownscore.model.numbers import exact
 from knownscore.model.rounding import in_full
-from knownscore.scoring import headings
-from knownscore.scoring.cells import Distinct, Integers, Status, parse_value, statuses, tidy
+from knownscore.scoring import headings, maxima
+from knownscore.scoring.cells import (
+    NOTHING,
+    Distinct,
+    Integers,
+    Status,
+    parse_value,
+    statuses,
+    tidy,
+)
 from knownscore.scoring.options import Options
-from knownscore.scoring.people import TOP_ROWS, set_aside
+from knownscore.scoring.people import set_aside
 from knownscore.scoring.sheet import Sheet, read_sheet
 
 FLOAT_NOISE = Decimal("1e-9")  # what a spreadsheet's arithmetic leaves on a whole number
@@ -92,10 +102,8 @@ def read_score_column(data: Any, options: Options, items: int | None) -> ScoreCo
         maximum, option = exact(options.out_of, "--out-of", "100"), "--out-of"
     if maximum <= 0:
         raise InputError("--out-of must be above 0: it is the most points that one can get.")
-    sheet, markers = (
-        read_sheet(data, recognises, options.sheet, options.encoding),
-        statuses(options.absent),
-    )
+    sheet = read_sheet(data, recognises, options.sheet, options.encoding)
+    markers = statuses(options.absent)
     if options.column is None:
         place = _choose(sheet)
     else:
@@ -105,50 +113,62 @@ def read_score_column(data: Any, options: Options, items: int | None) -> ScoreCo
     sheet, possible = set_aside(sheet, [place], markers, totals=True)
     limits.EXAMINEES.check(len(sheet))
     column = ScoreColumn(sheet, place, maximum, option, markers)
+    if not any(text.strip() for text in column.distinct.texts):
+        raise InputError(
+            f"Column {quote(sheet.names[place])} is empty. Choose another with --column."
+        )
+    _check_scale(column, possible)
+    _check_attendance(column)
+    return column
+
+
+def _check_scale(column: ScoreColumn, possible: list[Decimal]) -> None:
+    sheet, place = column.sheet, column.place
     name = sheet.names[place]
-    column.check_maximum(headings.stated_maximum(name), f"Column {quote(name)}")
-    column.check_maximum(possible, f"The row of points possible, in column {quote(name)},")
-    for other in _maximum_places(sheet, place):
+    for stated, source in maxima.in_header(sheet, place):
+        column.check_maximum(stated, source)
+    for stated in possible:
+        column.check_maximum(stated, f"The row of points possible, in column {quote(name)},")
+    for other in maxima.in_columns(sheet, place):
         sheet.distinct(other).read(
             lambda text: column.check_maximum((v := parse_value(text)) and v.points, "it"),
             sheet.where(other),
             column.status == Status.scored,
         )
-    if not any(text.strip() for text in column.distinct.texts):
+    points = [value.points for value in map(parse_value, column.distinct.texts) if value]
+    bracketed = maxima.in_brackets(name)
+    if bracketed and not possible and max(points, default=0) <= bracketed:
+        column.check_maximum(bracketed, f"Column {quote(name)}")
+    if column.maximum == 100 and any(each % 1 for each in points) and max(points) <= 1:
         raise InputError(
-            f"Column {quote(name)} is empty. Choose another with --column, or if it holds "
-            "formulas, open the file in a spreadsheet and save it again."
+            f"No value in column {quote(name)} is over 1. A spreadsheet stores 75% as 0.75, so "
+            "give --out-of 1."
         )
-    return column
 
 
-def _maximum_places(sheet: Sheet, place: int) -> list[int]:
-    name = sheet.names[place]
-    found = [
-        i
-        for i, other in enumerate(sheet.names)
-        if i != place and headings.says_maximum(other, name)
-    ]
-    own = [i for i in found if headings.words(sheet.names[i]).startswith(headings.words(name))]
-    return own or found
+def _check_attendance(column: ScoreColumn) -> None:
+    """Some gradebooks give 0 to whoever was away, and say so only in another column."""
+    sheet = column.sheet
+    for place, name in enumerate(sheet.names):
+        if headings.words(name) in ("status", "state", "attendance"):
+            said, scores = sheet.distinct(place), column.distinct
+            away = (tidy(t) in column.markers and tidy(t) not in NOTHING for t in said.texts)
+            zero = ((value := parse_value(t)) and not value.points for t in scores.texts)
+            for row in np.flatnonzero(said.spread(away, bool) & scores.spread(zero, bool))[:1]:
+                raise InputError(
+                    f"Row {sheet.rows[row]} has a score of 0, but {sheet.where(place)} says "
+                    f"{quote(said.texts[said.places[row]])}. Clear the one or the other."
+                )
 
 
 def _choose(sheet: Sheet) -> int:
     """The one column that says it is the score. Anything less is for the user to settle."""
-    top = [sheet.cells(row) for row in range(min(len(sheet), 10 * TOP_ROWS))]
-    has_possible = any(headings.says_maximum(cell) for row in top[:TOP_ROWS] for cell in row)
-
-    def states_maximum(place: int) -> bool:
-        values = filter(None, (parse_value(row[place]) for row in top))
-        in_header = headings.stated_maximum(sheet.names[place])
-        in_cells = any(value.maximum for value in values)
-        return bool(in_header or in_cells or has_possible or _maximum_places(sheet, place))
-
     names = list(enumerate(sheet.names))
     clear = [i for i, name in names if headings.says_count(name)]
-    clear = clear or [i for i, name in names if headings.says_points(name) and states_maximum(i)]
+    clear = clear or [i for i, n in names if headings.says_points(n) and maxima.is_stated(sheet, i)]
     if len(clear) == 1:
         return clear[0]
+    top = [sheet.cells(row) for row in range(min(len(sheet), maxima.TOP_ROWS))]
     numeric = [i for i, _ in names if any(parse_value(row[i]) for row in top)]
     candidates = [sheet.names[i] for i in clear or numeric if i not in sheet.id_places]
     if candidates and all(map(parse_value, candidates)):
@@ -158,6 +178,9 @@ def _choose(sheet: Sheet) -> int:
             f"No column holds scores. The columns are {listing(map(quote, sheet.names))}. "
             "If they hold answers, give the key with --key."
         )
+    if len(candidates) == 1:
+        name = quote(candidates[0])
+        raise InputError(f"If column {name} holds the number right, say so with --column {name}.")
     raise InputError(
         "It isn't clear which column holds the number right. Name it with --column. "
         f"Candidates: {listing(map(quote, candidates), 20)}."

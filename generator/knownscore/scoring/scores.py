@@ -1,5 +1,6 @@
 """A scored class."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -8,6 +9,7 @@ import pyarrow as pa
 
 from knownscore import progress
 from knownscore.errors import InputError, counted
+from knownscore.files.frames import is_pandas
 from knownscore.files.parquet import plain_schema
 from knownscore.files.source import Origin
 from knownscore.model.columns import posterior_of
@@ -24,8 +26,11 @@ from knownscore.scoring.sitting import Sitting
 from knownscore.scoring.totals import read_totals
 
 
+@dataclass(frozen=True, repr=False)
 class Scores(ResultRows):
     """Every examinee's score. `table` has the rows, and `account` says what was read."""
+
+    pandas_frame: Any = None
 
     @cached_property
     def table(self) -> pa.Table:
@@ -34,7 +39,15 @@ class Scores(ResultRows):
         return rows.cast(plain_schema(rows.schema))
 
     def to_pandas(self) -> Any:
-        return self.table.to_pandas()
+        """For a pandas frame: its own index and columns, so that assignments line up."""
+        table, sheet = self.table, self.sitting.sheet
+        if self.pandas_frame is None:
+            return table.to_pandas()
+        result = self.pandas_frame.iloc[sheet.rows - 1].copy()
+        result.columns = table.column_names[len(sheet.names) - result.shape[1] : len(sheet.names)]
+        for name in table.column_names[len(sheet.names) :]:
+            result[name] = table[name].to_pandas().array
+        return result
 
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any:
         return self.table.__arrow_c_stream__(requested_schema)
@@ -105,7 +118,7 @@ def score_class(data: Any, options: Options, settings: Settings) -> Scores:
         raise InputError("--original-key decides who passes, so it needs --standard.")
     if options.key is not None:
         sitting = read_answers(data, options)
-    elif options.describes_test:
+    elif options.items is not None or options.mix is not None:
         exam = parse_exam(options.items, options.choices, options.guess, options.mix)
         settings.check(exam)
         sitting = read_totals(data, options, exam)
@@ -120,7 +133,7 @@ def score_class(data: Any, options: Options, settings: Settings) -> Scores:
     if sitting.original:
         before = score_cases(sitting.original, scored, settings, skip).of_examinees("passed", bool)
     blanks = None if sitting.tally.blank is None else options.blanks
-    return Scores(sitting, settings, blanks, cases, before)
+    return Scores(sitting, settings, blanks, cases, before, data if is_pandas(data) else None)
 
 
 def _refuse_blanks(sitting: Sitting) -> None:

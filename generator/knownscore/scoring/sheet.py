@@ -1,6 +1,6 @@
 """Finding the table in a file: the sheet, the header and the rows under it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,13 +12,9 @@ import pyarrow.compute as pc
 from knownscore.errors import InputError, listing, quote
 from knownscore.files.grid import Grid
 from knownscore.files.source import Origin, read_grids
-from knownscore.scoring.cells import Distinct, Flags, Integers, parse_value
+from knownscore.scoring.cells import Distinct, Flags, Integers
+from knownscore.scoring.header import SEARCH_ROWS, Recognises, Top, find_header, has_scores
 from knownscore.scoring.headings import says_id, says_name
-
-HEADER_SEARCH_ROWS = 60
-
-# Does a row hold the names that the caller is looking for?
-Recognises = Callable[[Sequence[str]], bool]
 
 
 @dataclass(frozen=True)
@@ -30,6 +26,8 @@ class Sheet:
     rows: Integers  # each row's number as the user's spreadsheet shows it
     frame: pa.Table | None = None  # a data frame's columns, in their own types
     set_aside: tuple[tuple[int, str], ...] = ()
+    above: tuple[list[str], ...] = ()  # the rows over the header
+    unread: tuple[str, ...] = ()  # the workbook's other sheets
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -91,11 +89,12 @@ def read_sheet(
     given: Any, recognises: Recognises, title: str | None, encoding: str | None
 ) -> Sheet:
     grids, origin = read_grids(given, title, encoding)
+    titles = [grid.sheet or "" for grid in grids]
     if len(grids) > 1:
         likely = [grid for grid in grids if _holds_table(_top_rows(grid), recognises)]
         if len(likely) != 1:
-            titles = listing(quote(grid.sheet) for grid in likely or grids)
-            raise InputError(f"The workbook has several sheets: {titles}. Choose one with --sheet.")
+            listed = listing(quote(grid.sheet) for grid in likely or grids)
+            raise InputError(f"The workbook has several sheets: {listed}. Choose one with --sheet.")
         grids = likely
     grid = grids[0]
     if grid.frame is None:
@@ -104,46 +103,28 @@ def read_sheet(
         names = [name.strip() for name in grid.frame.column_names]
         rows = np.arange(1, grid.height + 1, dtype=np.int32)
         sheet = Sheet(origin, None, names, grid.columns, rows, grid.frame)
-    # In a data frame, a row with nothing in it is still somebody's place.
-    if grid.frame is None:
+    if grid.frame is None or sheet.names[1:]:  # a frame's one column can hold only an absence
         sheet = sheet.keeping(~all_blank(sheet.columns, len(sheet)))
     if not len(sheet):
         raise InputError(f"{quote(origin.name)} has no rows under its header. Export it again.")
-    return sheet
+    return replace(sheet, unread=tuple(each for each in titles if each != (grid.sheet or "")))
 
 
-def _top_rows(grid: Grid) -> list[list[str]]:
-    return [[(cell or "").strip() for cell in row] for row in grid.top(HEADER_SEARCH_ROWS)]
+def _top_rows(grid: Grid) -> Top:
+    return [[(cell or "").strip() for cell in row] for row in grid.top(SEARCH_ROWS)]
 
 
-def _holds_table(top: list[list[str]], recognises: Recognises) -> bool:
-    """Is the header there? Where one name is enough, there must be numbers under it too."""
-    header = _find_header(top, recognises)
-    places = [place for place, name in enumerate(top[header]) if recognises([name])]
-    cells = (row[place] for row in top[header + 1 :] for place in places)
-    return recognises(top[header]) and (not places or any(map(parse_value, cells)))
-
-
-def _find_header(top: list[list[str]], recognises: Recognises) -> int:
-    """The fullest row with the names looked for; else the first that is over half full."""
-    filled = [sum(map(bool, row)) for row in top]
-    first = next((i for i, count in enumerate(filled) if count > max(filled) / 2), 0)
-    # Details of the export, or a row of group names, can stand above the header. A row with a
-    # number in it is more likely somebody's, unless the names themselves are numbers.
-    known = [i for i, row in enumerate(top) if recognises(row)]
-    wordy = [i for i in known if not any(map(parse_value, top[i]))]
-    early = [
-        i for i in known if i <= first or recognises([c * bool(parse_value(c)) for c in top[i]])
-    ]
-    return max(wordy or early[:1] or [first], key=lambda i: (filled[i], -i))
+def _holds_table(top: Top, recognises: Recognises) -> bool:
+    header = find_header(top, recognises)
+    return recognises(top[header]) and has_scores(top[header], top[header + 1 :], recognises)
 
 
 def _below_header(grid: Grid, origin: Origin, recognises: Recognises) -> Sheet:
     top = _top_rows(grid)
-    header = _find_header(top, recognises)
+    header = find_header(top, recognises)
     rows = np.arange(header + 2, grid.height + 1, dtype=np.int32)
-    names, columns = [], []
-    for name, whole in zip(top[header], grid.columns, strict=True):
+    places, columns = [], []
+    for place, (name, whole) in enumerate(zip(top[header], grid.columns, strict=True)):
         column = whole[header + 1 :]
         if name or not (blank := is_blank(column)).all():
             if not whole[header].is_valid:
@@ -152,11 +133,12 @@ def _below_header(grid: Grid, origin: Origin, recognises: Recognises) -> Sheet:
                     "may have shifted. Put quotes around any cell that holds the separator, "
                     "or name every column."
                 )
-            names.append(name)
+            places.append(place)
             columns.append(column.fill_null(""))
-    above = tuple(
+    *above, names = ([row[place] for place in places] for row in top[: header + 1])
+    notes = tuple(
         (i + 1, f"{quote(next(filter(None, row)))}, above the header")
         for i, row in enumerate(top[:header])
         if any(row)
     )
-    return Sheet(origin, grid.sheet, names, columns, rows, set_aside=above)
+    return Sheet(origin, grid.sheet, names, columns, rows, set_aside=notes, above=tuple(above))

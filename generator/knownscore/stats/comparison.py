@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from knownscore.errors import InputError
 from knownscore.stats.intervals import studentised as studentised_interval
 from knownscore.stats.sample import RESAMPLES, SEED, Moments, Resampling, Sample, ratio
 
@@ -65,6 +66,8 @@ def compare(
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
     """Holm's adjustment for several tests. A None is no test, and stays None."""
+    if not all(p is None or 0 <= p <= 1 for p in p_values):
+        raise InputError("Each p-value must be from 0 to 1, or None for no test.")
     ranked = sorted((p, place) for place, p in enumerate(p_values) if p is not None)
     adjusted: list[float | None] = [None] * len(p_values)
     highest = 0.0

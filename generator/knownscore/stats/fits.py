@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betainc, log_ndtr, logit
 
+from knownscore import limits
 from knownscore.errors import InputError
 from knownscore.model.numbers import whole
 from knownscore.stats.sample import Floats, Sample
@@ -47,7 +48,9 @@ def fit_distributions(
     sample = Sample.of(data)
     if not (0 < maximum < 1e70 and 0 <= sample.values[0] <= sample.values[-1] <= maximum + 1e-9):
         raise InputError(f"The scores must lie from 0 to the maximum, {maximum}.")
-    steps = common_steps(sample, maximum) if steps is None else whole(steps, "steps", 1)
+    steps = (
+        common_steps(sample, maximum) if steps is None else whole(steps, "steps", 1, limits.ITEMS)
+    )
     counts = histogram(sample, maximum, steps)
     fits = [_fit(family, counts) for family in FAMILIES]
     return sorted(fits, key=lambda fit: -round(fit.mean_log_likelihood, 10))

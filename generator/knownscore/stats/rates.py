@@ -68,6 +68,6 @@ def chance_best(arms: Sequence[Beta]) -> list[float]:
 
 
 def _parameters(arms: Sequence[Beta]) -> tuple[np.ndarray, np.ndarray]:
-    if not arms:
+    if not len(arms):
         raise InputError("There are no arms to choose from.")
     return np.array([arm.a for arm in arms], float), np.array([arm.b for arm in arms], float)

@@ -62,7 +62,8 @@ class Moments(NamedTuple):
 
 def numbers(data: ArrayLike) -> Floats:
     try:
-        values = np.asarray(list(data) if isinstance(data, Iterator | set) else data, float)
+        given = np.asanyarray(list(data) if isinstance(data, Iterator | set) else data, float)
+        values = np.asarray(np.ma.filled(given, np.nan), float)
     except (TypeError, ValueError):
         raise InputError("The data must be numbers.") from None
     if values.ndim != 1 or not len(values) or not (np.abs(values) < 1e70).all():

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from knownscore import limits, progress
 from knownscore.errors import quote
+from knownscore.files.frames import to_arrow
 from knownscore.model.exam import Exam
 from knownscore.table.recheck import Test, expected_rows
 from knownscore.table.request import Request, published
@@ -44,7 +45,11 @@ class Verification:
 
 def verify(table: pa.Table | str | os.PathLike[str] | None = None) -> Verification:
     """Recheck a table, a Parquet file or the published table. True if nothing differs."""
-    stored = checked(table) if isinstance(table, pa.Table) else load_table(table)
+    stored = (
+        load_table(table)
+        if isinstance(table, str | os.PathLike | None)
+        else checked(to_arrow(table))
+    )
     request = published() if table is None else request_of(stored)
     _check_effort(request, stored.num_rows)
     rows = defaultdict(list)
