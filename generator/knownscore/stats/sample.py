@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,8 +20,9 @@ Floats = NDArray[np.float64]
 
 RESAMPLES, SEED = 10_000, 1974
 MOST_BINS = 1_000
-THREADS = min(os.cpu_count() or 1, 4)
+MOST_THREADS = 4
 BATCH_DRAWS = 40_000  # small enough to stay in the processor's cache
+ROUND_DRAWS = MOST_THREADS * BATCH_DRAWS
 DRAWS_PER_COUNT = 8  # a multinomial count costs about as much as this many single draws
 
 
@@ -134,9 +136,9 @@ class Sample:
 
         # NumPy draws without the interpreter's lock. Each batch has a generator of its own, so
         # the result doesn't depend on the number of threads.
-        step = max(BATCH_DRAWS // (size if singly else width), 1)
-        batches = [min(step, resamples - done) for done in range(0, resamples, step)]
-        with ThreadPoolExecutor(THREADS) as threads:
+        count = MOST_THREADS * ceil(resamples * (size if singly else width) / ROUND_DRAWS)
+        batches = [(resamples + i) // count for i in range(count)]  # equal, to end together
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as threads:
             sums = list(threads.map(power_sums, batches, rng.spawn(len(batches))))
         return self._moments(size, np.hstack(sums) / size)
 
