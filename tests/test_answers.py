@@ -78,7 +78,9 @@ def test_true_false_blank_codes_and_the_teachers_own_sheet(score):
     assert "row 2 ('KEY')" in outcome.err
 
 
-@pytest.mark.parametrize("rows", ["name\nKEY\nKey", "id,name\n0000,ANSWER KEY\n1,Key"])
+@pytest.mark.parametrize(
+    "rows", ["name\nKEY\nKey", "id,name\n7,ANSWER KEY\n1,Key", "id,name\n0000,KEY\n1,Key"]
+)
 def test_a_key_row_is_set_aside_and_compared(score, rows):
     header, *others = rows.split("\n")
     outcome = score("\n".join([f"{header},Q1,Q2,Q3", *(f"{row},A,B,D" for row in others)]))

@@ -74,13 +74,17 @@ def test_sample_refusals_write_nothing(run, tmp_path, name, words):
         PLAIN + "Total,,42\n",
         PLAIN + ",Average of class,10.5\n,Top score,20\n,Max score,20\n,Pass mark,13\n",
         PLAIN.replace(",15", ",15 pts"),
+        PLAIN + ",,0\n,,0\n",
+        PLAIN.replace("correct\n", "correct\nDate,,9 May\nPoints,,20\n"),
+        PLAIN.replace("correct\n", "correct\nid,name,Score\n"),
+        PLAIN + ",7A Average,10.5\n,St. dev.,8.81\n,Full marks,20\n,Passed,2\n",
         f"```csv\n{PLAIN}```\n",
         PLAIN.replace("correct\n", "correct\n,,-\n"),
         PLAIN + ",,10.5\n",
         PLAIN + ",Mean,10.5\n,Min,0\n,Max,20\n,SD,8.81\n",
         PLAIN.replace("103,", ",Section average,17.5\n103,"),
     ],
-    ids=range(21),
+    ids=range(25),
 )
 def test_a_file_as_people_save_it_gives_the_clean_result(run, write, text):
     assert run(SCORE, write(text)).column("known") == KNOWN
@@ -96,7 +100,9 @@ def test_a_student_is_kept_whatever_their_name(run, write, name, first):
     assert name in run(SCORE, write(text)).column("name")
 
 
-@pytest.mark.parametrize("last", ["Min,5", "Max,15", "Mean,7", "Student C,10"])
+@pytest.mark.parametrize(
+    "last", ["Min,5", "Max,15", "Mean,7", "Student C,10", "Date,5", "Mode,5", "Range,9"]
+)
 def test_a_last_student_without_an_id_is_kept(run, write, last):
     assert len(run(SCORE, write(f"name,correct\nA,5\nB,15\n{last}\n")).rows) == 3
     assert len(run(SCORE, write(f"id,name,correct\n1,A,5\n2,B,15\n,{last}\n")).rows) == 3
@@ -135,6 +141,7 @@ def test_a_last_student_without_an_id_is_kept(run, write, last):
         ("id,name,mark\n1,A,15\n2,B,3\n3,C,4\n\nband,score,n\nhigh,15,1\n", ["--column"]),
         ('id,name,score\n1,"A,15\n2,B,12\n3,"C,9\n4,D,1\n', ["Row 2", "quotation mark"]),
         ('name,set,score\nA,x,15\nB,",12\nC,",9\n', ["Row 3", "quotation mark"]),
+        ("Name,Score,,Name,Marks\nA,15,,B,7\n", ["side by side"]),
         ("<html><table><tr><td>1", ["web page"]),
         (b"PK\x03\x04 cut short", ["damaged"]),
         (b"PAR1 cut short", ["damaged"]),
@@ -161,6 +168,17 @@ def test_each_section_can_have_its_average(run, write):
     text = "name,score\nA,15\nB,13\nAverage,14\nC,4\nD,6\nAverage,5\nmmark,7\n"
     assert run(SCORE, write(text)).column("n_correct") == ["15", "13", "4", "6", "7"]
     assert len(run(SCORE, write("id,name,score\nmm,Max Mark,20\n1,A,3\n2,B,4\n")).rows) == 3
+
+
+def test_someone_absent_without_an_id_is_kept(run, write):
+    assert len(run(SCORE, write("Learner,id,score\nA,1,15\nB,,\n")).rows) == 2
+
+
+def test_doubtful_rows_are_kept_and_pointed_out(run, write):
+    outcome = run(SCORE, write("name,score\nA,15\n,7\nB,13\n\nBoundaries,\nPass,10\n"))
+    assert outcome.column("n_correct") == ["15", "7", "13", "", "10"]
+    assert "is empty: row 3" in outcome.err
+    assert "from row 6 ('Boundaries')" in outcome.err
 
 
 def test_a_remark_that_names_the_column_is_no_header(run, write):

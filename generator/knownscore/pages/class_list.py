@@ -75,7 +75,9 @@ def class_table(scores: Scores, most: int | None = None) -> Table:
 def _own_places(scores: Scores) -> list[int]:
     """The input's columns that tell who is who: names and ids first, then what else fits."""
     sheet, read = scores.sitting.sheet, set(scores.sitting.places)
-    others = [place for place in range(len(sheet.names)) if place not in read]
+    others = [
+        place for place, name in enumerate(sheet.names) if place not in read and (name or not place)
+    ]
     named = [place for place in (*sheet.name_places[:2], *sheet.id_places[:1]) if place not in read]
     most = MOST_OWN_COLUMNS if len(others) <= MOST_OWN_COLUMNS else max(len(named), 2)
     return sorted(list(dict.fromkeys(named + others))[: min(most, MOST_OWN_COLUMNS)])

@@ -13,7 +13,7 @@ from knownscore.model.columns import Columns
 P = ParamSpec("P")
 
 DASHES = ("-", (0, (5, 2)), (0, (5, 1.5, 1, 1.5)), (0, (1, 1.5)))
-MOST_BARS, MOST_NAMED = 60, 6
+MOST_BARS = 60
 STYLE = {
     "font.family": "STIXGeneral",
     "font.size": 10,
@@ -153,12 +153,14 @@ def items(axes: Any, points: Sequence[tuple[str, float, float, bool]]) -> None:
         axes.plot(
             [p[1] for p in chosen], [p[2] for p in chosen], marker, color="k", ms=4.5, clip_on=False
         )
-    named = sorted((point for point in points if point[0]), key=lambda point: point[2])[:MOST_NAMED]
-    for place, (name, share, correlation, _) in enumerate(
-        sorted(named, key=lambda point: point[1])
-    ):
-        # Neighbours take turns above and below, so that their names don't overprint.
-        offset = (0, -12 if place % 2 else 5)
-        axes.annotate(name, (share, correlation), offset, textcoords="offset points", ha="center")
+    line = np.ptp([0, *(point[2] for point in points)]) / 12  # about one line of text
+    labelled: list[tuple[float, float]] = []
+    for name, share, correlation, _ in sorted(points, key=lambda point: point[2]):
+        # A name that would overprint another is left to the table.
+        if name and all(abs(share - x) > 0.1 or abs(correlation - y) > line for x, y in labelled):
+            labelled.append((share, correlation))
+            axes.annotate(
+                name, (share, correlation), (5, 0), textcoords="offset points", va="center"
+            )
     axes.margins(y=0.15)
     axes.set(xlim=(0, 1), xlabel="Share right", ylabel="Correlation with the rest")

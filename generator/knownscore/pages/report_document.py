@@ -220,7 +220,7 @@ def _items(style: Style) -> Iterator[Block]:
         yield Figure(
             partial(plots.items, points),
             "Each item’s share right, and its correlation with the score on the other items. "
-            "The lowest under 0.15 are named; a cross marks a key to check.",
+            "Those under 0.15 are named if there is room; a cross marks a key to check.",
         )
     yield _item_table(items)
     untested = sum(item["p_value"] is None for item in items)

@@ -24,10 +24,16 @@ def sheet_notes(sheet: Sheet) -> Iterable[str]:
         yield f"Set aside as not people: {listing(rows, 8)}."
     if sheet.unread:
         yield f"Sheets not read: {listing(map(quote, sheet.unread), 8)}. Choose one with --sheet."
-    for place in sheet.id_places[:1]:
+    for place in (sheet.id_places or sheet.name_places)[:1]:
         if 0 < len(lacking := sheet.rows[is_blank(sheet.columns[place])]) < len(sheet):
             first = listing(map(str, lacking[:8])) + " and more" * (len(lacking) > 8)
             yield f"Taken for people, though {sheet.where(place)} is empty: row {first}."
+    if not sheet.id_places:  # nothing tells a second class from a table of grade boundaries
+        after_gap = sheet.rows[1:][np.diff(sheet.rows) > 1]
+        for number in np.setdiff1d(after_gap, [row + 1 for row, _ in sheet.set_aside])[-1:]:
+            label = quote(next(filter(None, sheet.cells(int(sheet.rows.searchsorted(number)))), ""))
+            yield f"Taken for people, though they stand apart: from row {number} ({label}) on."
+    for place in sheet.id_places[:1]:
         if len(ids := _repeated(sheet.columns[place])):
             shown = listing(map(quote, ids[:8].to_pylist()))
             more = f" and {len(ids) - 8:,} more" if len(ids) > 8 else ""

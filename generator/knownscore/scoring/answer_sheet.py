@@ -10,7 +10,7 @@ from knownscore.scoring.key import Item, Key
 from knownscore.scoring.people import Rows
 from knownscore.scoring.sheet import Sheet
 
-_KEY_ROW = re.compile(r"(answer )?key( \w{1,2})?")
+_KEY_ROW = re.compile(r"(answer |master )?key( \w{1,2})?|master|correct answers?")
 _VERSION = re.compile(r"((test|exam|key) )?(version|booklet)|(test|exam) form")
 
 
@@ -45,9 +45,10 @@ def without_key_rows(sheet: Sheet, places: dict[str, int], key: Key) -> Sheet:
     """Scanners often list the teacher's own sheet among the others."""
     rows, reasons = Rows(sheet, list(places.values())), {}
     for row in rows.suspects():
-        label = rows.label(row)
+        names = [name for name in rows.identity(row) if not re.fullmatch("0+|9{3,}", name)]
+        label = rows.label(row) or (names[0] if len(names) == 1 else "")  # beside a dummy id
         # Key is a surname too, though not in capitals, or where everyone else has an id.
-        is_plain = rows.lacks_id(row) or label.isupper() or words(label) != "key"
+        is_plain = rows.lacks_id(row) or label.isupper() or words(label) not in ("key", "master")
         named = "answer key" in map(words, rows.identity(row))
         if named or (_KEY_ROW.fullmatch(words(label)) and is_plain):
             marks = ((item, tidy(rows.text(row, places[tidy(item.name)]))) for item in key.scored)

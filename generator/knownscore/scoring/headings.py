@@ -24,6 +24,7 @@ _COUNT = re.compile(
 _POINTS = re.compile(r"((total|earned) )?(grade|marks?|points)( earned)?")
 _MOST = re.compile(
     r"(max(imum)?|possible|available) ?(points|score|marks?|grade)|(points|marks) possible|out of"
+    r"|full marks|possible"
 )
 _ID = re.compile(
     r"(.* )?(id|sid|uid|uin|ids)( .*)?|(student|user|candidate)id|user ?name|login"

@@ -12,7 +12,7 @@ from knownscore.errors import InputError, quote
 from knownscore.scoring import summary_labels as summary
 from knownscore.scoring.cells import NOTHING, Status, parse_value, tidy
 from knownscore.scoring.headings import says_maximum, words
-from knownscore.scoring.sheet import Sheet
+from knownscore.scoring.sheet import Sheet, all_blank
 
 TOP_ROWS, BOTTOM_ROWS, MOST_SUSPECTS = 4, 12, 2_000
 
@@ -63,7 +63,9 @@ class Rows:
     def is_remark(self, row: int, statuses: dict[str, Status], totals: bool) -> bool:
         """Nameless, with text where a score or answers would be."""
         cells = [text for place in self.scores if (text := self.text(row, place))]
-        if not (cells and self.has_identity) or self.identity(row):
+        names = set(self.identity(row)) - set(self.sheet.names)  # a header cell can be merged down
+        names -= {"Date", "Due date"}
+        if not (cells and self.has_identity) or names:
             return False
         is_answer = not totals and min(map(len, cells)) < 3
         return not (is_answer or parse_value(cells[0]) or tidy(cells[0]) in statuses)
@@ -95,7 +97,7 @@ def set_aside(
         value, is_first = parse_value(score), row == len(reasons)
         if not label and rows.lacks_id(row) and len(names := rows.identity(row)) == 1:
             label = names[0] * says_maximum(names[0])  # beside a remark such as "(read only)"
-        if says_maximum(label) or (is_first and words(label) == "maximum"):
+        if says_maximum(label) or (is_first and words(label) in ("maximum", "points")):
             reasons[row] = quote(label)
             # Under the class, "Max score" is the best that anyone did.
             maxima += [value.points] if value and (is_first or "max" not in words(label)) else []
@@ -109,9 +111,26 @@ def set_aside(
             reasons[row] = f"{quote(score)}, under the header"
     if totals:
         reasons |= _last_summaries(rows, reasons)
+    reasons = _nobody(sheet, scores) | reasons
     if len(reasons) == len(sheet):
         raise InputError(f"{quote(sheet.origin.name)} has no examinees in it. Export it again.")
     return sheet.without(reasons), maxima
+
+
+def _nobody(sheet: Sheet, scores: Sequence[int]) -> dict[int, str]:
+    """Rows with no name, id or score, and the zeros of a formula filled down past the class."""
+    places = {*sheet.id_places, *sheet.name_places} - set(scores)
+    nameless = all_blank((sheet.columns[place] for place in places), len(sheet))
+    if nameless.all() or not nameless.any():
+        return {}
+    first = sheet.columns[min(set(range(len(sheet.names))) - set(scores))]
+    nameless &= ~pc.match_substring_regex(first, r"\pL").to_numpy()  # a name, under any heading
+    is_nobody = nameless & all_blank((sheet.columns[place] for place in scores), len(sheet))
+    last = int(np.flatnonzero(~nameless)[-1]) + 1
+    if len(scores) == 1 and (sheet.name_places or len(sheet) - last > 1):
+        tail = sheet.columns[scores[0]][last:]
+        is_nobody[last:] |= pc.match_substring_regex(tail, r"^0([.,]0*)?$").to_numpy()
+    return dict.fromkeys(np.flatnonzero(is_nobody).tolist(), "no name, id or score")
 
 
 def _is_summary(rows: Rows, row: int, label: str, known: dict[int, str], totals: bool) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -105,9 +106,21 @@ def read_sheet(
         sheet = Sheet(origin, None, names, grid.columns, rows, grid.frame)
     if grid.frame is None or sheet.names[1:]:  # a frame's one column can hold only an absence
         sheet = sheet.keeping(~all_blank(sheet.columns, len(sheet)))
+    _refuse_side_by_side(sheet)
     if not len(sheet):
         raise InputError(f"{quote(origin.name)} has no rows under its header. Export it again.")
     return replace(sheet, unread=tuple(each for each in titles if each != (grid.sheet or "")))
+
+
+def _refuse_side_by_side(sheet: Sheet) -> None:
+    """Neighbouring columns under one heading are parts of a name, and equal ones are copies."""
+    for one, other in combinations(sheet.name_places[:20], 2):
+        is_repeated = sheet.names[one] == sheet.names[other] and other > one + 1
+        if is_repeated and not sheet.columns[one].equals(sheet.columns[other]):
+            raise InputError(
+                f"Two columns are headed {quote(sheet.names[one])}, as if two lists stood side by "
+                "side. Put one list under the other."
+            )
 
 
 def _top_rows(grid: Grid) -> Top:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from statistics import multimode
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,21 +22,25 @@ _STATISTICS: list[tuple[str, str, Callable[[Points], Sequence[float]]]] = [
     ("minimum|lowest|最低[分点]", "min|low", lambda x: [x.min()]),
     ("maximum|highest|最高[分点]", "max|high", lambda x: [x.max()]),
     ("(sub)?totals?|summe|合[计計]", "sum", lambda x: [x.sum()]),
+    ("", "range", lambda x: [np.ptp(x)]),
+    ("", "mode", lambda x: multimode(x.tolist())),
     ("", "count|n", lambda x: [len(x)]),
-    ("std ?dev|stdev", "sd|std", lambda x: [x.std(), x.std(ddof=len(x) > 1)]),
+    ("std? ?dev(iation)?", "sd|std", lambda x: [x.std(), x.std(ddof=len(x) > 1)]),
 ]
 _PLAIN = "|".join(plain for plain, _, _ in _STATISTICS if plain)
+_SCOPE = r"(overall|class|group|course|section|period|grand)( \w+)?|(\w+ )?\w*\d\w*"
 _PHRASE = re.compile(
-    rf"(overall|class|group|course|section|period|grand)( \w+)? ({_PLAIN}|mean)( scores?| grade)?"
+    rf"({_SCOPE}) ({_PLAIN}|mean)( scores?| grade)?"
     rf"|({_PLAIN}|mean|top|best|worst) (scores?|grade|marks?|(of|for|de|der) .*)"
-    r"|standard deviation|pass(ing)? (mark|rate|score)|number of .*"
+    r"|standard deviation|pass(ing)? (mark|rate|score)|number of .*|passed|failed"
+    r"|total (students|pupils|examinees)"
 )
-COMMON_NAMES = ("min", "max", "low", "high")
+COMMON_NAMES = ("min", "max", "low", "high", "mode")
 HINT = rf"(?i){_PLAIN}|mean|possible|^\s*(answer )?key\b"  # finds candidates, for a closer look
 
 
 def is_phrase(label: str) -> bool:
-    """`class average`: a summary, whatever the row holds."""
+    """`class average` or `7a total`: a summary, whatever the row holds."""
     return bool(_PHRASE.fullmatch(label))
 
 
