@@ -59,12 +59,18 @@ def write_table(
         from knownscore.pages.workbooks import table_workbook
 
         write_spreadsheet(*table_workbook(request), file, "Table")
+    elif extension == "txt":
+        from knownscore.pages.screen import screen
+        from knownscore.pages.terminal import blocks_text
+
+        blocks = screen(request.exams, _shown_tests(request), request.settings)
+        file.write(blocks_text(blocks).encode())
     else:
         from knownscore.pages.book import book
         from knownscore.pages.card import card
 
         limits.DIGITS_IN_PRINT.check(request.settings.digits)
-        exams, tests, settings = request.exams, shown_tests(request), request.settings
+        exams, tests, settings = request.exams, _shown_tests(request), request.settings
         document = book(exams, tests, settings) if exams[1:] else card(exams[0], tests[0], settings)
         _write_document(document, extension, file, paper)
 
@@ -100,7 +106,7 @@ def write_report(report: "Report", extension: str, file: BinaryIO, paper: str) -
         _write_document(report_document(report), extension, file, paper)
 
 
-def shown_tests(request: Request) -> list[Columns]:
+def _shown_tests(request: Request) -> list[Columns]:
     """Each test's columns, rounded for the eye."""
     limits.CELLS_IN_PRINT.check(request.cells)
     table, start, tests = tabulate(request, "shown"), 0, []

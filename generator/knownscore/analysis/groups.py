@@ -19,12 +19,14 @@ NO_GROUP, THE_REST = "(empty)", "(the rest)"
 
 
 class Groups:
-    def __init__(self, sheet: Sheet, place: int, scored: Flags, values: Floats) -> None:
+    def __init__(
+        self, sheet: Sheet, place: int, scored: Flags, values: Floats, whole: Sample
+    ) -> None:
         self.names, self._members = _membership(sheet, place, scored)
         order = np.argsort(self._members, kind="stable")
         parts = np.split(values[order], np.bincount(self._members).cumsum()[:-1])
         self.samples = [Sample.of(part) for part in parts]
-        self._whole = Sample.of(values)
+        self._whole = whole
 
     def _pairs(self) -> list[tuple[int, int | None]]:
         places = range(len(self.names))

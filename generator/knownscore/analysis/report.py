@@ -78,7 +78,9 @@ def report(
 
     samples = {name: Sample.of(values) for name, values in measures.items()}
     place = None if by is None else find_column(sheet.names, by, "--by")
-    groups = None if place is None else Groups(sheet, place, scored, measures["score"])
+    groups = (
+        None if place is None else Groups(sheet, place, scored, measures["score"], samples["score"])
+    )
     draws = sum(each.draws(each.size) for each in samples.values()) + (
         groups.draws() if groups else 0
     )

@@ -81,20 +81,12 @@ def table(output: str | None, format_: str | None, paper: str, **test: Any) -> N
     from knownscore.table.request import Request
 
     destination, request = Destination(output, format_, FORMATS), Request.parse(**given(test))
-    from knownscore.output import shown_tests, write_table
+    from knownscore.output import write_table
 
     with destination.open() as file:
-        if destination.extension == "txt":
-            from knownscore.pages.screen import screen
-            from knownscore.pages.terminal import blocks_text
-
-            file.write(
-                blocks_text(screen(request.exams, shown_tests(request), request.settings)).encode()
-            )
-        else:
-            write_table(
-                request, destination.extension, file, paper, rounded_csv=test["digits"] is not None
-            )
+        write_table(
+            request, destination.extension, file, paper, rounded_csv=test["digits"] is not None
+        )
     _say_if_unpassable(request.exams, request.settings, destination)
 
 
@@ -139,14 +131,11 @@ def score(file: str, output: str | None, format_: str | None, paper: str, **rest
     inputs = (file, rest["key"], rest["original_key"])
     destination = Destination(output, format_, FORMATS, inputs=inputs)
     from knownscore.output import write_scores
-    from knownscore.pages import wording
+    from knownscore.pages.facts import verdict_notes
     from knownscore.scoring.scores import score
 
     scores = score(file, **given(rest))
-    notes = list(scores.account)
-    if scores.pass_marks:
-        passing = wording.pass_marks(scores.pass_marks, scores.settings, scores.blanks)
-        notes.append(f"{passing.lead} {passing.text}")
+    notes = [*scores.account, *(note.whole for note in verdict_notes(scores))]
     with destination.open() as stream:
         write_scores(scores, destination.extension, stream, paper)
     display.say(*notes)

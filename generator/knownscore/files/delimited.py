@@ -14,13 +14,12 @@ from charset_normalizer import from_bytes
 
 from knownscore import limits
 from knownscore.errors import InputError, quote
-from knownscore.files.grid import Grid, batch_of, columns_of
+from knownscore.files.grid import BATCH_CELLS, Grid, batch_of, columns_of
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # by preference; a wider search garbles short files
 SEPARATORS = "\t;,|"  # by preference: a comma is the likeliest to be part of a value
 SAMPLE_CHARACTERS = 1_000_000
 SAMPLE_ROWS = 300
-BATCH_CELLS = 1_000_000
 
 
 def to_utf8(data: bytes, encoding: str | None) -> bytes:

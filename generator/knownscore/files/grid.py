@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 import pyarrow as pa
 
+BATCH_CELLS = 1_000_000  # as Python strings at one time
 UNCALCULATED = "(formula not calculated)"
 
 

@@ -20,11 +20,10 @@ from xlsxwriter.utility import xl_cell_to_rowcol
 
 from knownscore import limits
 from knownscore.errors import InputError, listing, quote
-from knownscore.files.grid import UNCALCULATED, Grid, batch_of, columns_of
+from knownscore.files.grid import BATCH_CELLS, UNCALCULATED, Grid, batch_of, columns_of
 
 Place = tuple[int, int]  # row and column
 
-BATCH_CELLS = 1_000_000
 _UNCALCULATED = re.compile(rb'<c r="([A-Z]+\d+)"[^>]*><f\b[^<]*</f>(?:<v ?/>|<v>0?</v>)?</c>')
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from knownscore.model.exam import Exam
 from knownscore.model.mixed import UniformMix
-from knownscore.model.passing import pass_mark, shown_score
+from knownscore.model.passing import PassMarks, pass_mark, pass_marks, shown_score
 from knownscore.model.posterior import Posterior
 from knownscore.model.rounding import in_full, rounded
 from knownscore.model.settings import Settings
@@ -45,6 +45,12 @@ def posterior_of(exam: Exam, settings: Settings) -> Posterior:
     if not settings.prior.is_uniform:
         return Weighted(exam, settings)
     return UniformMix(exam, settings) if exam.is_mix else Uniform(exam, settings)
+
+
+def pass_marks_of(exam: Exam, settings: Settings) -> PassMarks | None:
+    """None without a standard."""
+    standard = settings.standard_for(exam)
+    return None if standard is None else pass_marks(posterior_of(exam, settings), standard)
 
 
 def constants(exam: Exam, settings: Settings, form: Form) -> dict[str, Any]:

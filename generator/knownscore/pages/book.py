@@ -5,9 +5,8 @@ from fractions import Fraction
 from itertools import groupby
 
 from knownscore.errors import counted
-from knownscore.model.columns import Columns, posterior_of
+from knownscore.model.columns import Columns, pass_marks_of
 from knownscore.model.exam import Exam
-from knownscore.model.passing import pass_marks
 from knownscore.model.settings import Settings
 from knownscore.pages import shelving, wording
 from knownscore.pages.book_front import example_of, figure, guide
@@ -109,9 +108,9 @@ def _foot(tests: list[Test], settings: Settings) -> list[tuple[str, ...]]:
     def cells(mark: int | None, chance: Fraction) -> tuple[str, str]:
         return ("none", "–") if mark is None else (str(mark), wording.percent(chance))
 
-    if (standard := settings.standard_for(tests[0][0])) is None:
+    if not settings.standard:
         return []
-    marks = (pass_marks(posterior_of(exam, settings), standard) for exam, _ in tests)
+    marks = filter(None, (pass_marks_of(exam, settings) for exam, _ in tests))
     columns = (cells(m.mark, m.chance) + cells(m.classical_mark, m.classical_chance) for m in marks)
     return list(zip(FOOT_LABELS, *columns, strict=True))
 

@@ -4,9 +4,8 @@ from functools import partial
 from math import ceil
 
 from knownscore.errors import counted
-from knownscore.model.columns import Columns, posterior_of
+from knownscore.model.columns import Columns, pass_marks_of
 from knownscore.model.exam import Exam
-from knownscore.model.passing import pass_marks
 from knownscore.model.settings import Settings
 from knownscore.pages import plots, shelving, wording
 from knownscore.pages.document import Beside, Block, Document, Figure, Page, Panel, Table, Text
@@ -21,15 +20,14 @@ TITLE_HEIGHT, PLOT_HEIGHT, LINE_HEIGHT, LINE_CHARACTERS = 62, 125, 12, 72
 
 def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
     table, name = score_table(columns, settings), wording.test_name(exam)
-    standard = settings.standard_for(exam)
-    marks = None if standard is None else pass_marks(posterior_of(exam, settings), standard)
+    standard, marks = settings.standard_for(exam), pass_marks_of(exam, settings)
     texts = [_how_to_read(columns, settings)]
     if marks:
         passing = wording.pass_marks(marks, settings)
         texts.append(Text(f"{passing.text} {wording.ENOUGH}", passing.lead))
     plot = Figure(partial(plots.card, columns, standard), "Known against right, with the interval.")
     subtitle = name if settings.prior.is_uniform else f"{name}. {wording.prior_name(settings)}"
-    lines = sum(ceil(len(f"{t.lead} {t.text}") / LINE_CHARACTERS) + 0.5 for t in texts)
+    lines = sum(ceil(len(t.whole) / LINE_CHARACTERS) + 0.5 for t in texts)
     taken = TITLE_HEIGHT + 15 * (len(subtitle) // 95) + max(PLOT_HEIGHT, lines * LINE_HEIGHT)
     type_, across, width, sheets = _fit(table, shelving.HEIGHT - taken)
     mark = marks.mark if marks else None

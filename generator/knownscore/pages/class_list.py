@@ -3,7 +3,7 @@
 from knownscore.errors import counted
 from knownscore.pages import wording
 from knownscore.pages.document import Block, Document, Facts, Heading, Page, Table, Text
-from knownscore.pages.facts import class_facts, source_facts
+from knownscore.pages.facts import class_facts, source_facts, verdict_notes
 from knownscore.pages.score_rows import score_table, widened
 from knownscore.scoring.rows import SCORE_COLUMNS
 from knownscore.scoring.scores import Scores
@@ -37,11 +37,6 @@ def class_screen(scores: Scores) -> list[Block]:
     if (more := len(scores.sitting.sheet) - MOST_ON_SCREEN) > 0:
         blocks.append(Text(f"And {counted(more, 'more row')}. Write them all with -o scored.csv."))
     return [*blocks, Text(wording.foot(scores.settings, scores.blanks, chances=True))]
-
-
-def verdict_notes(scores: Scores) -> list[Text]:
-    marks = scores.pass_marks
-    return [wording.pass_marks(marks, scores.settings, scores.blanks)] if marks else []
 
 
 def class_table(scores: Scores, most: int | None = None) -> Table:

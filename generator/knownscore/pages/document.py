@@ -20,6 +20,10 @@ class Text:
     lead: str = ""  # opening words, in bold
     small: bool = False
 
+    @property
+    def whole(self) -> str:
+        return f"{self.lead} {self.text}".strip()
+
 
 @dataclass(frozen=True)
 class Bullets:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from knownscore.files.source import Origin
 from knownscore.model.settings import Settings
 from knownscore.pages import wording
+from knownscore.pages.document import Text
 from knownscore.scoring.scores import Scores
 from knownscore.version import CITATION, VERSION
 
@@ -30,6 +31,11 @@ def class_facts(scores: Scores) -> list[Fact]:
     if scores.passed_original is not None:
         facts.append(("Corrected key", "Whoever passes under this key or the original one passes."))
     return facts
+
+
+def verdict_notes(scores: Scores) -> list[Text]:
+    marks = scores.pass_marks
+    return [wording.pass_marks(marks, scores.settings, scores.blanks)] if marks else []
 
 
 def source_facts(origins: Mapping[str, Origin], account: list[str]) -> list[Fact]:

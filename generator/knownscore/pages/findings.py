@@ -7,6 +7,7 @@ from typing import Any
 from knownscore.errors import counted, listing
 from knownscore.pages import wording
 from knownscore.pages.document import Text
+from knownscore.pages.facts import verdict_notes
 from knownscore.pages.report_style import FAMILY_NAMES, Style, fixed, p_value
 
 FEW = 15  # the smallest class for which the intervals' coverage has been measured
@@ -52,10 +53,9 @@ def _level(style: Style) -> Iterator[Text]:
 
 def _passes(style: Style) -> Iterator[Text]:
     scores, passed, size = style.report.scores, style.data["passed"], style.data["examinees"]
-    if scores and scores.pass_marks:
-        marks = wording.pass_marks(scores.pass_marks, scores.settings, scores.blanks)
+    for marks in verdict_notes(scores) if scores else ():
         lead = f"{passed:,} of {size:,} passed ({wording.percent(passed / size)})."
-        yield Text(f"{marks.lead} {marks.text}", lead)
+        yield Text(marks.whole, lead)
 
 
 def _keys(style: Style) -> Iterator[Text]:

@@ -1,6 +1,5 @@
 """How a report writes its numbers and names."""
 
-from decimal import Decimal
 from typing import Any
 
 from knownscore.analysis.report import Report
@@ -19,8 +18,7 @@ FAMILY_NAMES = {
 def fixed(value: float | None, digits: int) -> str:
     if value is None:
         return "–"
-    # A mean of exactly 12.345 is a tie, though its double is a hair to one side.
-    return wording.signed(rounded(*Decimal(f"{value:.15g}").as_integer_ratio(), digits))
+    return wording.signed(rounded(*wording.intended(value).as_integer_ratio(), digits))
 
 
 def p_value(value: float | None) -> str:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from knownscore.errors import listing
-from knownscore.model.columns import Columns, posterior_of
+from knownscore.model.columns import Columns, pass_marks_of, posterior_of
 from knownscore.model.exam import Exam
-from knownscore.model.passing import pass_marks
 from knownscore.model.settings import Settings
 from knownscore.pages import wording
 from knownscore.pages.document import Block, Heading, Text
@@ -25,8 +24,7 @@ def screen(exams: Sequence[Exam], tests: Sequence[Columns], settings: Settings) 
             Heading(wording.test_name(exam)),
             widened(score_table(columns, settings), {}, after),
         ]
-        if (standard := settings.standard_for(exam)) is not None:
-            marks = pass_marks(posterior_of(exam, settings), standard)
+        if marks := pass_marks_of(exam, settings):
             blocks.append(wording.pass_marks(marks, settings))
     return [*blocks, Text(wording.foot(settings, chances=True))]
 

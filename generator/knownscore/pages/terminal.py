@@ -38,7 +38,7 @@ def _lines(block: Block) -> Iterator[str]:
 
 def _wrapped(text: Text, margin: str = "") -> list[str]:
     return textwrap.wrap(
-        f"{text.lead} {text.text}".strip(),
+        text.whole,
         WIDTH,
         initial_indent=margin,
         subsequent_indent=" " * len(margin),

@@ -28,12 +28,14 @@ def span(low: object, high: object) -> str:
     return f"{low}–{high}"
 
 
+def intended(value: Fraction | float) -> Fraction:
+    """The decimal that a double stands for: 29/40 is a tie, though its double is a hair off."""
+    return Fraction(f"{value:.15g}" if isinstance(value, float) else value)
+
+
 def percent(share: Fraction | float, digits: int = 0) -> str:
     """A chance that rounds to none or all, but isn't, doesn't say so."""
-    # 29/40 is a tie, though its double is a hair to one side.
-    top, bottom = (
-        100 * Fraction(f"{share:.15g}" if isinstance(share, float) else share)
-    ).as_integer_ratio()
+    top, bottom = (100 * intended(share)).as_integer_ratio()
     text, step = rounded(top, bottom, digits), Fraction(1, 10**digits)
     if Fraction(text) == 0 and share > 0:
         return f"<{in_full(step)}%"

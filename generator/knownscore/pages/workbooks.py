@@ -2,11 +2,8 @@
 
 import pyarrow as pa
 
-from knownscore.model.columns import posterior_of
-from knownscore.model.passing import pass_marks
+from knownscore.model.columns import pass_marks_of
 from knownscore.pages import facts, wording
-from knownscore.pages.class_list import verdict_notes
-from knownscore.pages.document import Text
 from knownscore.pages.facts import Fact
 from knownscore.scoring.rows import TEST_COLUMNS
 from knownscore.scoring.scores import Scores
@@ -30,9 +27,8 @@ def table_workbook(request: Request) -> tuple[pa.Table, list[Fact]]:
         about.insert(1, ("Test", wording.test_name(exam)))
         formula = '=IF(B2="", "", VLOOKUP(B2, Table!A:B, 2, FALSE))'
         use = "with the number right in B2."
-        if (standard := settings.standard_for(exam)) is not None:
-            marks = pass_marks(posterior_of(exam, settings), standard)
-            about.append(_passing(wording.pass_marks(marks, settings)))
+        if marks := pass_marks_of(exam, settings):
+            about.append(("Passing", wording.pass_marks(marks, settings).whole))
     about += [("To look a score up", f"Use {formula} {use}"), *facts.source_facts({}, [])]
     return tabulate(request, "shown").drop_columns(dropped), about
 
@@ -42,11 +38,7 @@ def class_workbook(scores: Scores) -> tuple[pa.Table, list[Fact]]:
     about = [
         ("known", wording.foot(scores.settings, scores.blanks)),
         *facts.class_facts(scores),
-        *map(_passing, verdict_notes(scores)),
+        *(("Passing", note.whole) for note in facts.verdict_notes(scores)),
         *facts.source_facts(scores.origins, scores.account),
     ]
     return rows.drop_columns([name for name in TEST_COLUMNS if name in rows.column_names]), about
-
-
-def _passing(note: Text) -> Fact:
-    return "Passing", f"{note.lead} {note.text}"

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -91,6 +92,10 @@ class Distinct:
         self.texts: list[str] = encoded.dictionary.to_pylist()
         self.places: Integers = encoded.indices.to_numpy()
         self._rows = rows
+
+    @cached_property
+    def values(self) -> list[Value | None]:
+        return list(map(parse_value, self.texts))
 
     def read(
         self, meaning: Callable[[str], T], where: str, among: Flags | None = None

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from string import ascii_lowercase
 from typing import Any
 
@@ -54,11 +55,11 @@ class Key:
     origin: Origin
     items: list[Item]
 
-    @property
+    @cached_property
     def scored(self) -> list[Item]:
         return [item for item in self.items if item.accepted]
 
-    @property
+    @cached_property
     def exam(self) -> Exam:
         return Exam.of((item.guess, 1) for item in self.scored)
 

@@ -26,6 +26,7 @@ class Rows:
         self._ids = [place for place in sheet.id_places if place in self._others]
         named = [place for place in self._others if place in sheet.id_places + sheet.name_places]
         self._identity = named or self._others[:1]
+        self.has_identity = bool(self._identity)
 
     def text(self, row: int, place: int) -> str:
         return str(self.sheet.columns[place][row].as_py()).strip()
@@ -41,10 +42,6 @@ class Rows:
             wordy = [t for p in self._others if (t := self.text(row, p)) and not parse_value(t)]
         return wordy[0] if len(wordy) == 1 else ""
 
-    @cached_property
-    def has_identity(self) -> bool:
-        return bool(self._identity)
-
     def lacks_id(self, row: int) -> bool:
         """Do examinees have ids, while this row has none, or a word among numbers?"""
         middle = len(self.sheet) // 2
@@ -57,8 +54,7 @@ class Rows:
     @cached_property
     def points(self) -> summary.Points:
         distinct = self.sheet.distinct(self.scores[0])
-        values = map(parse_value, distinct.texts)
-        return distinct.spread((value.points if value else np.nan for value in values), float)
+        return distinct.spread((v.points if v else np.nan for v in distinct.values), float)
 
     def is_remark(self, row: int, statuses: dict[str, Status], totals: bool) -> bool:
         """Nameless, with text where a score or answers would be."""

@@ -43,7 +43,7 @@ class ScoreColumn:
     def distinct(self) -> Distinct:
         return self.sheet.distinct(self.place)
 
-    @property
+    @cached_property
     def status(self) -> Integers:
         found = (self.markers.get(tidy(text), Status.scored) for text in self.distinct.texts)
         return self.distinct.spread(found, "int8")
@@ -135,7 +135,7 @@ def _check_scale(column: ScoreColumn, possible: list[Decimal]) -> None:
             sheet.where(other),
             column.status == Status.scored,
         )
-    points = [value.points for value in map(parse_value, column.distinct.texts) if value]
+    points = [value.points for value in column.distinct.values if value]
     bracketed = maxima.in_brackets(name)
     if bracketed and not possible and max(points, default=0) <= bracketed:
         column.check_maximum(bracketed, f"Column {quote(name)}")
@@ -153,7 +153,7 @@ def _check_attendance(column: ScoreColumn) -> None:
         if headings.words(name) in ("status", "state", "attendance"):
             said, scores = sheet.distinct(place), column.distinct
             away = (tidy(t) in column.markers and tidy(t) not in NOTHING for t in said.texts)
-            zero = ((value := parse_value(t)) and not value.points for t in scores.texts)
+            zero = (value and not value.points for value in scores.values)
             for row in np.flatnonzero(said.spread(away, bool) & scores.spread(zero, bool))[:1]:
                 raise InputError(
                     f"Row {sheet.rows[row]} has a score of 0, but {sheet.where(place)} says "

@@ -12,10 +12,10 @@ from knownscore.errors import InputError, counted
 from knownscore.files.frames import is_pandas
 from knownscore.files.parquet import plain_schema
 from knownscore.files.source import Origin
-from knownscore.model.columns import posterior_of
+from knownscore.model.columns import pass_marks_of
 from knownscore.model.exam import Exam, parse_exam
 from knownscore.model.numbers import Number
-from knownscore.model.passing import PassMarks, pass_marks
+from knownscore.model.passing import PassMarks
 from knownscore.model.settings import Settings
 from knownscore.scoring.account import sheet_notes, status_counts
 from knownscore.scoring.answers import read_answers
@@ -68,9 +68,7 @@ class Scores(ResultRows):
 
     @cached_property
     def pass_marks(self) -> PassMarks | None:
-        standard = self.settings.standard_for(self.exam)
-        posterior = posterior_of(self.exam, self.settings)
-        return None if standard is None else pass_marks(posterior, standard)
+        return pass_marks_of(self.exam, self.settings)
 
     @cached_property
     def account(self) -> list[str]:

@@ -45,7 +45,7 @@ def _counts(column: ScoreColumn, items: int) -> Integers:
     worth = column.maximum / items
     slack = Fraction(FLOAT_NOISE)
     if worth != 1:  # rescaled points are rounded, to the most decimals that the column shows
-        values = filter(None, map(parse_value, column.distinct.texts))
+        values = filter(None, column.distinct.values)
         last = min((int(value.points.as_tuple().exponent) for value in values), default=0)
         slack += Fraction(Decimal(1).scaleb(min(last, 0))) / 2
 
