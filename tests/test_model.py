@@ -202,3 +202,12 @@ def test_csv_digits_are_right_in_every_column(run):
 
 def test_there_is_no_minus_zero(run):
     assert run("lookup 1 --items 4 --guess 0.2501 --digits 2").column("formula_score") == ["0.00"]
+
+
+def test_an_exact_lookup_reduces_only_the_fractions_asked_for(run, monkeypatch):
+    reduced = []
+    monkeypatch.setattr(
+        "knownscore.model.uniform.fraction_text", lambda *ratio: reduced.append(F(*ratio))
+    )
+    run("lookup 12 5 --items 20 --choices 4 --exact")
+    assert reduced == [F(1859, 1206), F(1005564828, 111680437)]

@@ -330,6 +330,13 @@ def test_pandas_results_line_up_with_a_sorted_frame():
     assert scores.table["band"][0].as_py() == "(5.0, 9.0]"
 
 
+def test_changing_a_frame_after_scoring_moves_nobodys_score():
+    data = pd.DataFrame({"id": [1, 2], "score": [5, 15]})
+    scores = knownscore.score(data, items=20, choices=4)
+    data.iloc[:] = [[2, 15], [1, 5]]
+    assert scores.to_pandas()[["id", "n_correct"]].to_numpy().tolist() == [[1, 5], [2, 15]]
+
+
 def test_polars_categories_and_lists():
     data = pl.DataFrame(
         {"set": ["a", "Class average", "b"], "notes": [["x"], [], []], "score": [7, 9, 15]}

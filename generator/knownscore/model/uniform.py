@@ -91,13 +91,13 @@ class Uniform(Posterior):
             found.sd_rounded = spell(self._rounded_sd(brackets), digits)
         if standard is not None:
             self._add_chances(found, ceil(standard), rights[-1], text)
-        if exact:
+        if len(rights) <= self.n:
+            found = Estimates(*([each[x] for x in rights if each] for each in vars(found).values()))
+        if exact:  # only where asked for: lowest terms are slow to find
             s1 = list(islice(accumulate(binomial_weights(self.n + 1, self.p)), rights[-1] + 1))
-            tops = accumulate([self.b * each for each in s1], initial=0)
-            found.exact = list(map(fraction_text, tops, [self.c * each for each in s1]))
-        if len(rights) > self.n:
-            return found
-        return Estimates(*([each[x] for x in rights if each] for each in vars(found).values()))
+            s2, b, c = list(accumulate(s1, initial=0)), self.b, self.c
+            found.exact = [fraction_text(b * s2[x], c * s1[x]) for x in rights]
+        return found
 
     def _brackets(self, bits: int) -> Brackets:
         return Brackets(self.n, self.a, self.b, bits)

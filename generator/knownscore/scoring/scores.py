@@ -131,7 +131,8 @@ def score_class(data: Any, options: Options, settings: Settings) -> Scores:
     if sitting.original:
         before = score_cases(sitting.original, scored, settings, skip).of_examinees("passed", bool)
     blanks = None if sitting.tally.blank is None else options.blanks
-    return Scores(sitting, settings, blanks, cases, before, data if is_pandas(data) else None)
+    frame = data.copy() if is_pandas(data) else None  # its owner may go on to sort or change it
+    return Scores(sitting, settings, blanks, cases, before, frame)
 
 
 def _refuse_blanks(sitting: Sitting) -> None:
