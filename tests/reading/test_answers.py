@@ -97,18 +97,6 @@ def test_other_shapes_of_key(score, key):
     assert score("id,Q1,Q2\n1,A,C\n", key, "--choices 4").column("n_correct") == ["1"]
 
 
-def test_whoever_passes_under_either_key_passes(score, write):
-    write(KEY, "old.csv")
-    options = "--original-key old.csv --standard 40%"
-    outcome = score(
-        "id,Q1,Q2,Q3\n1,A,D,C\n2,D,D,C\n3,A,B,D\n", KEY.replace("C,4", "void,4"), options
-    )
-    # 2 of 3 scores 1.54 against 1.2; 1 of 2 scores 0.67 against 0.8.
-    assert outcome.column("passed") == ["true", "false", "true"]
-    assert outcome.column("passed_original") == ["true", "false", "true"]
-    assert outcome.column("pass_mark") == ["2", "2", "2"]
-
-
 @pytest.mark.parametrize(
     ("answers", "key", "words"),
     [

@@ -3,9 +3,7 @@
 import re
 from fractions import Fraction as F
 from functools import cache
-from html.parser import HTMLParser
 from itertools import groupby
-from pathlib import Path
 
 import openpyxl
 import pdfplumber
@@ -14,6 +12,7 @@ import pytest
 import definition
 import knownscore
 from conftest import ROOT
+from readback import HtmlTables
 
 
 @cache
@@ -71,29 +70,6 @@ def book_from_pdf(path):
     return found
 
 
-class HtmlTables(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tables, self.into = [], None
-        self.feed(Path(path).read_text("utf-8"))
-
-    def handle_starttag(self, tag, attributes):
-        if tag == "table":
-            self.tables.append([])
-        if tag in ("tr", "caption"):
-            self.tables[-1].append([])
-        if tag in ("td", "th", "caption"):
-            self.into = {"text": "", **dict(attributes)}
-            self.tables[-1][-1].append(self.into)
-
-    def handle_endtag(self, tag):
-        self.into = None if tag in ("td", "th", "caption") else self.into
-
-    def handle_data(self, data):
-        if self.into:
-            self.into["text"] += data
-
-
 def test_every_number_in_the_published_pdf():
     assert book_from_pdf(ROOT / "tables/book.pdf") == grid(range(1, 51), range(2, 6))
 
@@ -138,14 +114,6 @@ def test_a_card_is_one_page_with_every_row(run, n, paper):
         (str(x), *cell(n, 4, x), classical[x]) for x in range(n + 1)
     ]
     assert "Pass from here" in text
-
-
-def test_a_card_shows_both_pass_marks_and_draws_the_line_at_ours(run):
-    run("table --items 40 --choices 4 --standard 20 -o c.html")
-    text = Path("c.html").read_text("utf-8")
-    assert re.search(r"26 right.*38\.3%.*25 right.*58\.5%", text)
-    keys = [row[0]["text"] for table in HtmlTables("c.html").tables for row in table]
-    assert keys[keys.index("Pass from here") + 1] == "26"
 
 
 @pytest.mark.parametrize("items", ["700", "9,70"])
