@@ -5,8 +5,8 @@ RUN := $(BIN)/python
 READERS := $(CURDIR)/$(VENV)/readers
 
 PUBLISHED := $(addprefix tables/,scores.parquet scores.csv datapackage.json book.html book.pdf)
-SOURCES := $(wildcard generator/*.py generator/knownscore/*.py generator/knownscore/*/*.py)
-LAYOUT := $(filter generator/knownscore/pages/%,$(SOURCES)) $(wildcard templates/*.*)
+SOURCES := $(wildcard generator/*.py generator/knownscore/*.py generator/knownscore/*/*.py generator/knownscore/*/*/*.py)
+LAYOUT := $(filter generator/knownscore/pages/% generator/knownscore/render/%,$(SOURCES)) $(wildcard templates/*.*)
 
 .PHONY: all test lint browser-test wheel-test interop bench simulate pins clean help
 

@@ -5,19 +5,59 @@
 Nothing replaces a file until the table behind it has passed `verify`.
 """
 
+import hashlib
 import io
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 import pyarrow.parquet
 
 import knownscore
-from knownscore.files.parquet import write_parquet
-from knownscore.files.target import replacing
+from knownscore.files.write_data import write_parquet
+from knownscore.files.write_file import replacing
+from knownscore.model.columns import COLUMNS
+from knownscore.model.request import published
 from knownscore.table.build import tabulate
-from knownscore.table.descriptor import descriptor
-from knownscore.table.request import published
+from knownscore.version import CITATION, FORMAT_VERSION, VERSION
+
+_TYPES = {"int32": "integer", "double": "number", "string": "string", "bool": "boolean"}
+_MEDIA_TYPES = {"parquet": "application/vnd.apache.parquet", "csv": "text/csv"}
+
+
+def descriptor(schema: pyarrow.Schema, files: dict[str, bytes]) -> dict[str, Any]:
+    """The Frictionless Data Package. `files` maps each file's name to its content."""
+    fields = [
+        {
+            "name": each.name,
+            "type": _TYPES[str(each.type)],
+            "description": COLUMNS[each.name].meaning,
+        }
+        for each in schema
+    ]
+    return {
+        "name": "knownscore",
+        "title": "The expected number of items known, given the number right",
+        "description": "Exact tables for tests of 1 to 50 items with 2 to 5 choices.",
+        "version": VERSION,
+        "format_version": FORMAT_VERSION,
+        "licenses": [{"name": "MIT", "path": "https://opensource.org/license/mit"}],
+        "citation": f"knownscore {VERSION}, computed from the model in {CITATION}.",
+        "sources": [{"title": CITATION}],
+        "resources": [
+            {
+                "name": name.replace(".", "-"),
+                "path": name,
+                "format": (extension := name.rpartition(".")[2]),
+                "mediatype": _MEDIA_TYPES[extension],
+                "bytes": len(content),
+                "hash": f"sha256:{hashlib.sha256(content).hexdigest()}",
+                "schema": {"fields": fields, "primaryKey": ["n_items", "n_choices", "n_correct"]},
+            }
+            for name, content in files.items()
+        ],
+    }
 
 
 def publish_table(target: Path) -> None:

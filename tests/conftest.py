@@ -62,3 +62,8 @@ def write(tmp_path):
         return path
 
     return file
+
+
+def named_by_words(value):
+    """A case of refusal is named by the words that its message must have."""
+    return " ".join(value) if isinstance(value, list) else ""

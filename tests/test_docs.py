@@ -11,7 +11,7 @@ import pytest
 from conftest import ROOT
 from knownscore import limits
 from knownscore.cli.commands import knownscore
-from knownscore.table.schema import COLUMNS
+from knownscore.model.columns import COLUMNS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -11,15 +11,14 @@ import pyarrow as pa
 
 from knownscore import limits
 from knownscore.errors import InputError
-from knownscore.files.frames import to_arrow
-from knownscore.files.lines import write_csv, write_json
-from knownscore.files.parquet import write_parquet
-from knownscore.files.target import FORMATS, REPORT_FORMATS, check_target, replacing
+from knownscore.files.read_frame import to_arrow
+from knownscore.files.write_data import write_csv, write_json, write_parquet
+from knownscore.files.write_file import FORMATS, REPORT_FORMATS, check_target, replacing
 from knownscore.model.columns import Columns, Form
-from knownscore.pages.document import Document
+from knownscore.model.request import Request
+from knownscore.render.document import Document
 from knownscore.scoring.scores import Scores
 from knownscore.table.build import tabulate
-from knownscore.table.request import Request
 
 if TYPE_CHECKING:
     from knownscore.analysis.report import Report
@@ -55,13 +54,13 @@ def write_table(
         form: Form = "decimals" if rounded_csv and extension == "csv" else "doubles"
         DATA_WRITERS[extension](tabulate(request, form), file)
     elif extension == "xlsx":
-        from knownscore.files.spreadsheet import write_spreadsheet
-        from knownscore.pages.workbooks import table_workbook
+        from knownscore.files.write_workbook import write_spreadsheet
+        from knownscore.pages.spreadsheets import table_workbook
 
         write_spreadsheet(*table_workbook(request), file, "Table")
     elif extension == "txt":
-        from knownscore.pages.screen import screen
-        from knownscore.pages.terminal import blocks_text
+        from knownscore.pages.card import screen
+        from knownscore.render.text import blocks_text
 
         blocks = screen(request.exams, _shown_tests(request), request.settings)
         file.write(blocks_text(blocks).encode())
@@ -81,13 +80,13 @@ def write_scores(scores: Scores, extension: str, file: BinaryIO, paper: str) -> 
     if extension in DATA_WRITERS:
         DATA_WRITERS[extension](scores.rows("decimals" if extension == "csv" else "doubles"), file)
     elif extension == "xlsx":
-        from knownscore.files.spreadsheet import write_spreadsheet
-        from knownscore.pages.workbooks import class_workbook
+        from knownscore.files.write_workbook import write_spreadsheet
+        from knownscore.pages.spreadsheets import class_workbook
 
         write_spreadsheet(*class_workbook(scores), file, "Scores")
     elif extension == "txt":
         from knownscore.pages.class_list import class_screen
-        from knownscore.pages.terminal import blocks_text
+        from knownscore.render.text import blocks_text
 
         file.write(blocks_text(class_screen(scores)).encode())
     else:
@@ -101,7 +100,7 @@ def write_report(report: "Report", extension: str, file: BinaryIO, paper: str) -
     if extension == "json":
         file.write(report.to_json().encode())
     else:
-        from knownscore.pages.report_document import report_document
+        from knownscore.pages.report import report_document
 
         _write_document(report_document(report), extension, file, paper)
 
@@ -139,10 +138,10 @@ def _check_size(rows: int, extension: str, in_print: limits.Limit) -> None:
 
 def _write_document(document: Document, extension: str, file: BinaryIO, paper: str) -> None:
     if extension == "txt":
-        from knownscore.pages.terminal import document_text
+        from knownscore.render.text import document_text
 
         file.write(document_text(document).encode())
     else:
-        from knownscore.pages.render import to_html, to_pdf
+        from knownscore.render.html_and_pdf import to_html, to_pdf
 
         file.write(to_html(document) if extension == "html" else to_pdf(document, paper))

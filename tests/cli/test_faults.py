@@ -155,7 +155,7 @@ def test_a_terminal_gets_a_readable_table_and_progress():
     import pty
 
     screen, terminal = pty.openpty()
-    script = "from knownscore.cli import display, main; display.PATIENCE = 0; main.run()"
+    script = "from knownscore.cli import messages, main; messages.PATIENCE = 0; main.run()"
     line = [sys.executable, "-c", script, "lookup", "900", "--items", "1000", "--choices", "4"]
     line += ["--prior", "logit-normal:0,2"]
     with subprocess.Popen(

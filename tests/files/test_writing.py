@@ -93,7 +93,7 @@ def test_a_wrapped_name_leaves_the_next_rows_level(run, write):
 
 
 def test_the_longest_lists_print_in_fixed_width(run, monkeypatch):
-    monkeypatch.setattr("knownscore.pages.fitting.MOST_TYPESET_CELLS", 10)
+    monkeypatch.setattr("knownscore.render.line_breaks.MOST_TYPESET_CELLS", 10)
     run(f"{SCORE} -o s.pdf", INPUTS / "plain.csv")
     with pdfplumber.open("s.pdf") as pdf:
         assert "104 Student D 7 3.01 0–6 2.67" in pdf.pages[0].extract_text()
@@ -111,7 +111,7 @@ def test_names_that_are_ours_empty_or_repeated_are_all_kept(run, write):
 
 
 def test_rows_stay_whole_across_batches(run, write, monkeypatch):
-    monkeypatch.setattr("knownscore.files.lines.BATCH_BYTES", 1)
+    monkeypatch.setattr("knownscore.files.write_data.BATCH_BYTES", 1)
     path = write("id,correct\n" + "".join(f"{i},{i % 21}\n" for i in range(4500)))
     rows = json.loads(run(f"{SCORE} --format json", path).out)
     assert [(row["id"], row["n_correct"]) for row in rows] == [

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import definition
 from knownscore import build_table, load_table, lookup
-from knownscore.model.brackets import Brackets
+from knownscore.model.uniform import Brackets
 
 guesses = st.fractions(F(1, 1000), F(999, 1000), max_denominator=1000) | st.integers(2, 6).map(
     lambda a: F(1, a)

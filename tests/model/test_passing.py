@@ -13,8 +13,8 @@ from knownscore.model.settings import Settings
 
 
 def marks(standard, items=None, choices=None, mix=None):
-    exam = parse_exam(items, choices, None, mix)
-    return pass_marks(posterior_of(exam, Settings.parse()), F(standard))
+    exam = parse_exam({"items": items, "choices": choices, "mix": mix})
+    return pass_marks(posterior_of(exam, Settings.parse({})), F(standard))
 
 
 def test_40_four_choice_items_with_a_standard_of_20():

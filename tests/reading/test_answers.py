@@ -7,7 +7,7 @@ import pytest
 
 import definition
 import knownscore
-from conftest import INPUTS
+from conftest import INPUTS, named_by_words
 
 KEY = "item,key,choices\nQ1,A,4\nQ2,B,4\nQ3,C,4\n"
 
@@ -115,6 +115,7 @@ def test_other_shapes_of_key(score, key):
         ("id,Version,Q1,Q2,Q3\n1,A,A,B,C\n2,B,C,B,A\n", KEY, ["several versions"]),
         ("name,Q1,Q2,Q3\nKey A,A,B,C\nKey B,C,B,A\nD,A,A,A\n", KEY, ["different keys"]),
     ],
+    ids=named_by_words,
 )
 def test_refusals_name_the_cause(score, answers, key, words):
     score(answers, key).refuses(*words)

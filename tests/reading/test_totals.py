@@ -13,7 +13,7 @@ import pytest
 import xlsxwriter
 
 import knownscore
-from conftest import INPUTS
+from conftest import INPUTS, named_by_words
 
 SCORE = "score --items 20 --choices 4"
 KNOWN = ["13.00", "19.67", "0.00", "3.01", ""]
@@ -84,7 +84,33 @@ def test_sample_refusals_write_nothing(run, tmp_path, name, words):
         PLAIN + ",Mean,10.5\n,Min,0\n,Max,20\n,SD,8.81\n",
         PLAIN.replace("103,", ",Section average,17.5\n103,"),
     ],
-    ids=range(25),
+    ids=[
+        "old Mac line ends",
+        "UTF-16",
+        "spaces after commas",
+        "bars",
+        "sep line",
+        "title rows",
+        "group names above",
+        "remark under header",
+        "trailing commas",
+        "numbers spelled otherwise",
+        "quotes and line breaks",
+        "zero byte",
+        "header repeated",
+        "total row",
+        "summary block",
+        "units in cells",
+        "filled-down zeros",
+        "date and points rows",
+        "second header line",
+        "more summaries",
+        "code fence",
+        "dash row",
+        "unlabelled mean",
+        "mean min max sd",
+        "section average",
+    ],
 )
 def test_a_file_as_people_save_it_gives_the_clean_result(run, write, text):
     assert run(SCORE, write(text)).column("known") == KNOWN
@@ -146,6 +172,7 @@ def test_a_last_student_without_an_id_is_kept(run, write, last):
         (b"PK\x03\x04 cut short", ["damaged"]),
         (b"PAR1 cut short", ["damaged"]),
     ],
+    ids=named_by_words,
 )
 def test_what_is_unclear_is_refused_with_its_cause(run, write, text, words):
     run(SCORE, write(text)).refuses(*words)

@@ -9,21 +9,24 @@ import numpy as np
 from scipy.special import gammaln, log_expit, logit
 
 from knownscore import limits, progress
+from knownscore.analysis.figures import FittedPrior
+from knownscore.model.direct_sums import patterns
 from knownscore.model.exam import Exam
-from knownscore.model.mixed import patterns
-from knownscore.model.priors import FAMILIES
+from knownscore.model.priors import LogitNormalPrior
 from knownscore.scoring.cases import Cases
+from knownscore.stats.fits import climb
 from knownscore.stats.sample import Floats
-from knownscore.stats.search import climb
 
 MOST_TERMS = 20_000_000  # in the likelihoods of all the distinct tests that examinees attempted
 BETA_RANGE, LEAST_SIGMA = (0.01, 10_000), 0.01
 
 
-def fit_priors(cases: Cases, exam: Exam) -> list[dict[str, Any]]:
+def fit_priors(cases: Cases, exam: Exam) -> list[FittedPrior]:
     """Beta and logit-normal, best first. Empty past the size that `--prior` or time allows."""
     n, counts = exam.items, np.bincount(cases.index)
-    terms = sum((test.items**2 * test.is_mix + 5 * n * len(xs)) for test, xs in cases.tests)
+    terms = sum(
+        ((test.items**2 if test.is_mix else 0) + 5 * n * len(xs)) for test, xs in cases.tests
+    )
     if n > limits.ITEMS_WITH_PRIOR.most or terms > MOST_TERMS or len(cases.index) < 2:
         return []
     progress.begin("Fitting priors")
@@ -48,7 +51,7 @@ def fit_priors(cases: Cases, exam: Exam) -> list[dict[str, Any]]:
         return log_likelihood(weights)
 
     share = float(np.clip(cases.of_examinees("known", float).mean() / n, 0.05, 0.95))
-    mus, sigmas = (tuple(map(float, each)) for each in FAMILIES["logit-normal"].values())
+    mus, sigmas = (tuple(map(float, each)) for each in LogitNormalPrior.ranges.values())
     strengths = (log(BETA_RANGE[0]), log(BETA_RANGE[1]))
     fits = [
         _fit(
@@ -73,7 +76,7 @@ def _fit(
     start: tuple[float, float],
     bounds: list[tuple[float, float]],
     counts: Any,
-) -> dict[str, Any]:
+) -> FittedPrior:
     size = counts.sum()
     peak = climb(lambda u, v: log_likelihood(scales[0](u), scales[1](v)) / size, start, bounds)
     # The likelihood reported is that of the very text that users will paste.

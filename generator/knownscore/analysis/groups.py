@@ -4,13 +4,13 @@ import re
 import unicodedata
 from dataclasses import asdict
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
 from knownscore import limits, progress
-from knownscore.scoring.cells import Flags, Integers, tidy
-from knownscore.scoring.sheet import Sheet
+from knownscore.analysis.figures import Difference, Group, within
+from knownscore.reading.cells import Flags, Integers, tidy
+from knownscore.reading.sheet import Sheet
 from knownscore.stats import Beta, chance_best, compare, holm
 from knownscore.stats.sample import Floats, Resampling, Sample
 
@@ -44,8 +44,8 @@ class Groups:
             for i, j in self._pairs()
         )
 
-    def describe(self, passed: Flags | None, level: float) -> list[dict[str, Any]]:
-        groups: list[dict[str, Any]] = [
+    def describe(self, passed: Flags | None, level: float) -> list[Group]:
+        groups: list[Group] = [
             {"name": name, "examinees": sample.size, "mean": sample.mean, "pass_rate": None}
             for name, sample in zip(self.names, self.samples, strict=True)
         ]
@@ -60,15 +60,24 @@ class Groups:
                 group["pass_rate"] = asdict(rate) | found
         return groups
 
-    def comparisons(self, plan: Resampling) -> list[dict[str, Any]]:
-        found: list[dict[str, Any]] = []
+    def comparisons(self, plan: Resampling, maximum: float) -> list[Difference]:
+        found: list[Difference] = []
         for i, j in progress.track(self._pairs(), "Comparing groups"):
             other = self._rest(i) if j is None else self.samples[j]
             result = compare(self.samples[i], other, **plan._asdict())
-            names = {"first": self.names[i], "second": THE_REST if j is None else self.names[j]}
-            found.append(names | asdict(result))
-        adjusted = holm([each["p_value"] for each in found])
-        return [each | {"p_adjusted": p} for each, p in zip(found, adjusted, strict=True)]
+            found.append(
+                {
+                    "first": self.names[i],
+                    "second": THE_REST if j is None else self.names[j],
+                    "difference": result.difference,
+                    **within(result.low, result.high, -maximum, maximum),
+                    "p_value": result.p_value,
+                    "p_adjusted": None,
+                }
+            )
+        for each, adjusted in zip(found, holm([each["p_value"] for each in found]), strict=True):
+            each["p_adjusted"] = adjusted
+        return found
 
     def _rest(self, place: int) -> Sample:
         group, counts = self.samples[place], self._whole.counts.copy()

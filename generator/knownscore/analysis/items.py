@@ -8,9 +8,10 @@ import numpy as np
 from scipy.special import chdtrc
 
 from knownscore import progress
-from knownscore.scoring.cells import Integers, tidy
-from knownscore.scoring.key import Item, Key
-from knownscore.scoring.sitting import Sitting
+from knownscore.analysis.figures import ItemFigures, WrongChoices
+from knownscore.reading.cells import Flags, Integers, tidy
+from knownscore.reading.key import Item, Key
+from knownscore.reading.sitting import Part
 from knownscore.stats import holm
 from knownscore.stats.sample import Floats
 
@@ -19,9 +20,8 @@ SUSPECT_MARGIN = 2.0  # standard errors by which a wrong choice's takers must le
 SIMULATIONS = 20_000
 
 
-def analyse_items(sitting: Sitting, key: Key, seed: int) -> list[dict[str, Any]]:
-    scored, marks = sitting.scored, sitting.marks or {}
-    right = sitting.tally.right[scored].astype(float)
+def analyse_items(part: Part, key: Key, scored: Flags, seed: int) -> list[ItemFigures]:
+    marks, right = part.marks or {}, part.right[scored].astype(float)
     items = [
         _analyse(item, marks[tidy(item.name)][scored], right, seed)
         for item in progress.track(key.scored, "Checking items")
@@ -33,7 +33,7 @@ def analyse_items(sitting: Sitting, key: Key, seed: int) -> list[dict[str, Any]]
     return items
 
 
-def kr20(items: list[dict[str, Any]], right: Floats) -> float | None:
+def kr20(items: list[ItemFigures], right: Floats) -> float | None:
     """Kuder and Richardson's reliability, with every variance taken over N."""
     if len(items) < 2 or not right.var():
         return None
@@ -41,7 +41,7 @@ def kr20(items: list[dict[str, Any]], right: Floats) -> float | None:
     return float(len(items) / (len(items) - 1) * (1 - within / right.var()))
 
 
-def _analyse(item: Item, marks: Integers, right: Floats, seed: int) -> dict[str, Any]:
+def _analyse(item: Item, marks: Integers, right: Floats, seed: int) -> ItemFigures:
     size, width = len(marks), len(item.labels) + 1
     is_key = np.isin(np.arange(width), list(item.accepted))
     is_right = is_key[marks]
@@ -62,7 +62,8 @@ def _analyse(item: Item, marks: Integers, right: Floats, seed: int) -> dict[str,
         "blank": int(counts[0]),
         "share_right": share,
         "item_total_correlation": correlation,
-        **_condition_3({item.labels[choice - 1]: int(counts[choice]) for choice in wrong}, seed),
+        **_wrong_choices({item.labels[choice - 1]: int(counts[choice]) for choice in wrong}, seed),
+        "p_adjusted": None,
         "suggested_key": item.labels[rival - 1] if rival else None,
         "flags": ["suspect_key"] if rival else [],
     }
@@ -82,14 +83,11 @@ def _rival(counts: Any, sums: Any, wrong: list[int], share: float, spread: float
     return best if best and leads[best] > SUSPECT_MARGIN else None
 
 
-def _condition_3(wrong: dict[str, int], seed: int) -> dict[str, Any]:
+def _wrong_choices(wrong: dict[str, int], seed: int) -> WrongChoices:
     """Are the wrong choices equally popular? One wrong choice, or no wrong answer, can't tell."""
     total, cells = sum(wrong.values()), len(wrong)
-    found: dict[str, Any] = dict.fromkeys(
-        ("chi_square", "effect_size", "dominant_wrong", "p_value")
-    )
     if cells < 2 or not total:
-        return found
+        return {"chi_square": None, "effect_size": None, "dominant_wrong": None, "p_value": None}
     squares = sum(count**2 for count in wrong.values())
     chi_square = (cells * squares - total**2) / total
     if total >= 5 * cells:

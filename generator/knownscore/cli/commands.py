@@ -1,24 +1,52 @@
 """The commands. Each imports what it needs, so that `lookup` never waits for Arrow or SciPy."""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 import click
 
-from knownscore.cli import display, options
-from knownscore.cli.destination import Destination
-from knownscore.cli.options import given
+from knownscore.cli import messages
+from knownscore.cli.destination import Destination, lookup_text
 from knownscore.errors import counted
+from knownscore.model.exam import Exam, parse_exam
+from knownscore.model.request import Request, TableOptions
+from knownscore.model.settings import SettingOptions, Settings
+from knownscore.options import AnalysisOptions, ReadingOptions, flag, helps
 from knownscore.version import VERSION
 
-if TYPE_CHECKING:
-    from knownscore.model.exam import Exam
-    from knownscore.model.settings import Settings
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-SETTINGS = ("prior", "level", "standard", "digits")
-EVERY_FORMAT = options.destination(
-    ".pdf .html .xlsx .csv .json or .parquet", ["csv", "json", "text"]
-)
+
+def flags(*declarations: Any) -> Decorator:
+    """A flag for each declared option. Values stay text: the library reads them, exactly."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for name, (metavar, text, repeatable) in reversed(helps(*declarations).items()):
+            shown = f"{text} Repeatable." if repeatable else text
+            command = click.option(
+                flag(name), metavar=metavar, help=shown, multiple=repeatable, is_flag=not metavar
+            )(command)
+        return command
+
+    return decorate
+
+
+def written_to(extensions: str, formats: list[str]) -> Decorator:
+    output = click.option("-o", "--output", metavar="FILE", help=f"Write a file: {extensions}.")
+    choice = click.Choice(formats, case_sensitive=False)
+    format_ = click.option("--format", "format_", type=choice, help="For standard output.")
+    return lambda command: output(format_(command))
+
+
+def given(options: dict[str, Any]) -> Any:
+    """The options that the user set. The library has the defaults."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+PAPERS = click.Choice(["a4", "letter"], case_sensitive=False)
+PAPER = click.option("--paper", type=PAPERS, default="a4", help="For a PDF; default a4.")
+EVERY_FORMAT = written_to(".pdf .html .xlsx .csv .json or .parquet", ["csv", "json", "text"])
 MOST_DIFFERENCES_IN_A_TERMINAL = 100
 
 
@@ -37,9 +65,8 @@ def knownscore() -> None:
 
 @knownscore.command()
 @click.argument("right", nargs=-1, required=True)
-@options.test
-@options.exact
-@options.destination(".csv or .json", ["csv", "json", "text"])
+@flags(TableOptions)
+@written_to(".csv or .json", ["csv", "json", "text"])
 def lookup(
     right: tuple[str, ...], exact: bool, output: str | None, format_: str | None, **test: Any
 ) -> None:
@@ -49,13 +76,8 @@ def lookup(
       knownscore lookup 28 --items 40 --choices 4
       knownscore lookup 12 15 --mix 10x2,10x4 --standard 50%
     """
-    from knownscore.cli.lookup_output import lookup_text
-    from knownscore.model.exam import parse_exam
-    from knownscore.model.settings import Settings
-
     destination = Destination(output, format_, ("csv", "json"))
-    exam = parse_exam(test["items"], test["choices"], test["guess"], test["mix"])
-    settings = Settings.parse(**given(test, *SETTINGS))
+    exam, settings = parse_exam(given(test)), Settings.parse(given(test))
     rounded = test["digits"] is not None
     text = lookup_text(right, exam, settings, destination.extension, exact=exact, rounded=rounded)
     with destination.open() as file:
@@ -64,10 +86,9 @@ def lookup(
 
 
 @knownscore.command()
-@options.test
-@options.exact
+@flags(TableOptions)
 @EVERY_FORMAT
-@options.paper
+@PAPER
 def table(output: str | None, format_: str | None, paper: str, **test: Any) -> None:
     """Make a card for one test, or a book for several.
 
@@ -77,10 +98,9 @@ def table(output: str | None, format_: str | None, paper: str, **test: Any) -> N
       knownscore table --items 40 --choices 4 --standard 50% -o card.pdf
       knownscore table --items 20,30,40 --choices 2-5 -o book.html
     """
-    from knownscore.files.target import FORMATS
-    from knownscore.table.request import Request
+    from knownscore.files.write_file import FORMATS
 
-    destination, request = Destination(output, format_, FORMATS), Request.parse(**given(test))
+    destination, request = Destination(output, format_, FORMATS), Request.parse(given(test))
     from knownscore.output import write_table
 
     with destination.open() as file:
@@ -100,7 +120,7 @@ def verify(file: str | None) -> None:
     from knownscore.table.verify import verify
 
     found = verify(file)
-    display.stop()
+    messages.stop()
     most = MOST_DIFFERENCES_IN_A_TERMINAL if sys.stdout.isatty() else None
     for difference in found.differences[:most]:
         print(difference)
@@ -108,15 +128,15 @@ def verify(file: str | None) -> None:
     if found:
         print(f"Every cell of the {rows} is right.")
     else:
-        display.say(f"{counted(len(found.differences), 'difference')} in {rows}.")
+        messages.say(f"{counted(len(found.differences), 'difference')} in {rows}.")
         raise click.exceptions.Exit(1)
 
 
 @knownscore.command()
-@options.test
-@options.reading
+@click.argument("file")
+@flags(ReadingOptions, SettingOptions)
 @EVERY_FORMAT
-@options.paper
+@PAPER
 def score(file: str, output: str | None, format_: str | None, paper: str, **rest: Any) -> None:
     """Score a class from a gradebook export or a scanner's answers.
 
@@ -126,7 +146,7 @@ def score(file: str, output: str | None, format_: str | None, paper: str, **rest
       knownscore score class.xlsx --items 40 --choices 4 --standard 50% -o scored.xlsx
       knownscore score answers.csv --key key.csv --blanks wrong -o class.pdf
     """
-    from knownscore.files.target import FORMATS
+    from knownscore.files.write_file import FORMATS
 
     inputs = (file, rest["key"], rest["original_key"])
     destination = Destination(output, format_, FORMATS, inputs=inputs)
@@ -134,21 +154,18 @@ def score(file: str, output: str | None, format_: str | None, paper: str, **rest
     from knownscore.pages.facts import verdict_notes
     from knownscore.scoring.scores import score
 
-    scores = score(file, **given(rest))
+    scores = score(file, **rest)
     notes = [*scores.account, *(note.whole for note in verdict_notes(scores))]
     with destination.open() as stream:
         write_scores(scores, destination.extension, stream, paper)
-    display.say(*notes)
+    messages.say(*notes)
 
 
 @knownscore.command()
-@options.test
-@options.reading
-@click.option("--by", metavar="COLUMN", help="Compare the groups in this column.")
-@click.option("--seed", metavar="N", help="For the resampling; default 1974.")
-@click.option("--resamples", metavar="N", help="Default 10000.")
-@options.destination(".pdf .html .json or .txt", ["text", "json"])
-@options.paper
+@click.argument("file")
+@flags(ReadingOptions, SettingOptions, AnalysisOptions)
+@written_to(".pdf .html .json or .txt", ["text", "json"])
+@PAPER
 def report(file: str, output: str | None, format_: str | None, paper: str, **rest: Any) -> None:
     """Report on a class: error bars, groups, the shape of the scores and item checks.
 
@@ -159,23 +176,23 @@ def report(file: str, output: str | None, format_: str | None, paper: str, **res
       knownscore report answers.csv --key key.csv --blanks wrong -o report.html
       knownscore report essays.csv --column essay --out-of 100
     """
-    from knownscore.files.target import REPORT_FORMATS
+    from knownscore.files.write_file import REPORT_FORMATS
 
     inputs = (file, rest["key"], rest["original_key"])
     destination = Destination(output, format_, REPORT_FORMATS, in_a_pipe="text", inputs=inputs)
     from knownscore.analysis.report import report
     from knownscore.output import write_report
 
-    found = report(file, **given(rest))
+    found = report(file, **rest)
     with destination.open() as stream:
         write_report(found, destination.extension, stream, paper)
     if output or destination.extension != "txt":
-        display.say(*found.account)
+        messages.say(*found.account)
 
 
-def _say_if_unpassable(exams: "list[Exam]", settings: "Settings", destination: Destination) -> None:
+def _say_if_unpassable(exams: list[Exam], settings: Settings, destination: Destination) -> None:
     if settings.standard and destination.extension != "txt":
-        from knownscore.pages.screen import unpassable
+        from knownscore.pages.card import unpassable
 
         for note in unpassable(exams, settings):
-            display.say(note)
+            messages.say(note)

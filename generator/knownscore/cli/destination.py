@@ -1,12 +1,17 @@
 """Where a command's result goes: a file, a pipe or a terminal."""
 
+import csv
+import io
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from knownscore.cli import display
+from knownscore.cli import messages
 from knownscore.errors import InputError
+from knownscore.model.exam import Exam
+from knownscore.model.lookup import look_up
+from knownscore.model.settings import Settings
 
 
 class Destination:
@@ -26,11 +31,11 @@ class Destination:
             chosen = format_ or ("text" if sys.stdout.isatty() else in_a_pipe)
             self.extension = "txt" if chosen == "text" else chosen
             if inputs:
-                from knownscore.files.target import check_standard_output
+                from knownscore.files.write_file import check_standard_output
 
                 check_standard_output(inputs)
             return
-        from knownscore.files.target import check_target, identity
+        from knownscore.files.write_file import check_target, identity
 
         self.extension = check_target(path, formats, [identity(each) for each in inputs if each])
         if format_ and format_.replace("text", "txt") != self.extension:
@@ -42,7 +47,7 @@ class Destination:
             yield _StandardOutput()  # type: ignore[misc]
             sys.stdout.flush()
         else:
-            from knownscore.files.target import replacing
+            from knownscore.files.write_file import replacing
 
             with replacing(self.path) as file:
                 yield file
@@ -51,10 +56,42 @@ class Destination:
 class _StandardOutput:
     def write(self, data: bytes) -> None:
         if sys.stdout.isatty():  # in the terminal's own encoding
-            display.stop()
+            messages.stop()
             sys.stdout.write(bytes(data).decode())
         else:
             # Unbuffered, a write can stop short without an error.
             rest = memoryview(data)
             while rest:
                 rest = rest[sys.stdout.buffer.write(rest) :]
+
+
+def lookup_text(
+    rights: Sequence[str],
+    exam: Exam,
+    settings: Settings,
+    extension: str,
+    *,
+    exact: bool,
+    rounded: bool,
+) -> str:
+    if extension == "txt":
+        from knownscore.pages.card import screen
+        from knownscore.render.text import blocks_text
+
+        return blocks_text(
+            screen([exam], [look_up(rights, exam, settings, "shown", exact)], settings)
+        )
+    columns = look_up(
+        rights, exam, settings, "decimals" if rounded and extension == "csv" else "doubles", exact
+    )
+    rows = list(zip(*columns.values(), strict=True))
+    if extension == "json":
+        import json
+
+        return json.dumps([dict(zip(columns, row, strict=True)) for row in rows], indent=2) + "\n"
+    text = io.StringIO()
+    cells = (
+        [str(cell).lower() if isinstance(cell, bool) else cell for cell in row] for row in rows
+    )
+    csv.writer(text, lineterminator="\n").writerows([list(columns), *cells])
+    return text.getvalue()

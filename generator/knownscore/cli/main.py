@@ -11,7 +11,7 @@ from typing import NoReturn
 
 import click
 
-from knownscore.cli import display
+from knownscore.cli import messages
 from knownscore.cli.commands import knownscore
 from knownscore.errors import InputError
 
@@ -36,10 +36,10 @@ class _WithoutPandas:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
-    display.start()
+    messages.start()
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: display.say(str(message))
+            warnings.showwarning = lambda message, *_, **__: messages.say(str(message))
             status = knownscore.main(arguments, "knownscore", standalone_mode=False)
         sys.stdout.flush()
         return int(status or 0)
@@ -49,19 +49,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         return PIPE_CLOSED
     except click.ClickException as error:
-        display.stop()
+        messages.stop()
         error.show()
     except (click.Abort, KeyboardInterrupt):
-        display.say("Interrupted. No file was changed.")
+        messages.say("Interrupted. No file was changed.")
         return INTERRUPTED
     except InputError as error:
-        display.say(f"Error: {error}")
+        messages.say(f"Error: {error.for_command_line}")
     except MemoryError:
-        display.say("Error: There isn't enough memory. Split the job, or close other programs.")
+        messages.say("Error: There isn't enough memory. Split the job, or close other programs.")
     except OSError as error:
-        display.say(f"Error: Can't write the result: {error.strerror or error}.")
+        messages.say(f"Error: Can't write the result: {error.strerror or error}.")
     finally:
-        display.stop()
+        messages.stop()
     return BAD_INPUT
 
 

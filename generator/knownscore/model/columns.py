@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
+from knownscore.model.direct_sums import UniformMix, Weighted
 from knownscore.model.exam import Exam
-from knownscore.model.mixed import UniformMix
+from knownscore.model.numbers import in_full, rounded
 from knownscore.model.passing import PassMarks, pass_mark, pass_marks, shown_score
 from knownscore.model.posterior import Posterior
-from knownscore.model.rounding import in_full, rounded
 from knownscore.model.settings import Settings
 from knownscore.model.uniform import Uniform
-from knownscore.model.weighted import Weighted
 
 Columns = dict[str, list[Any]]
 
@@ -19,26 +18,56 @@ Columns = dict[str, list[Any]]
 # for the eye, where a score gets more digits if rounding would contradict its verdict.
 Form = Literal["doubles", "decimals", "shown"]
 
-FRACTIONAL = ("known", "known_sd", "level", "formula_score", "standard", "p_meets_standard")
-ORDER = (
-    "n_items",
-    "n_choices",
-    "n_correct",
-    "guess",
-    "prior",
-    "known",
-    "known_rounded",
-    "known_sd",
-    "known_low",
-    "known_high",
-    "level",
-    "formula_score",
-    "known_exact",
-    "standard",
-    "pass_mark",
-    "passed",
-    "p_meets_standard",
-)
+
+class Column(NamedTuple):
+    """Only these four types: some reader in R, JavaScript or Spark misreads each other one."""
+
+    type: Literal["int32", "double", "string", "bool"]
+    meaning: str
+    # In a table: "always", only with a "verdict", "optional" or "never".
+    in_table: str = "optional"
+    # In a scored class: with the "scores", last as a part of the "test", or "never".
+    in_class: str = "scores"
+
+
+# Every column of a table or a scored class, in the order written.
+COLUMNS = {
+    "n_items": Column("int32", "The number of items, n", "always", "test"),
+    "n_choices": Column(
+        "int32", "Choices to an item; null for a mix, or where p is not 1/A", "always", "test"
+    ),
+    "n_correct": Column("int32", "The number right, x", "always"),
+    "n_blank": Column("int32", "The number left blank", "never"),
+    "guess": Column(
+        "string", "The chance p of a right guess, exactly, or the mix", "always", "test"
+    ),
+    "prior": Column("string", "The prior on the number known", "always", "test"),
+    "known": Column("double", "E(K | x), the expected number known: the nearest double", "always"),
+    "known_rounded": Column(
+        "string", "The exact score rounded half up, as the book prints it", "always"
+    ),
+    "known_sd": Column(
+        "double", "The posterior standard deviation, within one last place", "always", "never"
+    ),
+    "known_low": Column("int32", "The lower end of the interval for the number known", "always"),
+    "known_high": Column("int32", "The upper end of the interval for the number known", "always"),
+    "level": Column("double", "The interval's level", "always", "test"),
+    "formula_score": Column(
+        "double", "The classical score (x - np)/(1 - p), for comparison", "always"
+    ),
+    "known_exact": Column("string", "The score as a fraction in lowest terms", in_class="never"),
+    "standard": Column("double", "What it takes to pass, in items known", "verdict"),
+    "pass_mark": Column(
+        "int32", "The lowest passing number right; null if there is none", "verdict"
+    ),
+    "passed": Column("bool", "The verdict", "verdict"),
+    "passed_original": Column("bool", "The verdict under the original key", "never"),
+    "p_meets_standard": Column("double", "P(K >= standard | x)", "verdict"),
+    "score_status": Column("string", "Whether the row was scored, or why not", "never"),
+    "blanks": Column("string", "How blanks count", "never", "test"),
+}
+SCORE_COLUMNS = [name for name, column in COLUMNS.items() if column.in_class == "scores"]
+TEST_COLUMNS = [name for name, column in COLUMNS.items() if column.in_class == "test"]
 
 
 def posterior_of(exam: Exam, settings: Settings) -> Posterior:

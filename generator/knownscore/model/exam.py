@@ -8,7 +8,8 @@ from math import log2
 
 from knownscore import limits
 from knownscore.errors import InputError, quote
-from knownscore.model.numbers import Number, Wholes, exact, whole, wholes
+from knownscore.model.numbers import exact, whole, wholes
+from knownscore.options import ExamOptions, Number
 
 
 class Exam:
@@ -64,10 +65,10 @@ class Exam:
         limits.GUESS_BITS.check(self.bits)
 
 
-def parse_exams(
-    items: Wholes | None, choices: Wholes | None, guess: Number | None, mix: str | None
-) -> list[Exam]:
+def parse_exams(options: ExamOptions) -> list[Exam]:
     """Every test that the options describe, sorted by items and then choices."""
+    items, choices = options.get("items"), options.get("choices")
+    guess, mix = options.get("guess"), options.get("mix")
     if sum(option is not None for option in (choices, guess, mix)) > 1:
         raise InputError("Give only one of --choices, --guess and --mix.")
     if mix is not None:
@@ -90,10 +91,8 @@ def parse_exams(
     return [Exam.plain(n, p) for n in lengths for p in guesses]
 
 
-def parse_exam(
-    items: int | str | None, choices: int | str | None, guess: Number | None, mix: str | None
-) -> Exam:
-    exam, *others = parse_exams(items, choices, guess, mix)
+def parse_exam(options: ExamOptions) -> Exam:
+    exam, *others = parse_exams(options)
     if others:
         raise InputError(
             "Give one number each for --items and --choices. Only `table` takes lists."

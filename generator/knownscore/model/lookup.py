@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from fractions import Fraction
+from typing import Unpack
 
-from knownscore import limits
 from knownscore.errors import InputError
-from knownscore.model.columns import ORDER, Columns, Form, constants, posterior_of, scores
-from knownscore.model.effort import check_effort
+from knownscore.model.columns import COLUMNS, Columns, Form, constants, posterior_of, scores
 from knownscore.model.exam import Exam, parse_exam
-from knownscore.model.numbers import Number, whole
-from knownscore.model.rounding import fraction_text
+from knownscore.model.numbers import fraction_text, whole
+from knownscore.model.request import Request, TableOptions
 from knownscore.model.settings import Settings
+from knownscore.options import takes
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,25 +53,14 @@ class Score:
         return f"Score({', '.join(parts)})"
 
 
-def lookup(
-    n_correct: int,
-    *,
-    items: int | None = None,
-    choices: int | None = None,
-    guess: Number | None = None,
-    mix: str | None = None,
-    prior: str = "uniform",
-    level: Number = 0.95,
-    standard: Number | None = None,
-    digits: int = 2,
-) -> Score:
+@takes(TableOptions)
+def lookup(n_correct: int, **options: Unpack[TableOptions]) -> Score:
     """The expected number of items known, given the number right.
 
     >>> lookup(5, items=20, choices=4).known
     Fraction(1859, 1206)
     """
-    exam = parse_exam(items, choices, guess, mix)
-    settings = Settings.parse(prior, level, standard, digits)
+    exam, settings = parse_exam(options), Settings.parse(options)
     row = {name: value for name, (value,) in look_up([n_correct], exam, settings).items()}
     (top,), scale = exam.classical([row["n_correct"]])
     row["known"] = posterior_of(exam, settings).cell(row["n_correct"]).mean
@@ -94,7 +83,7 @@ def look_up(
             "Give the number right first, then --items."
         )
     rights = sorted(set(wanted))
-    check_call([(exam, len(rights))], settings, exact)
+    Request([exam], settings, exact).check([len(rights)])
     posterior = posterior_of(exam, settings)
     varying = scores(posterior, rights, settings.standard_for(exam), [form], exact)[form]
     place = {x: row for row, x in enumerate(rights)}
@@ -102,15 +91,4 @@ def look_up(
     found |= {
         name: [value] * len(wanted) for name, value in constants(exam, settings, form).items()
     }
-    return {name: found[name] for name in ORDER if name in found}
-
-
-def check_call(jobs: Sequence[tuple[Exam, int]], settings: Settings, exact: bool) -> None:
-    """Refuse options that don't go together. The longest test comes last."""
-    longest = jobs[-1][0]
-    settings.check(longest)
-    if exact:
-        limits.ITEMS_EXACT.check(longest.items)
-        if settings.prior.family == "logit-normal":
-            raise InputError("A logit-normal prior has no exact fractions. Use --digits instead.")
-    check_effort(jobs, settings, exact=exact)
+    return {name: found[name] for name in COLUMNS if name in found}

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, comb
 
+from knownscore.model.direct_sums import patterns
 from knownscore.model.exam import Exam
-from knownscore.model.mixed import patterns
+from knownscore.model.numbers import rounded
 from knownscore.model.posterior import Posterior, first_true
-from knownscore.model.rounding import rounded
 from knownscore.model.uniform import at_most
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from knownscore import progress
 from knownscore.model.exam import Exam
-from knownscore.model.rounding import fraction_text, root_units, spell, units
+from knownscore.model.numbers import fraction_text, root_units, spell, units
 from knownscore.model.settings import Settings
 
 

@@ -3,13 +3,23 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import Annotated, TypedDict
 
 from knownscore import limits
 from knownscore.errors import InputError, quote
 from knownscore.model.exam import Exam
-from knownscore.model.numbers import Number, exact, whole
-from knownscore.model.priors import Prior, parse_prior
-from knownscore.model.rounding import in_full
+from knownscore.model.numbers import exact, in_full, whole
+from knownscore.model.priors import FORMS, Prior, parse_prior
+from knownscore.options import Help, Number
+
+
+class SettingOptions(TypedDict, total=False):
+    standard: Annotated[
+        Number | None, Help("S", "What it takes to pass, in items known: 20 or 50%.")
+    ]
+    prior: Annotated[str, Help("PRIOR", f"{FORMS}; default uniform.")]
+    level: Annotated[Number, Help("L", "The level of intervals; default 0.95.")]
+    digits: Annotated[int, Help("N", "Decimals; default 2.")]
 
 
 @dataclass(frozen=True)
@@ -23,7 +33,7 @@ class Standard:
         return self.amount * items / 100 if self.is_percentage else self.amount
 
     def __str__(self) -> str:
-        return in_full(self.amount) + "%" * self.is_percentage
+        return in_full(self.amount) + ("%" if self.is_percentage else "")
 
 
 @dataclass(frozen=True)
@@ -34,21 +44,24 @@ class Settings:
     digits: int
 
     @classmethod
-    def parse(
-        cls,
-        prior: str = "uniform",
-        level: Number = 0.95,
-        standard: Number | None = None,
-        digits: int | str = 2,
-    ) -> "Settings":
-        parsed = parse_prior(prior)
-        limit = limits.DIGITS_LOGIT_NORMAL if parsed.family == "logit-normal" else limits.DIGITS
+    def parse(cls, options: SettingOptions) -> "Settings":
+        prior, standard = parse_prior(options.get("prior", "uniform")), options.get("standard")
         return cls(
-            parsed,
-            parse_level(level),
+            prior,
+            parse_level(options.get("level", 0.95)),
             None if standard is None else _parse_standard(standard),
-            whole(digits, "--digits", 0, limit),
+            whole(options.get("digits", 2), "--digits", 0, prior.most_digits),
         )
+
+    @property
+    def options(self) -> SettingOptions:
+        """What a stored table records: options that give these settings again."""
+        return {
+            "prior": self.prior.spec,
+            "level": float(self.level),
+            "standard": str(self.standard) if self.standard else None,
+            "digits": self.digits,
+        }
 
     @cached_property
     def cuts(self) -> tuple[Fraction, Fraction]:

@@ -7,16 +7,14 @@ full sums only where the two ends of a bracket would give different results.
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import accumulate, count, islice
+from itertools import accumulate, count, islice, repeat
 from math import ceil, sqrt
-from operator import truediv
+from operator import add, floordiv, truediv
 from typing import TypeVar
 
-from knownscore.model.brackets import Brackets
 from knownscore.model.exam import Exam
+from knownscore.model.numbers import fraction_text, root_units, spell, units
 from knownscore.model.posterior import Cell, Estimates, Posterior
-from knownscore.model.quantile_walk import walk
-from knownscore.model.rounding import fraction_text, root_units, spell, units
 from knownscore.model.settings import Settings
 
 T = TypeVar("T")
@@ -40,6 +38,38 @@ def at_most(successes: int, trials: int, guess: Fraction) -> int:
     c = guess.denominator - guess.numerator
     common: int = c ** (trials - successes)  # left out of the terms, which keeps them short
     return common * sum(islice(binomial_weights(trials, guess, c**successes), successes + 1))
+
+
+class Brackets:
+    """Lower bounds for x = 0..n, with p = a/b. Adding the slack gives an upper bound."""
+
+    def __init__(self, n: int, a: int, b: int, bits: int) -> None:
+        self.n, self.b, self.c, self.bits = n, b, b - a, bits
+        # From here on these three are in units of 2^−bits, like t.
+        a, b, c = a << bits, b << bits, b - a << bits
+        start = t = a * (n + 1)
+        steps = zip(range(a * n, 0, -a), range(c, c * (n + 1), c), strict=True)
+        self._excesses = [t, *[t := ahead * t // (t + behind) for ahead, behind in steps]]
+        self._scaled_means = list(map(add, range(-start, b * (n + 1) - start, b), self._excesses))
+        self.means = list(map(floordiv, self._scaled_means, repeat(self.c)))  # of 2^−bits
+        self.mean_slack = n + 1
+        # Either factor of the variance's product is under b·(n + 3), and at most n units low.
+        self.variance_slack = 2 * n * b * (n + 3) // self.c**2 + 3
+
+    def variances(self) -> list[int]:
+        """Var(K | x) = (b·c·x − c·E(K | x)·(b + t)) / c², in units of 4^−bits."""
+        b, square = self.b << self.bits, self.c**2
+        step, margin = self.b * self.c << 2 * self.bits, (self.variance_slack - 2) * square
+        tops = range(-margin, step * (self.n + 1) - margin, step)
+        return [
+            (top - mean * (b + t)) // square
+            for top, mean, t in zip(tops, self._scaled_means, self._excesses, strict=True)
+        ]
+
+    def shrinks(self) -> list[float]:
+        """F(x−1) / F(x) for x = 1..n, to a few units in the last place."""
+        unit = 0.5**self.bits / self.c
+        return [x / (x + t * unit) for x, t in enumerate(self._excesses[:-1], 1)]
 
 
 class Uniform(Posterior):
@@ -148,3 +178,43 @@ class Uniform(Posterior):
             tails = accumulate(binomial_weights(trials, self.p, self.b**least * self.c**trials))
             for _, tail, total in zip(range(least, last + 1), tails, totals, strict=False):
                 found.add_chance(tail, total, digits)
+
+
+def walk(
+    n: int, p: Fraction, shrinks: list[float], cut: Fraction, cell: Callable[[int], Cell]
+) -> list[int]:
+    """For x = 0..n, the last k with P(K ≥ k | x) over the cut.
+
+    That k never falls as x rises, so one walk along (x, k) finds them all. The walk carries
+    floats and a bound on their error; a step that the bound leaves open is decided exactly.
+    """
+    a, b = p.as_integer_ratio()
+    guess, odds, target = a / b, a / (b - a), cut.numerator / cut.denominator
+    # Each item costs `mass` and `tail` under 25 roundings together. So `tail` is off by at most
+    # that share of all that was added to it and taken from it, each part shrunk as it was.
+    error = 32 * (n + 1) * 2.0**-53
+    widest = (2 * n + 1) * error
+    floor, ceiling = target - widest, target + widest
+    tail = mass = 1.0  # P(K ≥ k | x) and P(K = k | x), at k = x = 0
+    taken = 0.0
+    lucky, unknown = 0.0, float(n)  # x − k and n − k
+    k, ends = 0, [0]
+    for shrink in shrinks:
+        lucky += 1.0
+        ratio = mass * odds * shrink / lucky
+        mass = ratio * (unknown + 1.0 - lucky)
+        tail = tail * shrink + ratio * (unknown + 1.0)
+        taken *= shrink
+        while (above := tail - mass) > floor and lucky:
+            if above < ceiling:
+                is_open = abs(above - target) < (tail + 2 * taken) * error
+                if not (cell(len(ends)).exceeds(k + 1, cut) if is_open else above > target):
+                    break
+            tail = above
+            taken += mass
+            mass *= lucky / (unknown * guess)
+            lucky -= 1.0
+            unknown -= 1.0
+            k += 1
+        ends.append(k)
+    return ends

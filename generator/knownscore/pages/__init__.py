@@ -1,1 +1,1 @@
-"""Documents: Python describes each one, and templates lay the description out."""
+"""What each document says. `render` lays it out."""

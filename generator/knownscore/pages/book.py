@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import groupby
+from math import ceil
 
 from knownscore.errors import counted
 from knownscore.model.columns import Columns, pass_marks_of
 from knownscore.model.exam import Exam
 from knownscore.model.settings import Settings
-from knownscore.pages import shelving, wording
-from knownscore.pages.book_front import example_of, figure, guide
-from knownscore.pages.document import Block, Document, Finder, Page, Panel
-from knownscore.pages.shelving import Type
+from knownscore.pages import plots, wording
+from knownscore.render import shelving
+from knownscore.render.document import Block, Document, Figure, Finder, Heading, Page, Panel, Table
+from knownscore.render.prose import prose
+from knownscore.render.shelving import Type
+from knownscore.version import CITATION, VERSION
 
 TYPE = Type(10, 11.4, 4)
 HEAD_LINES = 3  # the title, the spanner and the column heads
@@ -92,7 +96,7 @@ def _panels(tests: list[Test], settings: Settings) -> list[Panel]:
             rows=[[str(x), *(table["known"][x] for _, table in tests)] for x in part],
             title=f"{title}, continued" if part.start else title,
             anchor="" if part.start else f"items-{first.items}-{_kind(first)}",
-            spanner="Choices per item" if len(tests) > 1 else "Choices" * bool(first.choices),
+            spanner="Choices per item" if len(tests) > 1 else "Choices" if first.choices else "",
             foot=foot if first.items in part else (),
             items=first.items,
             intervals=[
@@ -152,3 +156,54 @@ def _page(shelves: list[list[Panel]], across: int, width: float) -> Page:
         if first.rows[0][0] != "0" or last.rows[-1][0] != str(last.items):
             keys += f", {wording.span(first.rows[0][0], last.rows[-1][0])} right"
     return Page([TYPE.shelf(shelf, across, width) for shelf in shelves], keys)
+
+
+PAPERS_LENGTHS = (20, 30, 40, 50)
+
+
+def example_of(tests: Sequence[tuple[Exam, Columns]]) -> tuple[Exam, Columns, int]:
+    """The test nearest to 40 four-choice items, and a good result on it."""
+    exam, table = min(tests, key=lambda t: (abs(t[0].items - 40), abs((t[0].choices or 4) - 4)))
+    return exam, table, ceil(0.7 * exam.items)
+
+
+def guide(exam: Exam, table: Columns, x: int, settings: Settings) -> list[Block]:
+    known, n = table["known"], exam.items
+    around = range(x - 1, min(x + 1, n) + 1)
+    return prose(
+        "book_guide.md.j2",
+        test=wording.test_name(exam),
+        items=n,
+        right=x,
+        block=counted(n, "item"),
+        column=f"the column for {exam.choices} choices" if exam.choices else "the score",
+        known=known[x],
+        example=Table(
+            ["Right", f"{exam.choices} choices" if exam.choices else "Known", ""],
+            [[str(i), known[i], "← this one" if i == x else ""] for i in around],
+            frozenset({2}),
+        ),
+        perfect=f"just under {n} before rounding" if float(known[n]) == n else known[n],
+        classical=wording.signed(table["formula_score"][x]),
+        is_uniform=settings.prior.is_uniform,
+        citation=CITATION,
+        version=VERSION,
+    )
+
+
+def figure(tests: Sequence[tuple[Exam, Columns]]) -> list[Block]:
+    lengths = sorted({exam.items for exam, _ in tests})
+    is_papers = set(PAPERS_LENGTHS) <= set(lengths)
+    drawn = PAPERS_LENGTHS if is_papers else lengths[:: -ceil(len(lengths) / 4)]
+    guesses = sorted({exam.kinds[0][0] for exam, _ in tests}, reverse=True)[:4]
+    curves = [
+        (exam.items, wording.kind_of_item(exam.kinds[0][0]), table["known"])
+        for exam, table in tests
+        if exam.items in drawn and exam.kinds[0][0] in guesses
+    ]
+    caption = "The share of items known against the share right."
+    if is_papers and len(guesses) == 4:
+        caption += (
+            " The number of choices separates the curves; the test’s length matters much less."
+        )
+    return [Heading("The tables at a glance"), Figure(partial(plots.curves, curves), caption)]

@@ -1,16 +1,28 @@
-"""One test on one page."""
+"""One test with all its columns: a card on paper, or its rows in a terminal."""
 
+from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
 from math import ceil
 
-from knownscore.errors import counted
-from knownscore.model.columns import Columns, pass_marks_of
+from knownscore.errors import counted, listing
+from knownscore.model.columns import Columns, pass_marks_of, posterior_of
 from knownscore.model.exam import Exam
 from knownscore.model.settings import Settings
-from knownscore.pages import plots, shelving, wording
-from knownscore.pages.document import Beside, Block, Document, Figure, Page, Panel, Table, Text
-from knownscore.pages.score_rows import score_table
-from knownscore.pages.shelving import Type
+from knownscore.pages import plots, wording
+from knownscore.render import shelving
+from knownscore.render.document import (
+    Beside,
+    Block,
+    Document,
+    Figure,
+    Heading,
+    Page,
+    Panel,
+    Table,
+    Text,
+)
+from knownscore.render.shelving import Type
 
 TYPES = [Type(13, 18, 7), Type(12, 15, 6), Type(11, 13.5, 5), Type(10, 11.5, 4), Type(9, 10, 3)]
 HEAD_LETTER = 3.7
@@ -91,3 +103,60 @@ def _width(table: Table, type_: Type) -> float:
         max(type_.width([max(map(len, cells))]), HEAD_LETTER * max(map(len, name.split("\n"))) + 4)
         for name, cells in columns
     ) - type_.width([0])
+
+
+def screen(exams: Sequence[Exam], tests: Sequence[Columns], settings: Settings) -> list[Block]:
+    blocks: list[Block] = []
+    for exam, columns in zip(exams, tests, strict=True):
+        after = {}
+        if "passed" in columns:
+            after["Result"] = ["pass" if passed else "fail" for passed in columns["passed"]]
+        if "known_exact" in columns:
+            after["Exactly"] = columns["known_exact"]
+        blocks += [
+            Heading(wording.test_name(exam)),
+            widened(score_table(columns, settings), {}, after),
+        ]
+        if marks := pass_marks_of(exam, settings):
+            blocks.append(wording.pass_marks(marks, settings))
+    return [*blocks, Text(wording.foot(settings, chances=True))]
+
+
+def unpassable(exams: Sequence[Exam], settings: Settings) -> list[str]:
+    """A plain word on the tests where no score reaches the standard. Data shows just a null."""
+    names = [
+        wording.test_name(exam)
+        for exam in exams
+        if not posterior_of(exam, settings).reaches(
+            exam.items, settings.standard_for(exam) or Fraction()
+        )
+    ]
+    reason = f"Even a perfect paper scores under the standard of {settings.standard}"
+    return [f"No score can pass on {listing(names, 3)}. {reason}."] if names else []
+
+
+def score_table(columns: Columns, settings: Settings) -> Table:
+    """`columns` are in the shown form. A row without a score has empty cells."""
+    shown = {
+        "Right": columns["n_correct"],
+        "Blank": columns.get("n_blank"),
+        "Known": columns["known"],
+        f"{wording.level(settings)}\ninterval": [
+            None if low is None else wording.span(low, high)
+            for low, high in zip(columns["known_low"], columns["known_high"], strict=True)
+        ],
+        "Classical\nscore": [each and wording.signed(each) for each in columns["formula_score"]],
+        "Knew\nenough": columns.get("p_meets_standard"),
+    }
+    present = {name: cells for name, cells in shown.items() if cells is not None}
+    rows = zip(*present.values(), strict=True)
+    return Table(list(present), [["" if c is None else str(c) for c in row] for row in rows])
+
+
+def widened(table: Table, before: dict[str, list[str]], after: dict[str, list[str]]) -> Table:
+    """The table with columns of text on either side."""
+    head = [*before, *table.head, *after]
+    sides = list(zip(*before.values(), *after.values(), table.rows, strict=True))
+    rows = [[*side[: len(before)], *side[-1], *side[len(before) : -1]] for side in sides]
+    words = frozenset({*range(len(before)), *range(len(head) - len(after), len(head))})
+    return Table(head, rows, words, len(before) + table.head.index("Known"))

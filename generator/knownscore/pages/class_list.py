@@ -1,11 +1,11 @@
 """A scored class, to print or to read in a terminal."""
 
 from knownscore.errors import counted
+from knownscore.model.columns import SCORE_COLUMNS
 from knownscore.pages import wording
-from knownscore.pages.document import Block, Document, Facts, Heading, Page, Table, Text
+from knownscore.pages.card import score_table, widened
 from knownscore.pages.facts import class_facts, source_facts, verdict_notes
-from knownscore.pages.score_rows import score_table, widened
-from knownscore.scoring.rows import SCORE_COLUMNS
+from knownscore.render.document import Block, Document, Facts, Heading, Page, Table, Text
 from knownscore.scoring.scores import Scores
 
 MOST_ON_SCREEN = 5_000

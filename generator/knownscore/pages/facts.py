@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from knownscore.files.source import Origin
+from knownscore.files.read_file import Origin
 from knownscore.model.settings import Settings
 from knownscore.pages import wording
-from knownscore.pages.document import Text
+from knownscore.render.document import Text
 from knownscore.scoring.scores import Scores
 from knownscore.version import CITATION, VERSION
 
@@ -28,7 +28,7 @@ def class_facts(scores: Scores) -> list[Fact]:
         facts.append(
             ("Standard", wording.standard_name(scores.settings, scores.pass_marks.standard))
         )
-    if scores.passed_original is not None:
+    if scores.original:
         facts.append(("Corrected key", "Whoever passes under this key or the original one passes."))
     return facts
 

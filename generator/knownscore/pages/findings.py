@@ -1,14 +1,58 @@
-"""A report's findings, in plain sentences."""
+"""A report's findings in plain sentences, and how it writes its numbers."""
 
 from collections.abc import Iterator
 from statistics import median
 from typing import Any
 
+from knownscore.analysis.figures import Interval
+from knownscore.analysis.report import Report
 from knownscore.errors import counted, listing
+from knownscore.model.numbers import rounded
 from knownscore.pages import wording
-from knownscore.pages.document import Text
 from knownscore.pages.facts import verdict_notes
-from knownscore.pages.report_style import FAMILY_NAMES, Style, fixed, p_value
+from knownscore.render.document import Text
+
+MOST_DIGITS = 6  # a report's figures are doubles, and more decimals would claim too much
+FAMILY_NAMES = {
+    "normal": "Normal",
+    "truncated_normal": "truncated Normal",
+    "beta": "Beta",
+    "logit_normal": "logit-normal",
+}
+
+
+def fixed(value: float | None, digits: int) -> str:
+    if value is None:
+        return "–"
+    return wording.signed(rounded(*wording.intended(value).as_integer_ratio(), digits))
+
+
+def p_value(value: float | None) -> str:
+    return "<0.001" if value is not None and value < 0.001 else fixed(value, 3)
+
+
+class Style:
+    def __init__(self, report: Report) -> None:
+        self.report, self.data = report, report.data
+        self.digits = min(report.settings.digits, MOST_DIGITS)
+        self.level = wording.level(report.settings)
+        self.significance = float(1 - report.settings.level)
+        self.unit = "right" if report.scores else "points"
+        self.measure = "Number right" if report.scores else "Points"
+
+    def number(self, value: float | None) -> str:
+        return fixed(value, self.digits)
+
+    def interval(self, of: Interval) -> str:
+        return (
+            "–" if of["low"] is None else f"{self.number(of['low'])} to {self.number(of['high'])}"
+        )
+
+    def group(self, name: str) -> str:
+        """`section 2`, where the name alone would read as a number."""
+        by = wording.visible(self.data["settings"]["by"])
+        return f"{by} {wording.visible(name)}" if len(name) < 3 else wording.visible(name)
+
 
 FEW = 15  # the smallest class for which the intervals' coverage has been measured
 MOST_NAMED = 3
@@ -52,7 +96,7 @@ def _level(style: Style) -> Iterator[Text]:
 
 
 def _passes(style: Style) -> Iterator[Text]:
-    scores, passed, size = style.report.scores, style.data["passed"], style.data["examinees"]
+    scores, passed, size = style.report.scores, style.data["passed"] or 0, style.data["examinees"]
     for marks in verdict_notes(scores) if scores else ():
         lead = f"{passed:,} of {size:,} passed ({wording.percent(passed / size)})."
         yield Text(marks.whole, lead)
@@ -73,7 +117,7 @@ def _groups(style: Style) -> Iterator[Text]:
     if not style.data["groups"]:
         return
     tested = [each for each in style.data["comparisons"] if each["p_value"] is not None]
-    clear = [each for each in tested if each["p_adjusted"] < style.significance]
+    clear = [each for each in tested if (each["p_adjusted"] or 1) < style.significance]
     ranked = sorted(clear or tested, key=lambda each: -abs(each["difference"]))
     if not tested:
         yield Text("That takes two groups of two or more.", "The groups can’t be compared.")
@@ -91,7 +135,7 @@ def _groups(style: Style) -> Iterator[Text]:
         yield Text(f"{text} Unless groups were assigned at random, this shows no cause.", lead)
 
 
-def _difference(style: Style, each: dict[str, Any]) -> str:
+def _difference(style: Style, each: Any) -> str:
     ahead, behind, ends = each["first"], each["second"], each
     if each["difference"] < 0:
         ahead, behind, ends = behind, ahead, {"low": -each["high"], "high": -each["low"]}
@@ -127,8 +171,8 @@ def _items(style: Style) -> Iterator[Text]:
     noun = "other item" if len(keyed) < len(style.data["items"]) else "item"
     uneven = [item for item in tested if "unequal_wrong_choices" in item["flags"]]
     if uneven:
-        worst = max(uneven, key=lambda item: item["effect_size"])
-        typical = fixed(median(item["effect_size"] for item in uneven), 2)
+        worst = max(uneven, key=lambda item: item["effect_size"] or 0)
+        typical = fixed(median(item["effect_size"] or 0 for item in uneven), 2)
         text = (
             f"Their median effect size is w = {typical} (0.1 is small, 0.5 large). The clearest "
             f"case is {wording.visible(worst['item'])}, with w = {fixed(worst['effect_size'], 2)}"

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from knownscore.errors import counted
 from knownscore.model.exam import Exam
+from knownscore.model.numbers import in_full, rounded
 from knownscore.model.passing import PassMarks
-from knownscore.model.rounding import in_full, rounded
 from knownscore.model.settings import Settings
-from knownscore.pages.document import Text
+from knownscore.render.document import Text, code_point
 
 MEANING = "“Known” is the number of items that an examinee can be expected to have known"
 ENOUGH = (
@@ -118,7 +118,3 @@ def visible(text: str) -> str:
         return text.strip()
     hidden = "[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
     return re.sub(hidden, lambda match: code_point(match[0]), " ".join(text.split()))
-
-
-def code_point(character: str) -> str:
-    return f"[U+{ord(character):04X}]"

@@ -1,1 +1,1 @@
-"""From a gradebook or an answer file to a score for every examinee."""
+"""From a `Sitting` to a score for every examinee."""

@@ -1,6 +1,7 @@
 """Scoring each distinct case once: a number right, and under `skip` the items attempted."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -9,12 +10,12 @@ import numpy as np
 import pyarrow as pa
 
 from knownscore import progress
-from knownscore.model.columns import Columns, Form, posterior_of, scores
-from knownscore.model.effort import check_effort
+from knownscore.model.columns import Columns, Form, constants, posterior_of, scores
 from knownscore.model.exam import Exam
+from knownscore.model.request import check_effort
 from knownscore.model.settings import Settings
-from knownscore.scoring.cells import Flags, Integers
-from knownscore.scoring.sitting import Tally
+from knownscore.reading.cells import Flags, Integers
+from knownscore.reading.sitting import Part
 
 FORMS: tuple[Form, ...] = ("doubles", "decimals", "shown")
 
@@ -25,30 +26,46 @@ class Cases:
     columns: dict[Form, Columns]  # an entry for each case, in that order
     index: Integers  # each scored examinee's case
 
-    def __len__(self) -> int:
+    @property
+    def count(self) -> int:
         return sum(len(rights) for _, rights in self.tests)
 
     def of_examinees(self, name: str, kind: Any) -> Any:
         return np.array(self.columns["doubles"][name], kind)[self.index]
 
 
-def score_cases(tally: Tally, scored: Flags, settings: Settings, skip: bool) -> Cases:
-    exam = tally.exam
-    settings.check(exam)
-    skipped = tally.blank if skip and tally.blank and len(tally.blank) == len(exam.kinds) else []
-    distinct, index = _distinct_rows([column[scored] for column in (*skipped, tally.right)])
-    tests = [
-        (_attempted(exam, blanks), [case[-1] for case in group])
-        for blanks, group in groupby(distinct, lambda case: case[:-1])
-    ]
+def score_cases(parts: Sequence[Part], scored: Flags, settings: Settings, skip: bool) -> Cases:
+    tests: list[tuple[Exam, list[int]]] = []
+    wholes: list[Exam] = []  # for each of those, the test with nothing skipped
+    index, done = np.zeros(len(scored), np.int32), 0
+    for part in parts:
+        settings.check(part.exam)
+        own = scored[part.rows]
+        by_kind = part.blank if part.blank and len(part.blank) == len(part.exam.kinds) else []
+        counts = [*by_kind, part.right] if skip else [part.right]
+        distinct, places = _distinct_rows([column[own] for column in counts])
+        index[part.rows[own]] = places + done
+        done += len(distinct)
+        for blanks, group in groupby(distinct, lambda case: case[:-1]):
+            tests.append((_attempted(part.exam, blanks), [case[-1] for case in group]))
+            wholes.append(part.exam)
     check_effort([(test, len(rights)) for test, rights in tests], settings)
-    standard = settings.standard_for(exam)  # of the whole test, whatever was attempted
     columns: dict[Form, Columns] = {form: defaultdict(list) for form in FORMS}
-    for test, rights in progress.track(tests, "Scoring"):
+    for (test, rights), whole in zip(progress.track(tests, "Scoring"), wholes, strict=True):
+        standard = settings.standard_for(whole)
         for form, found in scores(posterior_of(test, settings), rights, standard, FORMS).items():
             for name, column in found.items():
                 columns[form][name] += column
-    return Cases(tests, columns, index)
+            for name, value in constants(whole, settings, form).items():
+                columns[form][name] += [value] * len(rights)
+    if not tests:  # nobody has a score, but the columns must still be there
+        exam = parts[0].exam
+        found_for_none = scores(
+            posterior_of(exam, settings), [0], settings.standard_for(exam), FORMS
+        )
+        for form, found in found_for_none.items():
+            columns[form] = {name: [] for name in found | constants(exam, settings, form)}
+    return Cases(tests, columns, index[scored])
 
 
 def _attempted(exam: Exam, blanks: list[int]) -> Exam:

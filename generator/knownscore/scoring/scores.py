@@ -1,35 +1,48 @@
-"""A scored class."""
+"""A scored class, and the rows that it writes: the input's columns, the scores, then the test."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Unpack
 
-import numpy as np
 import pyarrow as pa
 
-from knownscore import progress
-from knownscore.errors import InputError, counted
-from knownscore.files.frames import is_pandas
-from knownscore.files.parquet import plain_schema
-from knownscore.files.source import Origin
-from knownscore.model.columns import pass_marks_of
-from knownscore.model.exam import Exam, parse_exam
-from knownscore.model.numbers import Number
+from knownscore.errors import InputError
+from knownscore.files.read_file import Origin
+from knownscore.files.read_frame import is_pandas
+from knownscore.files.write_data import plain_schema
+from knownscore.model.columns import (
+    SCORE_COLUMNS,
+    TEST_COLUMNS,
+    Columns,
+    Form,
+    constants,
+    pass_marks_of,
+)
+from knownscore.model.exam import Exam
 from knownscore.model.passing import PassMarks
-from knownscore.model.settings import Settings
-from knownscore.scoring.account import sheet_notes, status_counts
-from knownscore.scoring.answers import read_answers
-from knownscore.scoring.cases import score_cases
-from knownscore.scoring.options import BLANKS_CHOICE, Markers, Options
-from knownscore.scoring.rows import ResultRows
-from knownscore.scoring.sitting import Sitting
-from knownscore.scoring.totals import read_totals
+from knownscore.model.settings import SettingOptions, Settings
+from knownscore.options import ReadingOptions, takes
+from knownscore.reading.cells import Flags, Status
+from knownscore.reading.read import read_sitting
+from knownscore.reading.sitting import Sitting, sheet_notes, status_counts
+from knownscore.scoring.cases import Cases, score_cases
+from knownscore.table.build import field
+
+
+class ScoreOptions(SettingOptions, ReadingOptions):
+    """The keywords of `score`."""
 
 
 @dataclass(frozen=True, repr=False)
-class Scores(ResultRows):
+class Scores:
     """Every examinee's score. `table` has the rows, and `account` says what was read."""
 
+    sitting: Sitting
+    settings: Settings
+    blanks: str | None
+    cases: Cases
+    original: Cases | None  # under the key before its correction
     pandas_frame: Any = None
 
     @cached_property
@@ -57,18 +70,25 @@ class Scores(ResultRows):
 
     @property
     def exam(self) -> Exam:
-        return self.sitting.tally.exam
+        return self.sitting.parts[0].exam
 
     @property
     def origins(self) -> dict[str, Origin]:
-        keys = {"key": self.sitting.key, "original_key": self.sitting.original_key}
-        return {"input": self.sitting.sheet.origin} | {
-            n: key.origin for n, key in keys.items() if key
-        }
+        part = self.sitting.parts[0]
+        keys = {"key": part.key, "original_key": part.original and part.original.key}
+        return {"input": self.sitting.sheet.origin} | {n: k.origin for n, k in keys.items() if k}
 
     @cached_property
     def pass_marks(self) -> PassMarks | None:
         return pass_marks_of(self.exam, self.settings)
+
+    @cached_property
+    def passed(self) -> Flags | None:
+        """The verdicts of those scored. Whoever passes under either key passes."""
+        if not self.settings.standard:
+            return None
+        passed: Flags = self.cases.of_examinees("passed", bool)
+        return passed | self.original.of_examinees("passed", bool) if self.original else passed
 
     @cached_property
     def account(self) -> list[str]:
@@ -77,69 +97,91 @@ class Scores(ResultRows):
             lines.append(f"{self.passed.sum():,} passed and {(~self.passed).sum():,} did not.")
         return [*lines, *sheet_notes(self.sitting.sheet)]
 
+    def rows(self, form: Form, *, keep_types: bool = False) -> pa.Table:
+        """Our columns are dictionaries over one index, so a case's cells are formatted once."""
+        sheet, scored = self.sitting.sheet, self.sitting.scored
+        # After the cases comes an entry for each part and status, for those without a score.
+        starts = range(
+            self.cases.count, self.cases.count + len(Status) * len(self.sitting.parts), len(Status)
+        )
+        index = self.sitting.gathered(starts) + self.sitting.status
+        index[scored] = self.cases.index
+        indices = pa.array(index)
+        ours = {
+            name: pa.DictionaryArray.from_arrays(
+                indices, pa.array(entries, field(name, form).type), safe=False
+            )
+            for name, entries in self._entries(form).items()
+        }
+        for name, values in self._individual().items():
+            ours[name] = pa.array(values).take(pa.array(scored.cumsum() - 1, mask=~scored))
+        theirs = sheet.frame.columns if keep_types and sheet.frame is not None else sheet.columns
+        names = distinct_names(sheet.names, SCORE_COLUMNS + TEST_COLUMNS)
+        order = [name for name in SCORE_COLUMNS + TEST_COLUMNS if name in ours]
+        fields = [pa.field(name, column.type) for name, column in zip(names, theirs, strict=True)]
+        fields += [field(name, form).with_type(ours[name].type) for name in order]
+        return pa.table([*theirs, *(ours[name] for name in order)], pa.schema(fields))
 
-def score(
-    data: Any,
-    *,
-    items: int | None = None,
-    choices: int | None = None,
-    guess: Number | None = None,
-    mix: str | None = None,
-    column: str | None = None,
-    blank_column: str | None = None,
-    out_of: Number | None = None,
-    key: Any = None,
-    original_key: Any = None,
-    blanks: str | None = None,
-    blank_code: Markers = (),
-    absent: Markers = (),
-    sheet: str | None = None,
-    encoding: str | None = None,
-    prior: str = "uniform",
-    level: Number = 0.95,
-    standard: Number | None = None,
-    digits: int = 2,
-) -> Scores:
+    def _entries(self, form: Form) -> Columns:
+        unscored = [
+            constants(part.exam, self.settings, form) | {"score_status": status.name}
+            for part in self.sitting.parts
+            for status in Status
+        ]
+        cases = self.cases.columns[form] | {"score_status": ["scored"] * self.cases.count}
+        entries = {
+            name: column + [row.get(name) for row in unscored]
+            for name, column in cases.items()
+            if form == "doubles" or name != "known_rounded"  # in other forms, `known` is that
+        }
+        return entries | ({"blanks": [self.blanks] * len(entries["known"])} if self.blanks else {})
+
+    def _individual(self) -> dict[str, Any]:
+        """Columns that a case doesn't decide, for those scored."""
+        found, sitting = {}, self.sitting
+        if sitting.parts[0].blank is not None:
+            blank = sitting.gathered(sum(part.blank or []) for part in sitting.parts)
+            found["n_blank"] = blank[sitting.scored]
+        if self.original:
+            found["passed"] = self.passed
+            found["passed_original"] = self.original.of_examinees("passed", bool)
+        return found
+
+
+@takes(ScoreOptions)
+def score(data: Any, **options: Unpack[ScoreOptions]) -> Scores:
     """Score a class. `data` and the keys are paths, or pyarrow, pandas or Polars tables.
 
     >>> score({"id": ["007"], "correct": [15]}, items=20, choices=4).table["known_rounded"][0]
     <pyarrow.StringScalar: '13.00'>
     """
-    given = locals()
-    options = Options(**{name: given[name] for name in Options.__dataclass_fields__})
-    return score_class(data, options, Settings.parse(prior, level, standard, digits))
+    return score_class(data, options)
 
 
-def score_class(data: Any, options: Options, settings: Settings) -> Scores:
-    progress.begin("Reading")
-    if options.original_key is not None and not settings.standard:
+def score_class(data: Any, options: ScoreOptions) -> Scores:
+    settings = Settings.parse(options)
+    if "original_key" in options and not settings.standard:
         raise InputError("--original-key decides who passes, so it needs --standard.")
-    if options.key is not None:
-        sitting = read_answers(data, options)
-    elif options.items is not None or options.mix is not None:
-        exam = parse_exam(options.items, options.choices, options.guess, options.mix)
-        settings.check(exam)
-        sitting = read_totals(data, options, exam)
-    else:
-        raise InputError(
-            "Describe the test, as in --items 40 --choices 4, or give its answer key with --key."
-        )
-    if options.blanks is None:
-        _refuse_blanks(sitting)
-    skip, scored = options.blanks == "skip", sitting.scored
-    cases, before = score_cases(sitting.tally, scored, settings, skip), None
-    if sitting.original:
-        before = score_cases(sitting.original, scored, settings, skip).of_examinees("passed", bool)
-    blanks = None if sitting.tally.blank is None else options.blanks
+    sitting = read_sitting(data, options)
+    skip, scored = options.get("blanks") == "skip", sitting.scored
+    cases = score_cases(sitting.parts, scored, settings, skip)
+    originals = [part.original for part in sitting.parts if part.original]
+    original = score_cases(originals, scored, settings, skip) if originals else None
+    blanks = None if sitting.parts[0].blank is None else options.get("blanks")
     frame = data.copy() if is_pandas(data) else None  # its owner may go on to sort or change it
-    return Scores(sitting, settings, blanks, cases, before, frame)
+    return Scores(sitting, settings, blanks, cases, original, frame)
 
 
-def _refuse_blanks(sitting: Sitting) -> None:
-    counts = [each for t in (sitting.tally, sitting.original) if t for each in t.blank or ()]
-    rows = np.flatnonzero(np.any(counts, axis=0) & sitting.scored)
-    if len(rows):
-        raise InputError(
-            f"{counted(len(rows), 'examinee')} left items blank, the first in row "
-            f"{sitting.sheet.rows[rows[0]]}. Say how blanks count:\n{BLANKS_CHOICE}"
-        )
+def distinct_names(names: list[str], reserved: Collection[str]) -> list[str]:
+    """The input's names, changed only where one is empty, repeated or ours."""
+    given = {name.casefold() for name in names}
+    taken, result = set(reserved), []
+    for place, name in enumerate(names, 1):
+        stem = f"{name}_input" if name.casefold() in reserved else name or f"column_{place}"
+        new, number = stem, 1
+        while new.casefold() in taken or (new != name and new.casefold() in given):
+            number += 1
+            new = f"{stem}_{number}"
+        taken.add(new.casefold())
+        result.append(new)
+    return result

@@ -4,20 +4,21 @@ Real classes have zeros and perfect scores, where two of the densities are 0 or 
 M steps up to the maximum, score j stands for the interval from j/(M+1) to (j+1)/(M+1).
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import exp, gcd, lcm, log, sqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.optimize import minimize
 from scipy.special import betainc, log_ndtr, logit
 
 from knownscore import limits
 from knownscore.errors import InputError
 from knownscore.model.numbers import whole
 from knownscore.stats.sample import Floats, Sample
-from knownscore.stats.search import climb
 
 FAMILIES = ("normal", "truncated_normal", "beta", "logit_normal")
 MOST_STEPS, ROUNDED_STEPS = 200, 100
@@ -122,3 +123,31 @@ def _log_chances(family: str, first: float, second: float, scores: Any, steps: i
 def _log_normal_between(low: Any, high: Any) -> Any:
     near, far = log_ndtr(np.where(low > 0, [-low, -high], [high, low]))
     return near + np.log(np.maximum(-np.expm1(far - near), _LEAST))
+
+
+class Peak(NamedTuple):
+    at: tuple[float, float]
+    height: float
+    is_inside: bool  # False where the likelihood still rises at a bound
+
+
+def climb(
+    height: Callable[[float, float], float],
+    start: Sequence[float],
+    bounds: Sequence[tuple[float, float]],
+) -> Peak:
+    """Nelder–Mead needs no slopes, which these likelihoods lose in their flat tails."""
+    low, high = np.array(bounds).T
+    point = np.clip(start, low, high)
+    for stride in (0.3, 0.05):  # a restart frees a simplex that has collapsed on a bound
+        steps = np.diag(np.where(point + stride < high, stride, -stride))
+        found = minimize(
+            lambda at: -height(*at),
+            point,
+            method="Nelder-Mead",
+            bounds=bounds,
+            options={"initial_simplex": [point, *(point + steps)], "xatol": 1e-6, "fatol": 1e-11},
+        )
+        point = found.x
+    is_inside = bool(((point > low + 1e-5) & (point < high - 1e-5)).all())
+    return Peak((float(point[0]), float(point[1])), -float(found.fun), is_inside)

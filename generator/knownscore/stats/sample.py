@@ -13,8 +13,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from knownscore import limits
 from knownscore.errors import InputError
-from knownscore.model.numbers import Number, whole
+from knownscore.model.numbers import whole
 from knownscore.model.settings import parse_level
+from knownscore.options import Number
 
 Floats = NDArray[np.float64]
 

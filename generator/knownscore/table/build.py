@@ -2,40 +2,30 @@
 
 import json
 from collections import defaultdict
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pyarrow as pa
 
 from knownscore import progress
-from knownscore.model.columns import ORDER, Form, constants, posterior_of, scores
+from knownscore.model.columns import COLUMNS, Form, constants, posterior_of, scores
 from knownscore.model.exam import Exam
-from knownscore.model.numbers import Number, Wholes
-from knownscore.table.request import Request
-from knownscore.table.schema import METADATA_KEY, field
+from knownscore.model.request import Request, TableOptions
+from knownscore.options import takes
 from knownscore.version import FORMAT_VERSION
 
+METADATA_KEY = b"knownscore"
 BATCH_CELLS = 100_000  # Python's numbers take ten times the room of Arrow's
 
 
-def build_table(
-    *,
-    items: Wholes | None = None,
-    choices: Wholes | None = None,
-    guess: Number | None = None,
-    mix: str | None = None,
-    prior: str = "uniform",
-    level: Number = 0.95,
-    standard: Number | None = None,
-    digits: int = 2,
-    exact: bool = False,
-) -> pa.Table:
-    """A row for every number right of every test, sorted by items, choices and number right.
+@takes(TableOptions)
+def build_table(**options: Unpack[TableOptions]) -> pa.Table:
+    """A row for every number right of every test. `items` and `choices` can be lists or ranges.
 
     >>> build_table(items=range(1, 51), choices=[2, 3, 4, 5]).num_rows
     5300
     """
-    return tabulate(Request.parse(**locals()))
+    return tabulate(Request.parse(options))
 
 
 def tabulate(request: Request, form: Form = "doubles") -> pa.Table:
@@ -60,7 +50,7 @@ def _batch(
 ) -> pa.Table:
     fixed = [constants(exam, request.settings, form) for exam in exams]
     owner = pa.array(np.repeat(np.arange(len(exams)), [exam.items + 1 for exam in exams]))
-    fields = [field(name, form) for name in ORDER if name in varying or name in fixed[0]]
+    fields = [field(name, form) for name in COLUMNS if name in varying or name in fixed[0]]
     columns = [
         pa.array(varying[each.name], each.type)
         if each.name in varying
@@ -68,3 +58,10 @@ def _batch(
         for each in fields
     ]
     return pa.table(columns, schema=pa.schema(fields))
+
+
+def field(name: str, form: Form) -> pa.Field:
+    """Rounded decimals are text, marked so that a spreadsheet still gets numbers."""
+    if form != "doubles" and COLUMNS[name].type == "double":
+        return pa.field(name, pa.string(), metadata={"decimal": "true"})
+    return pa.field(name, COLUMNS[name].type)

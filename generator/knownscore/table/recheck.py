@@ -11,30 +11,29 @@ from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import mpmath
 from mpmath.ctx_iv import MPIntervalContext
 
-
-class Test(NamedTuple):
-    guesses: Sequence[Fraction]  # one for each item
-    family: str
-    parameters: Sequence[Fraction]
-    level: Fraction
-    standard: Fraction | None
-    digits: int
+if TYPE_CHECKING:  # only for what was asked: none of its arithmetic is used
+    from knownscore.model.settings import Settings
 
 
-def expected_rows(test: Test, exact: bool) -> list[dict[str, Any]]:
-    """The computed columns for x = 0..n."""
-    n, lucky, iv = len(test.guesses), sum(test.guesses), MPIntervalContext()
-    prior = _prior(test)
-    size = sum(2 + n.bit_length() + guess.denominator.bit_length() for guess in test.guesses)
+def expected_rows(
+    kinds: Sequence[tuple[Fraction, int]], settings: "Settings", exact: bool
+) -> list[dict[str, Any]]:
+    """The columns for x = 0..n, of a test with so many items at each chance of a right guess."""
+    guesses = [guess for guess, count in kinds for _ in range(count)]
+    n, lucky, iv = len(guesses), sum(guesses), MPIntervalContext()
+    prior, standard = _prior(n, settings), None
+    if asked := settings.standard:
+        standard = asked.amount * n / 100 if asked.is_percentage else asked.amount
+    size = sum(2 + n.bit_length() + guess.denominator.bit_length() for guess in guesses)
     iv.prec = max(prior).bit_length() + size + 128
     whole_numbers = [iv.mpf(k) for k in range(n + 1)]
     rows = []
-    for x, terms in enumerate(_terms(test.guesses, [iv.mpf(weight) for weight in prior], iv)):
+    for x, terms in enumerate(_terms(guesses, [iv.mpf(weight) for weight in prior], iv)):
         at_most = list(accumulate(terms))
         weighted = [k * term for k, term in zip(whole_numbers, terms, strict=False)]
         squared = [k * term for k, term in zip(whole_numbers, weighted, strict=False)]
@@ -42,11 +41,16 @@ def expected_rows(test: Test, exact: bool) -> list[dict[str, Any]]:
         mean = Fraction(first, total)
         low, high = (
             bisect_left(at_most, total * share, key=lambda each: Fraction(_certain(each)))
-            for share in ((1 - test.level) / 2, (1 + test.level) / 2)
+            for share in ((1 - settings.level) / 2, (1 + settings.level) / 2)
         )
         row: dict[str, Any] = {
+            "n_choices": guesses[0].denominator
+            if lucky * guesses[0].denominator == n and len(kinds) == 1
+            else None,
+            "prior": settings.prior.spec,
+            "level": float(settings.level),
             "known": first / total,
-            "known_rounded": _half_up(mean, test.digits),
+            "known_rounded": _half_up(mean, settings.digits),
             "known_sd": math.sqrt((second * total - first * first) / (total * total)),
             "known_low": low,
             "known_high": high,
@@ -55,14 +59,14 @@ def expected_rows(test: Test, exact: bool) -> list[dict[str, Any]]:
         if exact:
             top, bottom = (format(Decimal(part), "f") for part in mean.as_integer_ratio())
             row["known_exact"] = f"{top}/{bottom}".removesuffix("/1")
-        if test.standard is not None:
-            short = at_most[: math.ceil(test.standard)]
-            row["passed"] = mean >= test.standard
+        if standard is not None:
+            short = at_most[: math.ceil(standard)]
+            row["passed"] = mean >= standard
             row["p_meets_standard"] = (total - (_certain(short[-1]) if short else 0)) / total
         rows.append(row)
-    if test.standard is not None:
+    if standard is not None:
         mark = next((x for x, row in enumerate(rows) if row["passed"]), None)
-        rows = [row | {"pass_mark": mark} for row in rows]
+        rows = [row | {"pass_mark": mark, "standard": float(standard)} for row in rows]
     return rows
 
 
@@ -100,13 +104,15 @@ def _expand(guesses: Sequence[Fraction]) -> list[list[int]]:
     return product
 
 
-def _prior(test: Test) -> list[int]:
-    n = len(test.guesses)
-    if test.family == "uniform":
+def _prior(n: int, settings: "Settings") -> list[int]:
+    family, parameters = settings.prior.family, settings.prior.parameters
+    if family == "uniform":
         return [1] * (n + 1)
-    first, second = test.parameters
-    if test.family == "logit-normal":
-        return _logit_normal(n, first, second, max(test.digits, 17) + 30)
+    if family == "logit-normal":
+        return _logit_normal(n, *parameters, max(settings.digits, 17) + 30)
+    if family != "beta":
+        raise NotImplementedError(f"The recheck has no derivation for the prior {family}.")
+    first, second = parameters
     weights = [Fraction(1)]
     for k in range(n):
         weights.append(weights[-1] * (n - k) * (first + k) / ((k + 1) * (second + n - k - 1)))

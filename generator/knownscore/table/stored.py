@@ -10,13 +10,13 @@ import pyarrow as pa
 
 from knownscore import limits
 from knownscore.errors import InputError, listing
-from knownscore.files.frames import read_parquet
-from knownscore.files.source import read_bytes
-from knownscore.table.request import Request
-from knownscore.table.schema import COLUMNS, METADATA_KEY
+from knownscore.files.read_file import read_bytes
+from knownscore.files.read_frame import read_parquet
+from knownscore.model.columns import COLUMNS
+from knownscore.model.request import Request
+from knownscore.table.build import METADATA_KEY
 from knownscore.version import FORMAT_VERSION
 
-PASS_COLUMNS = ("standard", "pass_mark", "passed", "p_meets_standard")
 _REMEDY = "`knownscore table -o FILE.parquet` writes one."
 
 
@@ -34,8 +34,11 @@ def checked(table: pa.Table) -> pa.Table:
     if _stamp(table).get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
         raise InputError("The table is in a newer format. Upgrade knownscore to read it.")
     names = table.column_names
-    optional = {"known_exact", *(() if set(PASS_COLUMNS) & set(names) else PASS_COLUMNS)}
-    if missing := [name for name in COLUMNS if names.count(name) != 1 and name not in optional]:
+    needed = {"always", "verdict"} & {
+        "always",
+        *(COLUMNS[n].in_table for n in names if n in COLUMNS),
+    }
+    if missing := [n for n, c in COLUMNS.items() if c.in_table in needed and names.count(n) != 1]:
         raise InputError(f"This is not a score table: it lacks {listing(missing, 4)}. {_REMEDY}")
     for place, name in enumerate(names):
         if name in COLUMNS and table.field(place).type != COLUMNS[name].type:
@@ -52,11 +55,13 @@ def checked(table: pa.Table) -> pa.Table:
 
 def request_of(table: pa.Table) -> Request:
     """What the table says that it holds. Without metadata, most of its rows decide."""
-    options = _stamp(table).get("options") or _inferred_options(table)
+    options: Any = _stamp(table).get("options") or _inferred_options(table)
     try:
-        return Request.parse(**{**options, "exact": "known_exact" in table.column_names})
+        options["exact"] = "known_exact" in table.column_names
+        return Request.parse(options)
     except (InputError, TypeError) as error:
-        raise InputError(f"The table describes no test that can be scored. {error}") from None
+        reason = error.args[0]
+        raise InputError(f"The table describes no test that can be scored. {reason}") from None
 
 
 def _stamp(table: pa.Table) -> dict[str, Any]:

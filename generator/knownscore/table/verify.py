@@ -1,6 +1,5 @@
 """Comparing a stored table, cell by cell, with the recheck."""
 
-import math
 import os
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,11 +10,10 @@ import pyarrow as pa
 
 from knownscore import limits, progress
 from knownscore.errors import quote
-from knownscore.files.frames import to_arrow
-from knownscore.model.exam import Exam
-from knownscore.table.recheck import Test, expected_rows
-from knownscore.table.request import Request, published
-from knownscore.table.schema import COLUMNS
+from knownscore.files.read_frame import to_arrow
+from knownscore.model.columns import COLUMNS
+from knownscore.model.request import Request, published
+from knownscore.table.recheck import expected_rows
 from knownscore.table.stored import checked, load_table, request_of
 
 
@@ -57,7 +55,7 @@ def verify(table: pa.Table | str | os.PathLike[str] | None = None) -> Verificati
         rows[row["n_items"], row["guess"], row["n_correct"]].append(row)
     differences = []
     for exam in progress.track(request.exams, "Rechecking"):
-        for x, expected in enumerate(_expected(exam, request)):
+        for x, expected in enumerate(expected_rows(exam.kinds, request.settings, request.exact)):
             place = (exam.items, exam.guess, x)
             problems = _problems(rows.pop(place, []), expected)
             differences += [Difference(*place, *problem) for problem in problems]
@@ -68,37 +66,14 @@ def verify(table: pa.Table | str | os.PathLike[str] | None = None) -> Verificati
 def _check_effort(request: Request, rows: int) -> None:
     terms = [(exam.items + 1) * (exam.items + 2) // 2 for exam in request.exams]
     limits.VERIFY_TERMS.check(max(sum(terms), rows))
-    prior, microseconds = request.settings.prior, 0.0
+    prior, digits = request.settings.prior, request.settings.digits
+    # The recheck integrates for each length, and by a slower rule than the generator's.
+    microseconds = sum(3 * prior.microseconds({exam.items}, digits) for exam in request.exams)
+    microseconds /= len(request.exams) ** 0.5
     for exam, count in zip(request.exams, terms, strict=True):
-        n, bits = exam.items, exam.bits + exam.items
-        if prior.family == "beta":
-            bits += n * sum(
-                math.log2(p.denominator + p.numerator / n) + 1 for p in prior.parameters
-            )
-        elif prior.family == "logit-normal":
-            mu, sigma = map(float, prior.parameters)
-            bits += 1.5 * n * abs(mu)
-            microseconds += (3000 * n + (1 + sigma) * 20_000 * n**0.5) / len(request.exams) ** 0.5
+        n, bits = exam.items, exam.bits + exam.items + prior.bits(exam.items) / 2
         microseconds += count * (15 + bits / 500 + bits * (exam.bits + n) / 3e6) + n * 100
     limits.WORK.check(microseconds / 1e6)
-
-
-def _expected(exam: Exam, request: Request) -> list[dict[str, Any]]:
-    settings, n = request.settings, exam.items
-    guesses = [guess for guess, count in exam.kinds for _ in range(count)]
-    standard = settings.standard_for(exam)
-    prior = settings.prior
-    test = Test(guesses, prior.family, prior.parameters, settings.level, standard, settings.digits)
-    is_one_in = set(guesses) == {guesses[0]} and guesses[0].numerator == 1
-    fixed: dict[str, Any] = {
-        "n_items": n,
-        "n_choices": guesses[0].denominator if is_one_in else None,
-        "prior": prior.spec,
-        "level": float(settings.level),
-    }
-    if standard is not None:
-        fixed["standard"] = float(standard)
-    return [fixed | row for row in expected_rows(test, request.exact)]
 
 
 def _problems(

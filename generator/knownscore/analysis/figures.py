@@ -1,0 +1,75 @@
+"""The figures of a report, as its JSON has them. docs/report.md says what each key means."""
+
+from typing import Any, NotRequired, TypedDict
+
+
+class Interval(TypedDict):
+    low: float | None
+    high: float | None
+
+
+class Statistic(Interval):
+    value: float | None
+    se: float | None
+    se_formula: NotRequired[float | None]
+
+
+class FittedPrior(TypedDict):
+    spec: str
+    log_likelihood: float
+    converged: bool
+
+
+class Group(TypedDict):
+    name: str
+    examinees: int
+    mean: float
+    pass_rate: dict[str, float] | None
+
+
+class Difference(Interval):
+    first: str
+    second: str
+    difference: float
+    p_value: float | None
+    p_adjusted: float | None
+
+
+class WrongChoices(TypedDict):
+    chi_square: float | None
+    effect_size: float | None
+    dominant_wrong: str | None
+    p_value: float | None
+
+
+class ItemFigures(WrongChoices):
+    item: str
+    key: str
+    counts: dict[str, int]
+    blank: int
+    share_right: float
+    item_total_correlation: float | None
+    p_adjusted: float | None
+    suggested_key: str | None
+    flags: list[str]
+
+
+class Figures(TypedDict):
+    examinees: int
+    not_scored: int
+    settings: dict[str, Any]
+    summary: dict[str, dict[str, Statistic]]
+    passed: int | None
+    fits: list[dict[str, Any]]
+    priors: list[FittedPrior]
+    groups: list[Group]
+    comparisons: list[Difference]
+    items: list[ItemFigures]
+    kr20: float | None
+
+
+def within(low: float | None, high: float | None, least: float, most: float) -> Interval:
+    """With an outlier in a small class, an interval can reach past what the scale allows."""
+    if low is None or high is None:
+        return {"low": None, "high": None}
+    return {"low": max(low, least), "high": min(high, most)}

@@ -1,0 +1,154 @@
+"""Reading text with separators: CSV, TSV and their relatives."""
+
+import csv
+import io
+import re
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+from charset_normalizer import from_bytes
+
+from knownscore import limits
+from knownscore.errors import InputError, quote
+from knownscore.files.grid import BATCH_CELLS, Grid, batch_of, columns_of
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # by preference; a wider search garbles short files
+SEPARATORS = "\t;,|"  # by preference: a comma is the likeliest to be part of a value
+SAMPLE_CHARACTERS = 1_000_000
+SAMPLE_ROWS = 300
+
+
+def to_utf8(data: bytes, encoding: str | None) -> bytes:
+    if encoding:
+        try:
+            text = data.decode(encoding)
+        except (LookupError, ValueError):
+            raise InputError(f"The file can't be read with --encoding {quote(encoding)}.") from None
+    else:
+        matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=99, preemptive_behaviour=False)
+        if not matches:
+            raise InputError(
+                "The file isn't a table, or isn't text in UTF-8, UTF-16 or Windows-1252. "
+                "Name its encoding with --encoding, or save it as .xlsx."
+            )
+        text = str(min(matches, key=lambda match: ENCODINGS.index(match.encoding)))
+    return text.removeprefix("\ufeff").encode(errors="replace")
+
+
+def read_delimited(data: bytes) -> Grid:
+    """Split UTF-8 text into cells. Rows keep their places, so that messages can number them."""
+    sample = data[:SAMPLE_CHARACTERS].decode(errors="ignore")
+    _refuse_other_formats(sample)
+    if stated := re.match(r'"?sep=([^\w"\r\n])"?[^\w\r\n]*(?=[\r\n])', sample, re.I | re.A):
+        separator, sample = stated[1], sample[stated.end() :]
+        data = data[len(stated[0].encode()) :]
+    else:
+        separator = max(SEPARATORS, key=lambda each: _agreement(_sample_rows(sample, each)))
+    rows = _sample_rows(sample, separator)
+    width = max(map(len, rows), default=0)
+    limits.COLUMNS.check(width)
+    limits.FILE_CELLS.check(width * data.count(b"\n"))
+    padded, columns = _is_padded(rows), None
+    # Arrow is many times faster, but reads only regular files, and closes a stray quote silently.
+    if not padded and width and data.count(b'"') % 2 == 0:
+        with suppress(pa.ArrowInvalid):
+            columns = _read_regular(data, separator, width)
+    grid = Grid(columns or _read_irregular(data, separator, max(width, 1), padded))
+    if b'"' in data and _has_more_lines(data, grid.height):
+        _refuse_swallowed_rows(grid, separator)
+    return grid
+
+
+def _has_more_lines(data: bytes, rows: int) -> bool:
+    ends = data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n")
+    return ends + (data[-1:] not in b"\r\n") > rows
+
+
+def _refuse_swallowed_rows(grid: Grid, separator: str) -> None:
+    """Two stray quotation marks, such as ditto marks, make one cell of all between them."""
+    last = len(grid.columns) - 1
+    for place, column in enumerate(grid.columns if last else []):
+        broken = pc.indices_nonzero(pc.match_substring_regex(column, "[\r\n]"))
+        for row, text in zip(broken.to_pylist(), column.take(broken).to_pylist(), strict=True):
+            # The rest of its own row, then any whole rows, then the start of a later one.
+            counts = [line.count(separator) for line in re.split("[\r\n]+", text)]
+            if row and counts == [last - place, *[last] * (len(counts) - 2), place]:
+                raise _stray_quote(row + 1)
+
+
+def _stray_quote(row: int) -> InputError:
+    return InputError(
+        f"Row {row} has a quotation mark that doesn't close where its cell ends. Remove it, or "
+        "save the file again from a spreadsheet.",
+        row=row,
+    )
+
+
+def _refuse_other_formats(sample: str) -> None:
+    if re.match(r"\s*(%PDF|<(\?xml|!doctype|html|table)|\[\s*\{|\{\s*[\"\\])", sample, re.I):
+        raise InputError(
+            "The file is a PDF, a web page, XML or JSON, not a table. "
+            "Export it as .csv or .xlsx, or open it in a spreadsheet and save it so."
+        )
+    if sample.count("\0") > len(sample) / 5:
+        raise InputError(
+            "The file is full of zero bytes: it is damaged, or needs --encoding utf-16-le."
+        )
+
+
+def _sample_rows(sample: str, separator: str) -> list[list[str]]:
+    reader = csv.reader(io.StringIO(sample, newline=""), delimiter=separator)
+    try:
+        return list(islice(reader, SAMPLE_ROWS))
+    except csv.Error:
+        return []
+
+
+def _agreement(rows: list[list[str]]) -> int:
+    """How many rows share the commonest width."""
+    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+
+
+def _is_padded(rows: list[list[str]]) -> bool:
+    """Is a space part of the separator, as in `a, b, c`?"""
+    later_cells = [cell for row in rows for cell in row[1:] if cell]
+    return sum(cell[0] == " " for cell in later_cells) > len(later_cells) / 2
+
+
+def _read_regular(data: bytes, separator: str, width: int) -> list[pa.ChunkedArray]:
+    names = list(map(str, range(width)))
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(data),
+        pyarrow.csv.ReadOptions(
+            column_names=names, use_threads=False, block_size=max(1 << 20, 200 * width)
+        ),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+    )
+    return list(table.columns)
+
+
+def _read_irregular(data: bytes, separator: str, width: int, padded: bool) -> list[pa.ChunkedArray]:
+    lines = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=padded, strict=True)
+    batches, done = [], 0
+    rows: list[list[str]] = []
+    try:
+        for row in reader:
+            rows.append(row)
+            if len(row) > width:
+                width = len(row)
+                limits.COLUMNS.check(width)
+                limits.FILE_CELLS.check(width * data.count(b"\n"))
+            if len(rows) * width >= BATCH_CELLS:
+                batches.append(batch_of(rows))
+                done, rows = done + len(rows), []
+    except csv.Error:
+        raise _stray_quote(done + len(rows) + 1) from None
+    return columns_of([*batches, batch_of(rows)])

@@ -1,0 +1,285 @@
+"""A class report: findings, then plots and tables, then the method."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from knownscore.analysis.figures import ItemFigures
+from knownscore.analysis.groups import MOST_PAIRED
+from knownscore.analysis.report import Report
+from knownscore.errors import counted
+from knownscore.pages import plots, wording
+from knownscore.pages.facts import class_facts, source_facts
+from knownscore.pages.findings import FAMILY_NAMES, Style, findings, fixed, p_value
+from knownscore.render.document import (
+    Block,
+    Bullets,
+    Document,
+    Facts,
+    Figure,
+    Heading,
+    Page,
+    Table,
+    Text,
+)
+from knownscore.render.prose import prose
+
+MEASURES = {"known": "Known", "formula_score": "Classical score"}
+STATISTICS = {
+    "mean": "mean",
+    "median": "median",
+    "sd": "standard deviation",
+    "variance": "variance",
+}
+SYMBOLS = {"mu": "μ", "sigma": "σ", "a": "a", "b": "b"}
+MOST_PLOTTED, MOST_CHOICE_COLUMNS = 21, 8
+
+
+def report_document(report: Report) -> Document:
+    style, scores = Style(report), report.scores
+    sections = (_summary, _groups, _shape, _priors, _items, method)
+    blocks: list[Block] = [Heading("Findings"), Bullets(findings(style))]
+    blocks += [block for section in sections for block in section(style)]
+    name = wording.visible(report.origins["input"].name)
+    if scores:
+        test = wording.test_name(scores.exam)
+        foot = (
+            f"{wording.MEANING}, allowing for lucky guesses. {wording.prior_name(scores.settings)}."
+        )
+    else:
+        test = f"points out of {report.data['settings']['maximum']:g}"
+        foot = "The points are described as they are, with no allowance for guessing."
+    return Document("Class report", f"{name} — {test}", foot, [Page(blocks)])
+
+
+def _summary(style: Style) -> Iterator[Block]:
+    summary = style.data["summary"]
+    yield Heading("Summary")
+    yield Table(
+        ["", "", "Value", "Standard\nerror", f"{style.level} interval"],
+        [
+            [
+                MEASURES.get(measure, style.measure) if key == "mean" else "",
+                label,
+                style.number(figures[key]["value"]),
+                style.number(figures[key]["se"]),
+                style.interval(figures[key]),
+            ]
+            for measure, figures in summary.items()
+            for key, label in STATISTICS.items()
+        ],
+        frozenset({0, 1}),
+        group=len(STATISTICS),
+    )
+    if style.data["examinees"] > 1:
+        errors = [
+            f"{style.number(figures['mean']['se_formula'])} "
+            f"({MEASURES.get(name, style.measure).lower()})"
+            for name, figures in summary.items()
+        ]
+        text = f"By the formula √(S²/N), the mean’s standard error is {wording.and_list(errors)}."
+        yield Text(text, small=True)
+
+
+def _groups(style: Style) -> Iterator[Block]:
+    groups, comparisons = style.data["groups"], style.data["comparisons"]
+    if not groups:
+        return
+    yield Heading("Groups")
+    head = [wording.visible(style.data["settings"]["by"]), "Examinees", f"Mean\n{style.unit}"]
+    rows = [
+        [wording.visible(g["name"]), f"{g['examinees']:,}", style.number(g["mean"])] for g in groups
+    ]
+    if groups[0]["pass_rate"]:
+        head += [
+            "Passed",
+            "Estimated\npass rate",
+            f"{style.level} interval",
+            "Chance that its\nrate is the best",
+        ]
+        for row, rate in zip(rows, (group["pass_rate"] or {} for group in groups), strict=True):
+            mean, low, high = (wording.percent(rate[part]) for part in ("mean", "low", "high"))
+            # Among several groups no outcome is certain, though a double may round to it.
+            best = wording.percent(min(max(rate["p_best"], 1e-9), 1 - 1e-9) if groups[1:] else 1)
+            row += [f"{rate['a'] - 1:,}", mean, f"{low} to {high}", best]
+    yield Table(head, rows, frozenset({0}))
+    if comparisons:
+        yield Table(
+            ["First", "Second", "Difference", f"{style.level} interval", "p", "Adjusted p"],
+            [
+                [
+                    wording.visible(each["first"]),
+                    wording.visible(each["second"]),
+                    style.number(each["difference"]),
+                    style.interval(each),
+                    p_value(each["p_value"]),
+                    p_value(each["p_adjusted"]),
+                ]
+                for each in comparisons
+            ],
+            frozenset({0, 1}),
+            key=2,
+        )
+    drawn = [
+        (
+            _label(f"{style.group(c['first'])} vs {style.group(c['second'])}", row),
+            c["difference"],
+            c["low"],
+            c["high"],
+        )
+        for row, c in enumerate(comparisons, 1)
+        if c["low"] is not None and c["high"] is not None
+    ]
+    if 0 < len(drawn) <= MOST_PLOTTED:
+        label = f"Mean {style.measure.lower()}: the first group minus the second"
+        caption = (
+            f"Each difference with its {style.level} interval. One that crosses 0 may be chance."
+        )
+        yield Figure(partial(plots.differences, drawn, label), caption)
+    yield Text(
+        "Groups that weren’t assigned at random may differ in many ways, so a difference between "
+        "them shows no cause."
+        + (" A group of one isn’t tested." if any(g["examinees"] == 1 for g in groups) else ""),
+        small=True,
+    )
+
+
+def _label(text: str, row: int) -> str:
+    """A plot's font draws little beyond Latin-1; the table has the name in full."""
+    return text if len(text) <= 44 and all(c < "ÿ" for c in text) else f"row {row}"
+
+
+def _shape(style: Style) -> Iterator[Block]:
+    report = style.report
+    names = [(name := FAMILY_NAMES[fit.family])[0].upper() + name[1:] for fit in report.fits]
+    curves = [
+        (n, fit.probabilities()) for n, fit in zip(names, report.fits, strict=True) if fit.converged
+    ]
+    maximum = style.data["settings"]["maximum"]
+    yield Heading("The shape of the scores")
+    yield Figure(
+        partial(plots.distribution, report.histogram, curves, maximum, style.measure),
+        "The scores, under the counts that each fitted distribution expects."
+        if curves
+        else "The scores.",
+    )
+    yield Table(
+        ["Distribution, best first", "Parameters (scale 0 to 1)", "Mean log-\nlikelihood"],
+        [
+            [
+                name,
+                ", ".join(f"{SYMBOLS[k]} = {fixed(v, 3)}" for k, v in fit.parameters.items())
+                if fit.converged
+                else "no finite best fit",
+                fixed(fit.mean_log_likelihood, 4),
+            ]
+            for name, fit in zip(names, report.fits, strict=True)
+        ],
+        frozenset({0, 1}),
+    )
+
+
+def _priors(style: Style) -> Iterator[Block]:
+    if not style.report.scores:
+        return
+    yield Heading("A prior from this class")
+    if not (priors := style.data["priors"]):
+        yield Text(
+            "No prior is fitted for a single examinee, for over 1,000 items, or where examinees "
+            "skipped items in thousands of different ways."
+        )
+        return
+    yield Text(
+        "With a class’s own prior, a score depends on one’s classmates: the same number right "
+        "would earn more in a strong class than in a weak one. Van der Ven chose the uniform prior "
+        "for that reason. Use these for research or planning, and the uniform prior for grades."
+    )
+    rows = [
+        [
+            f"--prior {each['spec']}",
+            fixed(each["log_likelihood"], 2),
+            "" if each["converged"] else "at the search’s bound",
+        ]
+        for each in priors
+    ]
+    width = 2 + any(row[2] for row in rows)
+    yield Table(
+        ["Best first", "Log-likelihood", "Note"][:width],
+        [row[:width] for row in rows],
+        frozenset({0, 2}),
+        key=None,
+    )
+
+
+def _items(style: Style) -> Iterator[Block]:
+    if not (items := style.data["items"]):
+        return
+    yield Heading("Items")
+    points = [
+        (
+            _label(wording.visible(item["item"]), row)
+            if item["item_total_correlation"] < 0.15
+            else "",
+            item["share_right"],
+            item["item_total_correlation"],
+            bool(item["suggested_key"]),
+        )
+        for row, item in enumerate(items, 1)
+        if item["item_total_correlation"] is not None
+    ]
+    if points:
+        yield Figure(
+            partial(plots.items, points),
+            "Each item’s share right, and its correlation with the score on the other items. "
+            "Those under 0.15 are named if there is room; a cross marks a key to check.",
+        )
+    yield _item_table(items)
+    untested = sum(item["p_value"] is None for item in items)
+    yield Text(
+        "The last three columns ask whether the wrong choices are equally popular, as blind "
+        "guessing predicts; w = 0 if they are."
+        + (
+            f" Not tested (one wrong choice, or no wrong answer): {counted(untested, 'item')}."
+            if untested
+            else ""
+        ),
+        small=True,
+    )
+
+
+def _item_table(items: list[ItemFigures]) -> Table:
+    labels = list(dict.fromkeys(label for item in items for label in item["counts"]))
+    in_columns = len(labels) <= MOST_CHOICE_COLUMNS
+
+    def counts(of: dict[str, int]) -> list[str]:
+        if in_columns:
+            return [f"{of[label]:,}" if label in of else "" for label in labels]
+        return ["  ".join(f"{label}:\xa0{count:,}" for label, count in of.items())]
+
+    rows = [
+        [
+            wording.visible(item["item"]),
+            item["key"] + (f" ({item['suggested_key']}?)" if item["suggested_key"] else ""),
+            *counts(item["counts"]),
+            f"{item['blank']:,}",
+            wording.percent(item["share_right"]),
+            fixed(item["item_total_correlation"], 2),
+            fixed(item["effect_size"], 2),
+            item["dominant_wrong"] or "–",
+            p_value(item["p_adjusted"]),
+        ]
+        for item in items
+    ]
+    head = ["Item", "Key", *(labels if in_columns else ["Choices"]), "Blank", "Share\nright"]
+    head += ["Item–\nrest r", "Effect\nsize w", "Top\nwrong", "Adj.\np"]
+    return Table(head, rows, frozenset({0, 1} if in_columns else {0, 1, 2}))
+
+
+def method(style: Style) -> Iterator[Block]:
+    report, settings = style.report, style.data["settings"]
+    is_paired, steps = len(style.data["groups"]) <= MOST_PAIRED, f"{report.fits[0].steps:,}"
+    yield from prose("report_method.md.j2", data=style.data, is_paired=is_paired, steps=steps)
+    facts = class_facts(report.scores) if report.scores else [("Interval", style.level)]
+    facts = [fact for fact in facts if fact[0] != "Rounding"]
+    facts.append(("Bootstrap", f"{settings['resamples']:,} resamples, seed {settings['seed']}"))
+    yield Heading("Settings")
+    yield Facts(facts + source_facts(report.origins, report.account))

@@ -1,0 +1,43 @@
+"""What goes into a spreadsheet: rows, and the facts that they all share."""
+
+import pyarrow as pa
+
+from knownscore.model.columns import TEST_COLUMNS, pass_marks_of
+from knownscore.model.request import Request
+from knownscore.pages import facts, wording
+from knownscore.pages.facts import Fact
+from knownscore.scoring.scores import Scores
+from knownscore.table.build import tabulate
+
+
+def table_workbook(request: Request) -> tuple[pa.Table, list[Fact]]:
+    """One test starts with the number right and then the score, which is what VLOOKUP wants."""
+    settings, (exam, *others) = request.settings, request.exams
+    about = [("known", wording.foot(settings)), *facts.settings_facts(settings)]
+    dropped = ["known_rounded", "prior", "level"]
+    if others:
+        choices = f", Table!B:B, {exam.choices}" if exam.choices else ""
+        formula = (
+            f'=IF(B2="", "", SUMIFS(Table!E:E, Table!A:A, {exam.items}{choices}, Table!C:C, B2))'
+        )
+        use = f"for {wording.test_name(exam)}, with the number right in B2."
+    else:
+        dropped += ["n_items", "n_choices", "guess"]
+        about.insert(1, ("Test", wording.test_name(exam)))
+        formula = '=IF(B2="", "", VLOOKUP(B2, Table!A:B, 2, FALSE))'
+        use = "with the number right in B2."
+        if marks := pass_marks_of(exam, settings):
+            about.append(("Passing", wording.pass_marks(marks, settings).whole))
+    about += [("To look a score up", f"Use {formula} {use}"), *facts.source_facts({}, [])]
+    return tabulate(request, "shown").drop_columns(dropped), about
+
+
+def class_workbook(scores: Scores) -> tuple[pa.Table, list[Fact]]:
+    rows = scores.rows("shown")
+    about = [
+        ("known", wording.foot(scores.settings, scores.blanks)),
+        *facts.class_facts(scores),
+        *(("Passing", note.whole) for note in facts.verdict_notes(scores)),
+        *facts.source_facts(scores.origins, scores.account),
+    ]
+    return rows.drop_columns([name for name in TEST_COLUMNS if name in rows.column_names]), about

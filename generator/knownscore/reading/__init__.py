@@ -1,0 +1,1 @@
+"""From a file's cells to a `Sitting`: who sat the test, and what each of them had right."""

@@ -1,0 +1,130 @@
+"""What a cell's text means. A column is read once for each distinct text, not for each row."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from knownscore import limits
+from knownscore.errors import InputError, counted, quote
+from knownscore.files.grid import UNCALCULATED
+from knownscore.options import Markers
+
+T = TypeVar("T")
+Integers = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+
+class Status(IntEnum):
+    scored = 0
+    absent = 1
+    excused = 2
+    pending = 3
+    no_answers = 4
+
+
+NOTHING = frozenset({"", "-", "--", "–", "—", "n/a", "na"})
+_STATUS_WORDS = {
+    Status.absent: (*NOTHING, "abs", "absent"),
+    Status.excused: ("ex", "exc", "excused", "exempt"),
+    Status.pending: (
+        *("needs grading", "requires grading", "not yet graded", "not graded", "ungraded"),
+        *("pending", "in progress"),
+    ),
+}
+_DECIMAL = r"[+-]?(?:\d{1,30}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:e[+-]?\d{1,2})?"
+_VALUE = re.compile(
+    rf"({_DECIMAL}) ?(?:(%)|(?:/|out of|of) ?({_DECIMAL})|pts?|points?|marks?)?", re.A
+)
+
+
+class Value(NamedTuple):
+    """`15`, or `15 / 20` or `75%` with the maximum that it states."""
+
+    points: Decimal
+    maximum: Decimal | None
+
+
+def tidy(text: str) -> str:
+    """Text without what doesn't change its meaning: case, spacing, width and invisible marks."""
+    if not text.isascii():
+        text = re.sub("[\u200b-\u200f\u2060\ufeff]", "", unicodedata.normalize("NFKC", text))
+    return " ".join(text.replace("−", "-").casefold().split())
+
+
+def markers(given: Markers) -> frozenset[str]:
+    each = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return frozenset(tidy(str(marker)) for marker in each)
+
+
+def statuses(absent: Markers) -> dict[str, Status]:
+    """The tidy texts that stand for no score."""
+    words = {word: status for status, group in _STATUS_WORDS.items() for word in group}
+    return words | dict.fromkeys(markers(absent), Status.absent)
+
+
+def parse_value(text: str) -> Value | None:
+    # An apostrophe in front is a spreadsheet's way to keep a number as typed.
+    if not (match := _VALUE.fullmatch(tidy(text).removeprefix("'"))):
+        return None
+    points, percent, maximum = match.groups()
+    stated = "100" if percent else maximum
+    return Value(_decimal(points), _decimal(stated) if stated else None)
+
+
+def _decimal(text: str) -> Decimal:
+    return Decimal(text.replace(",", "."))
+
+
+def in_cell(row: int, column: str, fault: str) -> InputError:
+    return InputError(f"Row {row}, column {quote(column)}: {fault}", row=row, column=column)
+
+
+class Distinct:
+    """A column as its distinct texts, and each row's place among them."""
+
+    def __init__(self, column: pa.ChunkedArray, rows: Integers, name: str) -> None:
+        encoded = column.dictionary_encode().combine_chunks()
+        limits.DISTINCT_VALUES.check(len(encoded.dictionary))
+        self.texts: list[str] = encoded.dictionary.to_pylist()
+        self.places: Integers = encoded.indices.to_numpy()
+        self._rows, self._name = rows, name
+
+    @cached_property
+    def values(self) -> list[Value | None]:
+        return list(map(parse_value, self.texts))
+
+    def read(self, meaning: Callable[[str], T], among: Flags | None = None) -> list[T | None]:
+        """Each text's meaning. A refusal names the first row at fault, `among` those that count."""
+        meanings: list[T | None] = []
+        faults: dict[int, str] = {}
+        for place, text in enumerate(self.texts):
+            try:
+                if text == UNCALCULATED:
+                    raise InputError(
+                        "This formula has no value yet. Open the workbook and save it."
+                    )
+                meanings.append(meaning(text))
+            except InputError as error:
+                meanings.append(None)
+                faults[place] = error.for_command_line
+        if faults:
+            wrong = np.isin(self.places, list(faults))
+            at = np.flatnonzero(wrong if among is None else wrong & among)
+            if len(at):
+                more = f" ({counted(len(at) - 1, 'more row')} like it.)" if len(at) > 1 else ""
+                fault = faults[self.places[at[0]]]
+                raise in_cell(self._rows[at[0]], self._name, fault + more)
+        return meanings
+
+    def spread(self, values: Iterable[Any], kind: Any) -> NDArray[Any]:
+        """From one value for each text to one for each row."""
+        spread: NDArray[Any] = np.fromiter(values, kind, len(self.texts))[self.places]
+        return spread

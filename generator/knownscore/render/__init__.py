@@ -1,0 +1,1 @@
+"""Laying out a `Document` as HTML, PDF or text. Nothing here knows what a document is about."""

@@ -1,0 +1,140 @@
+"""The description of a document. Its numbers are already rounded: templates only lay it out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+ROWS_TO_A_GROUP = 5
+
+
+@dataclass(frozen=True)
+class Heading:
+    kind: ClassVar[str] = "heading"
+    text: str
+
+
+@dataclass(frozen=True)
+class Text:
+    kind: ClassVar[str] = "text"
+    text: str
+    lead: str = ""  # opening words, in bold
+    small: bool = False
+
+    @property
+    def whole(self) -> str:
+        return f"{self.lead} {self.text}".strip()
+
+
+@dataclass(frozen=True)
+class Bullets:
+    kind: ClassVar[str] = "bullets"
+    points: list[Text]
+
+
+@dataclass(frozen=True)
+class Figure:
+    kind: ClassVar[str] = "figure"
+    draw: Callable[[], str]  # gives SVG; a terminal never calls it
+    caption: str
+
+
+@dataclass(frozen=True)
+class Beside:
+    kind: ClassVar[str] = "beside"
+    texts: list[Text]
+    figure: Figure
+
+
+@dataclass(frozen=True)
+class Facts:
+    kind: ClassVar[str] = "facts"
+    facts: list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Table:
+    kind: ClassVar[str] = "table"
+    head: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    words: frozenset[int] = frozenset()  # the columns of text; the others hold numbers
+    key: int | None = 0  # the column in bold
+    group: int = ROWS_TO_A_GROUP  # rows between gaps
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A narrow table that is looked up by number right, its first column."""
+
+    head: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    title: str = ""
+    anchor: str = ""
+    spanner: str = ""  # over the columns after the first
+    pass_row: int | None = None
+    foot: Sequence[Sequence[str]] = ()
+    items: int | None = None  # for the look-up box, with each score's interval
+    intervals: Sequence[Sequence[str]] = ()
+
+    @property
+    def runs(self) -> list[tuple[int, list[tuple[str, ...]]]]:
+        """Each run of rows between gaps or the pass line: where it starts, and its columns."""
+        starts = sorted({*range(0, len(self.rows), ROWS_TO_A_GROUP), self.pass_row or 0})
+        ends = [*starts[1:], len(self.rows)]
+        return [
+            (start, list(zip(*self.rows[start:end], strict=True)))
+            for start, end in zip(starts, ends, strict=True)
+        ]
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Panels side by side. Sizes are in points."""
+
+    kind: ClassVar[str] = "shelf"
+    panels: list[Panel]
+    across: int
+    width: float  # of each
+    size: float
+    pitch: float
+    gap: float
+
+
+@dataclass(frozen=True)
+class Contents:
+    kind: ClassVar[str] = "contents"
+    entries: list[tuple[str, int]]  # a guide, and the number of the page that it heads
+
+
+Block = Heading | Text | Bullets | Figure | Beside | Facts | Table | Shelf | Contents
+
+
+@dataclass(frozen=True)
+class Page:
+    """What starts on a new sheet. `guide` stands in its running head."""
+
+    blocks: list[Block]
+    guide: str = ""
+
+
+@dataclass(frozen=True)
+class Finder:
+    """The look-up box of a book on screen."""
+
+    items: list[int]
+    kinds: list[str]
+    has_choices: bool
+    level: str
+    example: tuple[int, str, int]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    foot: str  # on every sheet, so that a photocopy stands alone
+    pages: list[Page] = field(repr=False)
+    finder: Finder | None = None
+
+
+def code_point(character: str) -> str:
+    return f"[U+{ord(character):04X}]"
