@@ -56,3 +56,15 @@ def rounded(value, digits=2):
     text = str(floor(abs(value) * 10**digits + Fraction(1, 2))).zfill(digits + 1)
     sign = "-" if value < 0 and int(text) else ""
     return sign + (f"{text[:-digits]}.{text[-digits:]}" if digits else text)
+
+
+def meets(rule, n, p, x, standard, prior=None):
+    chances = posterior(n, p, x, prior)
+    if rule == "classical":
+        return (x - n * p) / (1 - p) >= standard
+    is_likely = sum(chance for k, chance in enumerate(chances) if k >= standard) >= Fraction(1, 2)
+    return mean(chances) >= standard or (rule == "likely" and is_likely)
+
+
+def at_least_right(n, chance, mark):
+    return sum(comb(n, x) * chance**x * (1 - chance) ** (n - x) for x in range(mark, n + 1))

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from knownscore.output import save
     from knownscore.scoring.scores import Scores, score
     from knownscore.table.build import build_table
+    from knownscore.table.plan import plan
     from knownscore.table.stored import load_table
     from knownscore.table.verify import verify
 
@@ -25,6 +26,7 @@ __all__ = [
     "build_table",
     "load_table",
     "lookup",
+    "plan",
     "report",
     "save",
     "score",
@@ -40,6 +42,7 @@ _HOMES = {
     "build_table": "table.build",
     "load_table": "table.stored",
     "lookup": "model.lookup",
+    "plan": "table.plan",
     "report": "analysis.report",
     "save": "output",
     "score": "scoring.scores",

@@ -22,7 +22,7 @@ _SHORTER = "Write the chance of a right guess as a simpler fraction."
 _DATA = "Write .csv or .parquet instead."
 
 ITEMS = Limit(20_000, "items")
-ITEMS_WITH_PRIOR = Limit(1_000, "items with a prior other than uniform")
+ITEMS_WITH_PRIOR = Limit(1_000, "items with a logit-normal prior")
 ITEMS_IN_MIX = Limit(300, "items in a mix")
 ITEMS_EXACT = Limit(2_000, "items with --exact")
 CHOICES = Limit(1_000_000, "choices to an item")
@@ -35,6 +35,10 @@ CELLS = Limit(2_500_000, "cells in one call", _SPLIT)
 CELLS_IN_PRINT = Limit(25_000, "cells in print", _DATA)
 TEXT = Limit(400, "megabytes of digits in one call", _SPLIT)
 WORK = Limit(40, "seconds of estimated work in one call", _SPLIT)
+TESTS_IN_PLAN = Limit(1_000, "tests in a plan", _SPLIT)
+PLAN_SEARCH = Limit(
+    15_000_000, "steps in a search for the shortest test", "Widen --margin, or give --items."
+)
 VERIFY_TERMS = Limit(1_000_000, "terms for verify (the sum of x + 1 over the rows)")
 
 FILE = Limit(400, "megabytes of text in a file", "Remove unused columns, or split the file.")
@@ -49,6 +53,7 @@ EXAMINEES_SKIPPING = Limit(
     50_000, "examinees in a mix of over 100 items with --blanks skip", _SPLIT
 )
 DISTINCT_VALUES = Limit(1_000_000, "different values in a score column", "Round the points.")
+CHARACTERS_IN_TITLE = Limit(100, "characters in --title")
 ROWS_IN_JSON = Limit(1_000_000, "rows in JSON", _DATA)
 ROWS_IN_SPREADSHEET = Limit(250_000, "rows in a spreadsheet", _DATA)
 CELLS_IN_SPREADSHEET = Limit(5_000_000, "cells in a spreadsheet", _DATA)

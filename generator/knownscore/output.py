@@ -1,10 +1,12 @@
-"""Writing a table, a scored class or a report in the format that a file's name asks for.
+"""Writing a result in the format that a file's name asks for.
 
 Modules for one format or one kind of result are imported where they are used: together they take
 longer to load than a class takes to score.
 """
 
 import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, BinaryIO
 
 import pyarrow as pa
@@ -15,10 +17,12 @@ from knownscore.files.read_frame import to_arrow
 from knownscore.files.write_data import write_csv, write_json, write_parquet
 from knownscore.files.write_file import FORMATS, REPORT_FORMATS, check_target, replacing
 from knownscore.model.columns import Columns, Form
+from knownscore.model.planning import Plan
 from knownscore.model.request import Request
-from knownscore.render.document import Document
+from knownscore.render.document import Block, Document, Text
 from knownscore.scoring.scores import Scores
 from knownscore.table.build import tabulate
+from knownscore.table.plan import plan_behind, plan_rows
 
 if TYPE_CHECKING:
     from knownscore.analysis.report import Report
@@ -27,85 +31,158 @@ DATA_WRITERS = {"parquet": write_parquet, "csv": write_csv, "json": write_json}
 
 
 def save(
-    result: "pa.Table | Scores | Report", path: str | os.PathLike[str], *, paper: str = "a4"
+    result: "pa.Table | Scores | Report",
+    path: str | os.PathLike[str],
+    *,
+    paper: str = "a4",
+    title: str | None = None,
 ) -> None:
-    """Write what `build_table`, `score` or `report` gave. The extension chooses the format."""
+    """Write what `build_table`, `plan`, `score` or `report` gave. The extension chooses the format.
+
+    Keywords:
+        paper: For a PDF, "a4" or "letter".
+        title: The course and date, for the head of a document.
+    """
     if not (isinstance(result, pa.Table) and result.num_columns) and not hasattr(result, "origins"):
-        raise InputError("save takes the result of build_table, load_table, score or report.")
+        raise InputError("save takes the result of build_table, load_table, plan, score or report.")
     formats = FORMATS if isinstance(result, pa.Table | Scores) else REPORT_FORMATS
     inputs = [origin.identity for origin in getattr(result, "origins", {}).values()]
     extension = check_target(path, formats, inputs)
     with replacing(path) as file:
+        writer = Writer(file, extension, paper, title)
         if isinstance(result, Scores):
-            write_scores(result, extension, file, paper)
+            writer.scores(result)
         elif not isinstance(result, pa.Table):
-            write_report(result, extension, file, paper)
+            writer.report(result)
         elif extension in DATA_WRITERS:
             DATA_WRITERS[extension](to_arrow(result), file)
+        elif plan := plan_behind(result):
+            writer.plan(plan)
         else:
-            write_table(_request_behind(result), extension, file, paper)
+            writer.table(_request_behind(result))
 
 
-def write_table(
-    request: Request, extension: str, file: BinaryIO, paper: str, *, rounded_csv: bool = False
-) -> None:
-    _check_size(request.cells, extension, limits.CELLS_IN_PRINT)
-    if extension in DATA_WRITERS:
-        form: Form = "decimals" if rounded_csv and extension == "csv" else "doubles"
-        DATA_WRITERS[extension](tabulate(request, form), file)
-    elif extension == "xlsx":
+@dataclass(frozen=True)
+class Writer:
+    """An open file and its format. `txt` is text for a person to read."""
+
+    file: BinaryIO
+    extension: str
+    paper: str = "a4"
+    title: str | None = None
+    rounds_csv: bool = False  # a table's CSV has full doubles unless --digits is given
+
+    def __post_init__(self) -> None:
+        limits.CHARACTERS_IN_TITLE.check(len(str(self.title or "")))
+
+    def table(self, request: Request) -> None:
+        self._check_size(request.cells, limits.CELLS_IN_PRINT)
+        if self.extension in DATA_WRITERS:
+            DATA_WRITERS[self.extension](tabulate(request, self._form), self.file)
+        elif self.extension == "xlsx":
+            from knownscore.pages.spreadsheets import table_workbook
+
+            self._workbook(*table_workbook(request), "Table")
+        elif self.extension == "txt":
+            from knownscore.pages.card import screen
+
+            self._text(screen(request.exams, shown_tests(request), request.settings))
+        else:
+            from knownscore.pages.book import book
+            from knownscore.pages.card import card
+
+            limits.DIGITS_IN_PRINT.check(request.settings.digits)
+            exams, tests, settings = request.exams, shown_tests(request), request.settings
+            self._document(
+                book(exams, tests, settings) if exams[1:] else card(exams[0], tests[0], settings)
+            )
+
+    def plan(self, plan: Plan) -> None:
+        if self.extension in DATA_WRITERS:
+            DATA_WRITERS[self.extension](plan_rows(plan, self._form), self.file)
+            return
+        from knownscore.pages.plan import plan_document
+
+        document = plan_document(plan)
+        if self.extension == "xlsx":
+            texts = [block.whole for block in document.pages[0].blocks if isinstance(block, Text)]
+            self._workbook(
+                plan_rows(plan, "shown"),
+                [("Plan", each) for each in (*texts, document.foot)],
+                "Plan",
+            )
+        else:
+            self._document(document)
+
+    def scores(self, scores: Scores) -> None:
+        self._check_size(len(scores.sitting.sheet), limits.ROWS_IN_PRINT)
+        limits.TEXT.check(len(scores.sitting.sheet) * max(scores.settings.digits - 17, 0) * 3 / 1e6)
+        if self.extension in DATA_WRITERS:
+            form: Form = "decimals" if self.extension == "csv" else "doubles"
+            DATA_WRITERS[self.extension](scores.rows(form), self.file)
+        elif self.extension == "xlsx":
+            from knownscore.pages.spreadsheets import class_workbook
+
+            self._workbook(*class_workbook(scores), "Scores")
+        elif self.extension == "txt":
+            from knownscore.pages.class_list import class_screen
+
+            self._text(class_screen(scores))
+        else:
+            from knownscore.pages.class_list import class_list
+
+            limits.DIGITS_IN_PRINT.check(scores.settings.digits)
+            self._document(class_list(scores))
+
+    def report(self, report: "Report") -> None:
+        if self.extension == "json":
+            self.file.write(report.to_json().encode())
+        else:
+            from knownscore.pages.report import report_document
+
+            self._document(report_document(report))
+
+    @property
+    def _form(self) -> Form:
+        return "decimals" if self.rounds_csv and self.extension == "csv" else "doubles"
+
+    @property
+    def _course(self) -> str:
+        from knownscore.pages.wording import visible
+
+        return visible(str(self.title or ""))
+
+    def _check_size(self, rows: int, in_print: limits.Limit) -> None:
+        by_format = {"json": limits.ROWS_IN_JSON, "xlsx": limits.ROWS_IN_SPREADSHEET}
+        if limit := (by_format | {"html": in_print, "pdf": in_print}).get(self.extension):
+            limit.check(rows)
+
+    def _workbook(self, rows: pa.Table, facts: Sequence[tuple[str, str]], name: str) -> None:
         from knownscore.files.write_workbook import write_spreadsheet
-        from knownscore.pages.spreadsheets import table_workbook
 
-        write_spreadsheet(*table_workbook(request), file, "Table")
-    elif extension == "txt":
-        from knownscore.pages.card import screen
+        title = [("Title", self._course)] if self.title else []
+        write_spreadsheet(rows, [*title, *facts], self.file, name)
+
+    def _text(self, blocks: Sequence[Block]) -> None:
         from knownscore.render.text import blocks_text
 
-        blocks = screen(request.exams, _shown_tests(request), request.settings)
-        file.write(blocks_text(blocks).encode())
-    else:
-        from knownscore.pages.book import book
-        from knownscore.pages.card import card
+        self.file.write(blocks_text([Text(self._course), *blocks]).encode())
 
-        limits.DIGITS_IN_PRINT.check(request.settings.digits)
-        exams, tests, settings = request.exams, _shown_tests(request), request.settings
-        document = book(exams, tests, settings) if exams[1:] else card(exams[0], tests[0], settings)
-        _write_document(document, extension, file, paper)
+    def _document(self, document: Document) -> None:
+        document = replace(document, course=self._course)
+        if self.extension == "txt":
+            from knownscore.render.text import document_text
 
+            self.file.write(document_text(document).encode())
+        else:
+            from knownscore.render.html_and_pdf import to_html, to_pdf
 
-def write_scores(scores: Scores, extension: str, file: BinaryIO, paper: str) -> None:
-    _check_size(len(scores.sitting.sheet), extension, limits.ROWS_IN_PRINT)
-    limits.TEXT.check(len(scores.sitting.sheet) * max(scores.settings.digits - 17, 0) * 3 / 1e6)
-    if extension in DATA_WRITERS:
-        DATA_WRITERS[extension](scores.rows("decimals" if extension == "csv" else "doubles"), file)
-    elif extension == "xlsx":
-        from knownscore.files.write_workbook import write_spreadsheet
-        from knownscore.pages.spreadsheets import class_workbook
-
-        write_spreadsheet(*class_workbook(scores), file, "Scores")
-    elif extension == "txt":
-        from knownscore.pages.class_list import class_screen
-        from knownscore.render.text import blocks_text
-
-        file.write(blocks_text(class_screen(scores)).encode())
-    else:
-        from knownscore.pages.class_list import class_list
-
-        limits.DIGITS_IN_PRINT.check(scores.settings.digits)
-        _write_document(class_list(scores), extension, file, paper)
+            self.file.write(
+                to_html(document) if self.extension == "html" else to_pdf(document, self.paper)
+            )
 
 
-def write_report(report: "Report", extension: str, file: BinaryIO, paper: str) -> None:
-    if extension == "json":
-        file.write(report.to_json().encode())
-    else:
-        from knownscore.pages.report import report_document
-
-        _write_document(report_document(report), extension, file, paper)
-
-
-def _shown_tests(request: Request) -> list[Columns]:
+def shown_tests(request: Request) -> list[Columns]:
     """Each test's columns, rounded for the eye."""
     limits.CELLS_IN_PRINT.check(request.cells)
     table, start, tests = tabulate(request, "shown"), 0, []
@@ -122,26 +199,10 @@ def _request_behind(table: pa.Table) -> Request:
     table = checked(table)
     request = request_of(table)
     fresh = tabulate(request)
-    if not fresh.equals(table.select(fresh.column_names)):
+    names = [name for name in fresh.column_names if name in table.column_names]
+    if not fresh.select(names).equals(table.select(names)):
         raise InputError(
             "Only a whole, unchanged score table can be printed. Make one with build_table, "
             "or write this one as .csv, .json or .parquet."
         )
     return request
-
-
-def _check_size(rows: int, extension: str, in_print: limits.Limit) -> None:
-    by_format = {"json": limits.ROWS_IN_JSON, "xlsx": limits.ROWS_IN_SPREADSHEET}
-    if limit := (by_format | {"html": in_print, "pdf": in_print}).get(extension):
-        limit.check(rows)
-
-
-def _write_document(document: Document, extension: str, file: BinaryIO, paper: str) -> None:
-    if extension == "txt":
-        from knownscore.render.text import document_text
-
-        file.write(document_text(document).encode())
-    else:
-        from knownscore.render.html_and_pdf import to_html, to_pdf
-
-        file.write(to_html(document) if extension == "html" else to_pdf(document, paper))

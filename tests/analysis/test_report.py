@@ -37,7 +37,9 @@ def test_the_summary_groups_and_pass_rates(run, write):
         f"{g},{x}" for g, x in zip(["S2", "s2 "] * 2, second, strict=True)
     ]
     path = write("\n".join(["section,correct", *rows, "S2,absent"]))
-    data = json.loads(run(f"{REPORT} --by section --standard 50% --format json", path).out)
+    data = json.loads(
+        run(f"{REPORT} --by section --standard 50% --pass-rule score --format json", path).out
+    )
     assert (data["examinees"], data["not_scored"], data["passed"]) == (9, 1, 4)
     score = data["summary"]["score"]
     assert score["variance"]["value"] == approx(np.var(first + second, ddof=1))

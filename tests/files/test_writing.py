@@ -41,7 +41,7 @@ def test_the_columns_of_a_csv(run):
     header = run(f"{SCORE} --standard 50%", INPUTS / "plain.csv").out.split("\n")[0]
     assert header == (
         "id,name,correct,n_correct,known,known_low,known_high,formula_score,standard,pass_mark,"
-        "passed,p_meets_standard,score_status,n_items,n_choices,guess,prior,level"
+        "passed,p_meets_standard,pass_rule,score_status,n_items,n_choices,guess,prior,level"
     )
 
 

@@ -7,12 +7,14 @@ from itertools import pairwise
 
 import mpmath
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import definition
 from knownscore import build_table, load_table, lookup
-from knownscore.model.uniform import Brackets
+from knownscore.model.columns import posterior_of
+from knownscore.model.exam import Exam
+from knownscore.model.settings import Settings
 
 guesses = st.fractions(F(1, 1000), F(999, 1000), max_denominator=1000) | st.integers(2, 6).map(
     lambda a: F(1, a)
@@ -30,7 +32,8 @@ def assert_is(row, chances, level=F(19, 20), digits=2):
     if "known_exact" in row:
         assert row["known_exact"] == str(definition.mean(chances))
     if "standard" in row:
-        assert row["passed"] == (definition.mean(chances) >= F(row["standard"]))
+        is_likely = sum(chances[math.ceil(row["standard"]) :]) >= F(1, 2)
+        assert row["passed"] == (is_likely or definition.mean(chances) >= F(row["standard"]))
         assert row["p_meets_standard"] == float(sum(chances[math.ceil(row["standard"]) :]))
 
 
@@ -110,13 +113,60 @@ def test_scores_rise_and_stay_in_range(n, p, level):
     assert all(a[0] <= b[0] and a[1] <= b[1] for a, b in pairwise(ends))
 
 
-@given(st.integers(1, 30), guesses, st.integers(1, 40))
-def test_brackets_hold_the_exact_values_at_any_precision(n, p, bits):
-    brackets = Brackets(n, p.numerator, p.denominator, bits)
-    for x, (mean, variance) in enumerate(zip(brackets.means, brackets.variances(), strict=True)):
-        chances = definition.posterior(n, p, x)
-        assert 0 <= definition.mean(chances) * 2**bits - mean <= brackets.mean_slack
-        assert 0 <= definition.variance(chances) * 4**bits - variance <= brackets.variance_slack
+@given(st.integers(1, 30), guesses, shapes, shapes, st.integers(30, 60))
+def test_brackets_hold_the_exact_values_at_any_precision(n, p, a, b, bits):
+    posterior = posterior_of(Exam.plain(n, p), Settings.parse({"prior": f"beta:{a},{b}"}))
+    means = posterior.means(bits)
+    variances = posterior.variances(means)
+    for x in range(n + 1):
+        chances = definition.posterior(n, p, x, definition.beta_prior(n, a, b))
+        assert 0 <= definition.mean(chances) * 2**bits - means.lows[x] <= means.slack
+        assert 0 <= definition.variance(chances) * 4**bits - variances.lows[x] <= variances.slack
+
+
+extremes = st.sampled_from([F(1, 10**6), F(1, 1000), F(1, 2), F(1), F(2), F(1000), F(10**6)])
+odd_guesses = st.sampled_from([F(1, 2), F(1, 3), F(1, 10**20), 1 - F(1, 10**19)])
+
+
+@settings(max_examples=250)
+@given(
+    st.integers(1, 30),
+    guesses | odd_guesses,
+    extremes | shapes,
+    extremes,
+    levels,
+    st.integers(0, 30),
+)
+def test_u_shaped_and_extreme_beta_priors_equal_the_definition(n, p, a, b, level, digits):
+    options = {"prior": f"beta:{a},{b}", "level": level, "digits": digits, "standard": "50%"}
+    for x, row in enumerate(build_table(items=n, guess=p, **options).to_pylist()):
+        assert_is(
+            row, definition.posterior(n, p, x, definition.beta_prior(n, a, b)), F(level), digits
+        )
+
+
+def test_exact_ties_under_a_beta_prior():
+    # One right of one: 2/3 against 1/3 · 2/3 makes both the score and P(K ≥ 1) exactly 3/4.
+    score = lookup(1, items=1, guess="2/3", prior="beta:2,1", digits=1, level=0.5, standard="75%")
+    assert (score.known, score.known_rounded, score.known_low, score.passed) == (
+        F(3, 4),
+        "0.8",
+        0,
+        True,
+    )
+    assert lookup(1, items=37, choices=3, prior="beta:1,1").known_rounded == "0.08"
+
+
+@pytest.mark.parametrize("x", [2, 1300, 3100, 5000])
+def test_a_long_beta_table_far_below_chance_at_chance_and_at_the_top(x):
+    n, weights = 5000, [math.prod(range(2 * (5000 - x) + 5, 2 * 5000 + 5, 2))]
+    for k in range(x):  # C(x, k)·4^k·(1/2)^(k rising)·(5/2)^(n − k rising), with the halves cleared
+        weights.append(weights[-1] * (x - k) * 4 * (1 + 2 * k) // ((k + 1) * (2 * (n - k) + 3)))
+    total, first = sum(weights), sum(k * weight for k, weight in enumerate(weights))
+    row = build_table(items=n, choices=4, prior="beta:0.5,2.5", standard="50%").to_pylist()[x]
+    assert (row["known"], row["p_meets_standard"]) == (first / total, sum(weights[2500:]) / total)
+    for end, fortieths in ((row["known_low"], 1), (row["known_high"], 39)):
+        assert 40 * sum(weights[:end]) < fortieths * total <= 40 * sum(weights[: end + 1])
 
 
 @given(st.integers(1, 25), guesses, shapes, shapes)

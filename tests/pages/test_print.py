@@ -55,10 +55,10 @@ def panels(page):
             ]
 
 
-def book_from_pdf(path):
+def book_from_pdf(path, end=None):
     found = {}
     with pdfplumber.open(path) as pdf:
-        for page in pdf.pages[2:]:
+        for page in pdf.pages[2:end]:
             for title, head, body in panels(page):
                 choices = {round(word["x1"]): int(word["text"]) for word in head[-1][1:]}
                 for key, *scores in body:
@@ -71,12 +71,12 @@ def book_from_pdf(path):
 
 
 def test_every_number_in_the_published_pdf():
-    assert book_from_pdf(ROOT / "tables/book.pdf") == grid(range(1, 51), range(2, 6))
+    assert book_from_pdf(ROOT / "tables/book.pdf", -2) == grid(range(1, 51), range(2, 6))
 
 
 def test_every_number_and_interval_in_the_published_html():
     found = {}
-    for (title,), _, head, *rows in HtmlTables(ROOT / "tables/book.html").tables[1:]:
+    for (title,), _, head, *rows in HtmlTables(ROOT / "tables/book.html").tables[1:-5]:
         for key, *scores in rows:
             for choices, score in zip(head[1:], scores, strict=True):
                 place = (int(title["text"].split()[0]), int(choices["text"]), int(key["text"]))
@@ -108,7 +108,7 @@ def test_a_card_is_one_page_with_every_row(run, n, paper):
         (page,) = pdf.pages
         assert round(page.height) == {"a4": 842, "letter": 792}[paper]
         text = page.extract_text(x_tolerance=1.5)
-    rows = re.findall(r"(\d+) (\d+\.\d\d) (\d+–\d+) (−?\d+\.\d\d) [01]\.\d\d", text)
+    rows = re.findall(r"(\d+) (\d+\.\d\d) (\d+–\d+) (−?\d+\.\d\d) [<>]?\d+%", text)
     classical = [definition.rounded(F(4 * x - n, 3)).replace("-", "−") for x in range(n + 1)]
     assert sorted(rows, key=lambda row: int(row[0])) == [
         (str(x), *cell(n, 4, x), classical[x]) for x in range(n + 1)
@@ -134,3 +134,24 @@ def test_the_card_as_a_spreadsheet_is_ready_for_vlookup(run):
 def test_a_changed_table_is_not_printed_as_if_it_were_whole(tmp_path):
     with pytest.raises(knownscore.InputError, match="whole, unchanged"):
         knownscore.save(knownscore.build_table(items=9, choices=4)[1:], tmp_path / "c.html")
+
+
+def test_the_books_pass_marks_and_test_lengths():
+    with pdfplumber.open(ROOT / "tables/book.pdf") as pdf:
+        marks, lengths = pdf.pages[-2:]
+        found = {
+            (int(title[0][0]["text"]), int(row[0]["text"]), int(share["text"])): int(mark["text"])
+            for title, head, body in panels(marks)
+            for row in body
+            for share, mark in zip(head[-1][1:], row[1:], strict=True)
+        }
+        assert "50% 10% 10% 127 (96) 83 (56) 71 (45) 67 (41)" in lengths.extract_text(
+            x_tolerance=1.5
+        )
+        assert "Length of a test" in pdf.pages[1].extract_text(x_tolerance=1.5)
+    assert len(found) == 4 * 41 * 5
+    for (a, n, share), mark in found.items():
+        verdicts = [
+            definition.meets("likely", n, F(1, a), x, F(share * n, 100)) for x in (mark - 1, mark)
+        ]
+        assert verdicts == [False, True]

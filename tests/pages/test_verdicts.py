@@ -12,7 +12,7 @@ from readback import HtmlTables, prose_of, records, text_of
 
 DATA, PAGES = ["csv", "json", "parquet", "xlsx"], ["html", "pdf", "txt"]
 # On 40 four-choice items this pass mark is 26, and the classical one 25.
-TEST = "--items 40 --choices 4 --standard 50%"
+TEST = "--items 40 --choices 4 --standard 50% --pass-rule score"
 CLASS = "id,correct\nP1,26\nP2,25\nP3,3\nP4,absent\nP5,40\n"
 
 
@@ -49,7 +49,9 @@ def test_a_class_list(output, write, extension):
     write(CLASS)
     path = output(f"score class.csv {TEST}", extension)
     assert results(path) == {"P1": "pass", "P2": "fail", "P3": "fail", "P4": "absent", "P5": "pass"}
-    assert re.search(r"Pass mark: 26 right.*38\.3%.*classical.* 25 right.*58\.5%", prose_of(path))
+    assert re.search(
+        r"Pass mark: 26 right.*38\.3%.*“classical” the mark would be 25", prose_of(path)
+    )
     assert "2 passed and 2 did not" in prose_of(path)
 
 
@@ -68,7 +70,7 @@ def corrected(write):
     write(key.format("D"), "old.csv")
     write(key.format("A"), "new.csv")
     write("id,Q1,Q2,Q3,Q4\nP1,A,B,C,B\nP2,A,B,D,A\nP3,A,B,D,D\nP4,A,B,D,B\n")
-    return "class.csv --key new.csv --original-key old.csv --standard 50%"
+    return "class.csv --key new.csv --original-key old.csv --standard 50% --grades 1,6,10"
 
 
 @pytest.mark.parametrize("extension", DATA)
@@ -76,6 +78,7 @@ def test_either_key_passes_as_data(output, corrected, extension):
     rows = records(output(f"score {corrected}", extension))
     assert [row["n_correct"] for row in rows] == ["3", "3", "2", "2"]
     assert [row["passed"] for row in rows] == ["true", "true", "true", "false"]
+    assert [row["grade"] for row in rows] == ["7", "7", "6", "4"]
     assert [row["passed_original"] for row in rows] == ["true", "false", "true", "false"]
 
 
@@ -107,8 +110,10 @@ def test_a_look_up(output):
 
 @pytest.mark.parametrize("extension", ["html", "pdf"])
 def test_the_marks_under_a_block_of_a_book(output, extension):
-    text = prose_of(output("table --items 40 --choices 4,5 --standard 50%", extension))
-    assert "Pass 26 25 chance 38% 37% Classical 25 24 chance 59% 59%" in text
+    text = prose_of(
+        output("table --items 40 --choices 4,5 --standard 50% --pass-rule score", extension)
+    )
+    assert "Pass 26 25 chance 38% 37% likely 25 24 classical 25 24" in text
 
 
 def test_the_pass_line_on_a_card(output):
@@ -143,3 +148,31 @@ def test_the_formula_in_a_spreadsheet_finds_the_score(output, tests):
     assert score == float(
         definition.rounded(definition.mean(definition.posterior(30, F(1, 3), 21)))
     )
+
+
+GRADED = "--items 40 --choices 4 --standard 50% --grades 1,5.5,10"
+GRADES = {"0": "1.0", "10": "1.5", "24": "5.1", "25": "5.5", "28": "6.3", "40": "10.0"}
+
+
+@pytest.mark.parametrize("extension", DATA + PAGES)
+def test_a_graded_class(output, write, extension):
+    write("id,Grade,correct\n" + "".join(f"P{x},x,{x}\n" for x in GRADES))
+    path = output(f"score class.csv {GRADED} --title 'Biology, 9 May'", extension)
+    if extension in DATA:
+        rows = records(path)
+        assert {row["n_correct"]: row["grade"] for row in rows} == GRADES
+        assert (rows[0]["Grade_input"], rows[0]["pass_rule"]) == ("x", "likely")
+    else:
+        assert dict(re.findall(r"P(\d+) .* (\S+) (?:pass|fail)", text_of(path))) == GRADES
+        assert "Biology, 9 May" in prose_of(path)
+    assert "Grade" in records(output("score class.csv --items 40 --choices 4", "csv"))[0]
+
+
+@pytest.mark.parametrize("extension", ["html", "pdf"])
+@pytest.mark.parametrize("items", ["40", "40,1"], ids=["card", "book"])
+def test_grades_on_a_card_and_in_a_book(output, extension, items):
+    text = prose_of(output(f"table {GRADED} --items {items} --title 'Biology, 9 May'", extension))
+    for x, grade in GRADES.items():
+        score = definition.rounded(definition.mean(definition.posterior(40, F(1, 4), int(x))))
+        assert f" {x} {score} {grade} " in text
+    assert "Biology, 9 May" in text

@@ -47,7 +47,7 @@ def test_skip_scores_the_attempted_items_against_the_whole_standard(prior):
         chances = definition.mixed_posterior(ps, sheet.count("A"), weights)
         assert row["known"] == float(definition.mean(chances))
         assert (row["known_low"], row["known_high"]) == definition.interval(chances)
-        assert row["passed"] == (definition.mean(chances) >= F(3, 2))
+        assert row["passed"] == (definition.mean(chances) >= F(3, 2) or sum(chances[2:]) >= 0.5)
         assert row["p_meets_standard"] == float(sum(chances[2:]))
 
 

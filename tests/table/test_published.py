@@ -7,9 +7,10 @@ import warnings
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
+import pytest
 
 from conftest import INPUTS, ROOT
-from knownscore import load_table, verify
+from knownscore import load_table, save, verify
 
 TABLES = ROOT / "tables"
 
@@ -43,3 +44,14 @@ def test_a_table_stored_in_format_1_still_opens_whole():
     table = load_table(INPUTS / "format-1.parquet")
     assert (table.num_rows, table.num_columns) == (21, 17)
     assert verify(table)
+
+
+@pytest.mark.parametrize("has_metadata", [True, False])
+def test_a_table_stored_before_pass_rules_verifies_and_prints_by_its_own_rule(
+    has_metadata, tmp_path
+):
+    table = load_table(INPUTS / "format-1-standard.parquet")
+    table = table if has_metadata else table.replace_schema_metadata()
+    assert verify(table)
+    save(table, tmp_path / "card.html")
+    assert "Pass mark: 26 right" in (tmp_path / "card.html").read_text("utf-8")

@@ -10,7 +10,7 @@ import pytest
 
 from knownscore import InputError, build_table, load_table, verify
 
-TABLE = build_table(items="5-8", choices="2-4", standard="50%", exact=True)
+TABLE = build_table(items="5-8", choices="2-4", standard="50%", grades="1,5.5,10", exact=True)
 
 
 def flipped(table, name, row, bit=0):
@@ -69,12 +69,19 @@ def test_missing_and_repeated_rows():
         "--items 60 --choices 4 --prior beta:0.3,2.5 --standard 20",
         "--items 1-3,30 --choices 3 --prior logit-normal:0,3 --digits 50",
         "--mix 7x3,11x4,2x2/5 --standard 100% --digits 0",
+        "--items 5 --guess 1/3000000000",
+        "--items 5 --guess 1/2000000",
+        "--items 20,30 --choices 4 --pass-mark 15 --grades 6,4,1 --grade-step 0.25",
+        "--items 30 --choices 4 --pass-mark 15 --pass-rule classical --grades 0.0,10,20",
+        "--items 40 --choices 4 --grades A=90%,B=80%,F --pass-mark 35 --pass-rule score",
+        "--items 9-20 --choices 2,3 --grades A=90%,B=60%,F --pass-rule classical",
         "--mix 7x3,11x4,2x5 --prior logit-normal:-1,0.5",
     ],
 )
 def test_any_table_that_was_written_passes(run, options):
     assert run(f"table {options} -o t.parquet").status == 0
     assert run("verify t.parquet").status == 0
+    assert verify(load_table("t.parquet").replace_schema_metadata())
 
 
 def test_what_is_not_a_table_is_refused(run, write):

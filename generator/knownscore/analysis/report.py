@@ -11,7 +11,6 @@ from knownscore.analysis.groups import Groups
 from knownscore.analysis.items import analyse_items, kr20
 from knownscore.errors import InputError
 from knownscore.files.read_file import Origin
-from knownscore.model.columns import constants
 from knownscore.model.settings import Settings
 from knownscore.options import AnalysisOptions, takes
 from knownscore.reading.cells import Flags
@@ -124,7 +123,7 @@ def _measure(data: Any, options: ReportOptions, settings: Settings) -> Measured:
         return Measured(
             sitting.sheet, sitting.scored, measures, maximum, scores.origins, scores.account, scores
         )
-    if settings.standard or not settings.prior.is_uniform or "blank_column" in options:
+    if settings.has_verdicts or not settings.prior.is_uniform or "blank_column" in options:
         raise InputError("--standard, --prior and --blank-column need --items and --choices.")
     sheet, scored, values, maximum_points, account = read_points(data, options)
     notes = [account, *sheet_notes(sheet)]
@@ -134,7 +133,7 @@ def _measure(data: Any, options: ReportOptions, settings: Settings) -> Measured:
 
 
 def _test_settings(scores: Scores) -> dict[str, Any]:
-    found = constants(scores.exam, scores.settings, "doubles") | {"blanks": scores.blanks}
+    found = scores.cases.scorers[0].constants("doubles") | {"blanks": scores.blanks}
     return found | ({"pass_mark": scores.pass_marks.mark} if scores.pass_marks else {})
 
 

@@ -10,6 +10,7 @@ from knownscore.cli import messages
 from knownscore.cli.destination import Destination, lookup_text
 from knownscore.errors import counted
 from knownscore.model.exam import Exam, parse_exam
+from knownscore.model.planning import Plan, PlanOptions
 from knownscore.model.request import Request, TableOptions
 from knownscore.model.settings import SettingOptions, Settings
 from knownscore.options import AnalysisOptions, ReadingOptions, flag, helps
@@ -46,6 +47,7 @@ def given(options: dict[str, Any]) -> Any:
 
 PAPERS = click.Choice(["a4", "letter"], case_sensitive=False)
 PAPER = click.option("--paper", type=PAPERS, default="a4", help="For a PDF; default a4.")
+TITLE = click.option("--title", metavar="TEXT", help="The course and date, to head the document.")
 EVERY_FORMAT = written_to(".pdf .html .xlsx .csv .json or .parquet", ["csv", "json", "text"])
 MOST_DIFFERENCES_IN_A_TERMINAL = 100
 
@@ -57,6 +59,7 @@ def knownscore() -> None:
 
     \b
       knownscore lookup 28 --items 40 --choices 4
+      knownscore plan --choices 4 --standard 50%
       knownscore table --items 40 --choices 4 -o card.pdf
       knownscore score class.csv --items 40 --choices 4 -o scored.xlsx
       knownscore report class.csv --items 40 --choices 4 -o report.pdf
@@ -67,9 +70,7 @@ def knownscore() -> None:
 @click.argument("right", nargs=-1, required=True)
 @flags(TableOptions)
 @written_to(".csv or .json", ["csv", "json", "text"])
-def lookup(
-    right: tuple[str, ...], exact: bool, output: str | None, format_: str | None, **test: Any
-) -> None:
+def lookup(right: tuple[str, ...], output: str | None, format_: str | None, **test: Any) -> None:
     """Look up the score for one or more numbers right.
 
     \b
@@ -77,19 +78,20 @@ def lookup(
       knownscore lookup 12 15 --mix 10x2,10x4 --standard 50%
     """
     destination = Destination(output, format_, ("csv", "json"))
-    exam, settings = parse_exam(given(test)), Settings.parse(given(test))
-    rounded = test["digits"] is not None
-    text = lookup_text(right, exam, settings, destination.extension, exact=exact, rounded=rounded)
+    text = lookup_text(right, given(test), destination.extension)
     with destination.open() as file:
         file.write(text.encode())
-    _say_if_unpassable([exam], settings, destination)
+    _say_if_unpassable([parse_exam(given(test))], Settings.parse(given(test)), destination)
 
 
 @knownscore.command()
 @flags(TableOptions)
 @EVERY_FORMAT
 @PAPER
-def table(output: str | None, format_: str | None, paper: str, **test: Any) -> None:
+@TITLE
+def table(
+    output: str | None, format_: str | None, paper: str, title: str | None, **test: Any
+) -> None:
     """Make a card for one test, or a book for several.
 
     --items and --choices also take ranges and lists.
@@ -101,13 +103,33 @@ def table(output: str | None, format_: str | None, paper: str, **test: Any) -> N
     from knownscore.files.write_file import FORMATS
 
     destination, request = Destination(output, format_, FORMATS), Request.parse(given(test))
-    from knownscore.output import write_table
 
-    with destination.open() as file:
-        write_table(
-            request, destination.extension, file, paper, rounded_csv=test["digits"] is not None
-        )
+    with destination.writer(paper, title, test["digits"] is not None) as writer:
+        writer.table(request)
     _say_if_unpassable(request.exams, request.settings, destination)
+
+
+@knownscore.command()
+@flags(PlanOptions)
+@EVERY_FORMAT
+@PAPER
+@TITLE
+def plan(
+    output: str | None, format_: str | None, paper: str, title: str | None, **rest: Any
+) -> None:
+    """Find how long a test must be, or how often its verdict is wrong.
+
+    Without --items, it finds the shortest test. --items and --choices take ranges and lists.
+
+    \b
+      knownscore plan --choices 2-5 --standard 50% --margin 10% --risk 10%
+      knownscore plan --items 20,40,60 --choices 4 --standard 50% -o plan.pdf
+    """
+    from knownscore.files.write_file import FORMATS
+
+    destination, found = Destination(output, format_, FORMATS), Plan.make(given(rest))
+    with destination.writer(paper, title, rest["digits"] is not None) as writer:
+        writer.plan(found)
 
 
 @knownscore.command()
@@ -137,7 +159,10 @@ def verify(file: str | None) -> None:
 @flags(ReadingOptions, SettingOptions)
 @EVERY_FORMAT
 @PAPER
-def score(file: str, output: str | None, format_: str | None, paper: str, **rest: Any) -> None:
+@TITLE
+def score(
+    file: str, output: str | None, format_: str | None, paper: str, title: str | None, **rest: Any
+) -> None:
     """Score a class from a gradebook export or a scanner's answers.
 
     FILE is CSV, TSV, xlsx, xls, ods or Parquet; - is standard input.
@@ -150,14 +175,13 @@ def score(file: str, output: str | None, format_: str | None, paper: str, **rest
 
     inputs = (file, rest["key"], rest["original_key"])
     destination = Destination(output, format_, FORMATS, inputs=inputs)
-    from knownscore.output import write_scores
     from knownscore.pages.facts import verdict_notes
     from knownscore.scoring.scores import score
 
     scores = score(file, **rest)
     notes = [*scores.account, *(note.whole for note in verdict_notes(scores))]
-    with destination.open() as stream:
-        write_scores(scores, destination.extension, stream, paper)
+    with destination.writer(paper, title) as writer:
+        writer.scores(scores)
     messages.say(*notes)
 
 
@@ -166,7 +190,10 @@ def score(file: str, output: str | None, format_: str | None, paper: str, **rest
 @flags(ReadingOptions, SettingOptions, AnalysisOptions)
 @written_to(".pdf .html .json or .txt", ["text", "json"])
 @PAPER
-def report(file: str, output: str | None, format_: str | None, paper: str, **rest: Any) -> None:
+@TITLE
+def report(
+    file: str, output: str | None, format_: str | None, paper: str, title: str | None, **rest: Any
+) -> None:
     """Report on a class: error bars, groups, the shape of the scores and item checks.
 
     It reads whatever `score` reads. With --out-of and no --items, it describes ordinary points.
@@ -181,11 +208,10 @@ def report(file: str, output: str | None, format_: str | None, paper: str, **res
     inputs = (file, rest["key"], rest["original_key"])
     destination = Destination(output, format_, REPORT_FORMATS, in_a_pipe="text", inputs=inputs)
     from knownscore.analysis.report import report
-    from knownscore.output import write_report
 
     found = report(file, **rest)
-    with destination.open() as stream:
-        write_report(found, destination.extension, stream, paper)
+    with destination.writer(paper, title) as writer:
+        writer.report(found)
     if output or destination.extension != "txt":
         messages.say(*found.account)
 

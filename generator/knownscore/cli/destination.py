@@ -2,16 +2,19 @@
 
 import csv
 import io
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from knownscore.cli import messages
 from knownscore.errors import InputError
-from knownscore.model.exam import Exam
 from knownscore.model.lookup import look_up
-from knownscore.model.settings import Settings
+from knownscore.model.request import TableOptions
+
+if TYPE_CHECKING:
+    from knownscore.output import Writer
 
 
 class Destination:
@@ -52,6 +55,13 @@ class Destination:
             with replacing(self.path) as file:
                 yield file
 
+    @contextmanager
+    def writer(self, paper: str, title: str | None, rounds_csv: bool = False) -> "Iterator[Writer]":
+        from knownscore.output import Writer
+
+        with self.open() as file:
+            yield Writer(file, self.extension, paper, title, rounds_csv)
+
 
 class _StandardOutput:
     def write(self, data: bytes) -> None:
@@ -65,33 +75,31 @@ class _StandardOutput:
                 rest = rest[sys.stdout.buffer.write(rest) :]
 
 
-def lookup_text(
-    rights: Sequence[str],
-    exam: Exam,
-    settings: Settings,
-    extension: str,
-    *,
-    exact: bool,
-    rounded: bool,
-) -> str:
+def lookup_text(rights: Sequence[str], options: TableOptions, extension: str) -> str:
+    """A few rows through the standard library: Arrow would triple the wait."""
     if extension == "txt":
         from knownscore.pages.card import screen
         from knownscore.render.text import blocks_text
 
-        return blocks_text(
-            screen([exam], [look_up(rights, exam, settings, "shown", exact)], settings)
-        )
-    columns = look_up(
-        rights, exam, settings, "decimals" if rounded and extension == "csv" else "doubles", exact
-    )
+        scorer, columns = look_up(rights, options, "shown")
+        return blocks_text(screen([scorer.exam], [columns], scorer.settings))
+    is_rounded = "digits" in options and extension == "csv"
+    _, columns = look_up(rights, options, "decimals" if is_rounded else "doubles")
     rows = list(zip(*columns.values(), strict=True))
     if extension == "json":
         import json
 
         return json.dumps([dict(zip(columns, row, strict=True)) for row in rows], indent=2) + "\n"
     text = io.StringIO()
-    cells = (
-        [str(cell).lower() if isinstance(cell, bool) else cell for cell in row] for row in rows
+    csv.writer(text, lineterminator="\n").writerows(
+        [list(columns), *(map(_csv_cell, row) for row in rows)]
     )
-    csv.writer(text, lineterminator="\n").writerows([list(columns), *cells])
     return text.getvalue()
+
+
+def _csv_cell(cell: object) -> object:
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    # A grade's name is the user's own text, which a spreadsheet must not run as a formula.
+    is_formula = isinstance(cell, str) and re.match(r"[=+@]|-(?![\d.]*$)", cell)
+    return f"'{cell}" if is_formula else cell

@@ -2,20 +2,32 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
+from math import ceil
 from typing import Any, Literal, NamedTuple
 
 from knownscore.model.direct_sums import UniformMix, Weighted
 from knownscore.model.exam import Exam
-from knownscore.model.numbers import in_full, rounded
-from knownscore.model.passing import PassMarks, pass_mark, pass_marks, shown_score
+from knownscore.model.grades import Grader
+from knownscore.model.numbers import in_full, percent_text, rounded
+from knownscore.model.passing import (
+    HALF,
+    PassMarks,
+    chance_of_passing,
+    mark_under,
+    pass_mark,
+    standard_of,
+)
 from knownscore.model.posterior import Posterior
-from knownscore.model.settings import Settings
+from knownscore.model.priors import BetaPrior
+from knownscore.model.recurrence import Recurrence
+from knownscore.model.settings import RULES, Settings
 from knownscore.model.uniform import Uniform
 
 Columns = dict[str, list[Any]]
 
-# How fractional columns are written: as doubles, as correctly rounded decimals, or as decimals
-# for the eye, where a score gets more digits if rounding would contradict its verdict.
+# How fractional columns are written: as doubles; as correctly rounded decimals, with more digits
+# where rounding would seem to contradict a verdict; or as those, shown with chances as percentages.
 Form = Literal["doubles", "decimals", "shown"]
 
 
@@ -63,79 +75,164 @@ COLUMNS = {
     "passed": Column("bool", "The verdict", "verdict"),
     "passed_original": Column("bool", "The verdict under the original key", "never"),
     "p_meets_standard": Column("double", "P(K >= standard | x)", "verdict"),
+    "pass_rule": Column("string", "likely, score or classical; mark for a fixed pass mark"),
+    "grade": Column("string", "The grade"),
+    "grade_scale": Column("string", "The scale and its step, or the bands", in_class="test"),
     "score_status": Column("string", "Whether the row was scored, or why not", "never"),
     "blanks": Column("string", "How blanks count", "never", "test"),
+    "accepted": Column("string", "The checks that were overridden", "never", "test"),
 }
 SCORE_COLUMNS = [name for name, column in COLUMNS.items() if column.in_class == "scores"]
 TEST_COLUMNS = [name for name, column in COLUMNS.items() if column.in_class == "test"]
 
 
 def posterior_of(exam: Exam, settings: Settings) -> Posterior:
-    if not settings.prior.is_uniform:
-        return Weighted(exam, settings)
-    return UniformMix(exam, settings) if exam.is_mix else Uniform(exam, settings)
+    prior = settings.prior
+    if isinstance(prior, BetaPrior) and not exam.is_mix:
+        return (Uniform if prior.is_uniform else Recurrence)(exam, settings, prior)
+    return (UniformMix if prior.is_uniform else Weighted)(exam, settings)
 
 
-def pass_marks_of(exam: Exam, settings: Settings) -> PassMarks | None:
-    """None without a standard."""
-    standard = settings.standard_for(exam)
-    return None if standard is None else pass_marks(posterior_of(exam, settings), standard)
+class Scorer:
+    """One whole test under the settings."""
+
+    def __init__(self, exam: Exam, settings: Settings) -> None:
+        self.exam, self.settings = exam, settings
+        self.posterior = posterior_of(exam, settings)
+        self.standard, self.grader = standard_of(self.posterior), None
+        if self.standard is not None and settings.grades:
+            self.grader = Grader(self.posterior, self.standard, settings.grades)
+
+    def constants(self, form: Form) -> dict[str, Any]:
+        """The columns that are the same in all of the test's rows."""
+        exam, settings = self.exam, self.settings
+        number = float if form == "doubles" else in_full
+        found = {
+            "n_items": exam.items,
+            "n_choices": exam.choices,
+            "guess": exam.guess,
+            "prior": settings.prior.spec,
+            "level": number(settings.level),
+        }
+        if self.standard is None:
+            return found
+        if settings.pass_mark is None:
+            found |= {"standard": number(self.standard), "pass_rule": settings.pass_rule}
+        else:  # a score, which is rounded like the others
+            text = rounded(*self.standard.as_integer_ratio(), settings.digits)
+            found |= {
+                "standard": float(self.standard) if form == "doubles" else text,
+                "pass_rule": "mark",
+            }
+        if self.grader:
+            options = settings.options
+            step = f" by {options['grade_step']}" if "grade_step" in options else ""
+            found["grade_scale"] = f"{options['grades']}{step}"
+        return found
+
+    def scores(
+        self,
+        rights: Sequence[int],
+        forms: Sequence[Form],
+        exact: bool = False,
+        attempted: Exam | None = None,
+    ) -> dict[Form, Columns]:
+        """The columns that depend on the number right, for ascending ones, in each form."""
+        posterior, standard, digits = self.posterior, self.standard, self.settings.digits
+        if attempted and attempted is not self.exam:
+            posterior = posterior_of(attempted, self.settings)
+        text = any(form != "doubles" for form in forms)
+        least = None if standard is None else ceil(standard)
+        found = posterior.estimates(rights, least, text=text, exact=exact)
+        classical, scale = posterior.exam.classical(rights)
+        common: Columns = {
+            "n_correct": list(rights),
+            "known_rounded": found.rounded,
+            "known_low": found.low,
+            "known_high": found.high,
+        }
+        if exact:
+            common["known_exact"] = found.exact
+        doubles: Columns = {
+            "known": found.known,
+            "known_sd": found.sd,
+            "formula_score": [top / scale for top in classical],
+        }
+        decimals: Columns = {"known": found.rounded, "known_sd": found.sd_rounded}
+        if text:
+            decimals["formula_score"] = [rounded(top, scale, digits) for top in classical]
+        shown: Columns = {}
+        if standard is not None:
+            mark = pass_mark(posterior, standard)
+            common["pass_mark"] = [mark] * len(rights)
+            common["passed"] = [mark is not None and x >= mark for x in rights]
+            doubles["p_meets_standard"] = found.meets
+            if self.grader:
+                judged = "formula_score" if self.settings.pass_rule == "classical" else "known"
+                common["grade"] = self.grader.grade(posterior, rights, doubles[judged], mark)
+            if text:
+                decimals["p_meets_standard"] = found.meets_rounded
+                if self.settings.pass_mark is None:
+                    decimals |= _decisive(posterior, standard, rights, doubles, decimals)
+                chances = zip(rights, decimals["p_meets_standard"], strict=True)
+                shown["p_meets_standard"] = [
+                    _percent(each, x >= standard, standard > 0) for x, each in chances
+                ]
+        by_form = {"doubles": doubles, "decimals": decimals, "shown": decimals | shown}
+        return {form: common | by_form[form] for form in forms}
+
+    @cached_property
+    def pass_marks(self) -> PassMarks | None:
+        if (standard := self.standard) is None:
+            return None
+        mark, others, at_mark = pass_mark(self.posterior, standard), {}, None
+        if self.settings.pass_mark is None:
+            marks = {rule: mark_under(rule, self.posterior, standard) for rule in RULES}
+            others = {rule: other for rule, other in marks.items() if other != mark}
+        if mark is not None and not self.posterior.reaches(mark, standard):
+            row = self.scores([mark], ["shown"])["shown"]
+            at_mark = row["known"][0], row["p_meets_standard"][0]
+        chance = chance_of_passing(self.exam, ceil(standard), mark)
+        return PassMarks(standard, mark, chance, others, at_mark)
 
 
-def constants(exam: Exam, settings: Settings, form: Form) -> dict[str, Any]:
-    """The columns that are the same in all of a test's rows."""
-    number = float if form == "doubles" else in_full
-    found = {
-        "n_items": exam.items,
-        "n_choices": exam.choices,
-        "guess": exam.guess,
-        "prior": settings.prior.spec,
-        "level": number(settings.level),
-    }
-    if (standard := settings.standard_for(exam)) is not None:
-        found["standard"] = number(standard)
+def _decisive(
+    posterior: Posterior,
+    standard: Fraction,
+    rights: Sequence[int],
+    doubles: Columns,
+    decimals: Columns,
+) -> Columns:
+    """The figures that a rule can go by, with more digits where rounding would cross its line."""
+
+    def exactly(name: str, x: int) -> tuple[int, int]:
+        if name == "formula_score":
+            (top,), scale = posterior.exam.classical([x])
+            return top, scale
+        cell = posterior.cell(x)
+        return cell.first if name == "known" else cell.at_least(ceil(standard)), cell.total
+
+    lines = {"known": standard}
+    lines |= {"likely": {"p_meets_standard": HALF}, "classical": {"formula_score": standard}}.get(
+        posterior.settings.pass_rule, {}
+    )
+    found = {name: list(decimals[name]) for name in lines}
+    for name, line in lines.items():
+        rough = float(line)
+        for row, (value, text) in enumerate(zip(doubles[name], found[name], strict=True)):
+            if (float(text) - rough) * (value - rough) > 0:
+                continue  # both lie on one side
+            top, bottom = exactly(name, rights[row])
+            digits, meets = (
+                len(text.partition(".")[2]),
+                top * line.denominator >= bottom * line.numerator,
+            )
+            while (Fraction(found[name][row]) >= line) != meets:
+                digits += 1
+                found[name][row] = rounded(top, bottom, digits)
     return found
 
 
-def scores(
-    posterior: Posterior,
-    rights: Sequence[int],
-    standard: Fraction | None,
-    forms: Sequence[Form],
-    exact: bool = False,
-) -> dict[Form, Columns]:
-    """The columns that depend on the number right, for ascending ones, in each form."""
-    text = any(form != "doubles" for form in forms)
-    found = posterior.estimates(rights, standard, text=text, exact=exact)
-    classical, scale = posterior.exam.classical(rights)
-    common: Columns = {
-        "n_correct": list(rights),
-        "known_rounded": found.rounded,
-        "known_low": found.low,
-        "known_high": found.high,
-    }
-    if exact:
-        common["known_exact"] = found.exact
-    doubles: Columns = {
-        "known": found.known,
-        "known_sd": found.sd,
-        "formula_score": [top / scale for top in classical],
-    }
-    decimals: Columns = {"known": found.rounded, "known_sd": found.sd_rounded}
-    if text:
-        digits = posterior.settings.digits
-        decimals["formula_score"] = [rounded(top, scale, digits) for top in classical]
-    shown: Columns = {}
-    if standard is not None:
-        mark = pass_mark(posterior, standard)
-        common["pass_mark"] = [mark] * len(rights)
-        common["passed"] = [mark is not None and x >= mark for x in rights]
-        doubles["p_meets_standard"] = found.meets
-        decimals["p_meets_standard"] = found.meets_rounded
-        if "shown" in forms:
-            shown["known"] = [
-                shown_score(posterior, x, score, standard, passed)
-                for x, score, passed in zip(rights, found.rounded, common["passed"], strict=True)
-            ]
-    by_form = {"doubles": doubles, "decimals": decimals, "shown": decimals | shown}
-    return {form: common | by_form[form] for form in forms}
+def _percent(decimal: str, is_possible: bool, is_uncertain: bool) -> str:
+    digits = len(decimal) - len("0.00")
+    return percent_text(int(decimal.replace(".", "")), digits, is_possible, is_uncertain)

@@ -32,9 +32,10 @@ class Exam:
 
     @property
     def choices(self) -> int | None:
-        """A, where every item has p = 1/A."""
+        """A, where every item has p = 1/A and A fits the column's 32 bits."""
         guess = self.kinds[0][0]
-        return guess.denominator if not self.is_mix and guess.numerator == 1 else None
+        is_one_in = not self.is_mix and guess.numerator == 1 and guess.denominator < 2**31
+        return guess.denominator if is_one_in else None
 
     @property
     def guess(self) -> str:
@@ -89,6 +90,14 @@ def parse_exams(options: ExamOptions) -> list[Exam]:
     guesses = [Fraction(1, a) for a in counts] if guess is None else [parse_guess(guess, "--guess")]
     Exam.plain(lengths[-1], guesses[-1]).check()
     return [Exam.plain(n, p) for n in lengths for p in guesses]
+
+
+def exam_options(exams: list[Exam]) -> dict[str, object]:
+    """Options that describe these tests again."""
+    lengths, first = sorted({exam.items for exam in exams}), exams[0]
+    if first.choices and first.choices <= limits.CHOICES.most:
+        return {"items": lengths, "choices": sorted({exam.choices or 0 for exam in exams})}
+    return {"items": lengths, "mix" if first.is_mix else "guess": first.guess}
 
 
 def parse_exam(options: ExamOptions) -> Exam:

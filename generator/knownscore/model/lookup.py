@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Unpack
 
 from knownscore.errors import InputError
-from knownscore.model.columns import COLUMNS, Columns, Form, constants, posterior_of, scores
-from knownscore.model.exam import Exam, parse_exam
+from knownscore.model.columns import COLUMNS, Columns, Form, Scorer
+from knownscore.model.exam import parse_exam
 from knownscore.model.numbers import fraction_text, whole
 from knownscore.model.request import Request, TableOptions
 from knownscore.model.settings import Settings
@@ -37,6 +37,9 @@ class Score:
     pass_mark: int | None = None
     passed: bool | None = None
     p_meets_standard: float | None = None
+    pass_rule: str | None = None
+    grade: str | None = None
+    grade_scale: str | None = None
 
     @property
     def known_exact(self) -> str:
@@ -60,22 +63,23 @@ def lookup(n_correct: int, **options: Unpack[TableOptions]) -> Score:
     >>> lookup(5, items=20, choices=4).known
     Fraction(1859, 1206)
     """
-    exam, settings = parse_exam(options), Settings.parse(options)
-    row = {name: value for name, (value,) in look_up([n_correct], exam, settings).items()}
-    (top,), scale = exam.classical([row["n_correct"]])
-    row["known"] = posterior_of(exam, settings).cell(row["n_correct"]).mean
+    scorer, columns = look_up([n_correct], options, "doubles")
+    row = {name: value for name, (value,) in columns.items() if name != "known_exact"}
+    (top,), scale = scorer.exam.classical([row["n_correct"]])
+    row["known"] = scorer.posterior.cell(row["n_correct"]).mean
     row["formula_score"] = Fraction(top, scale)
     return Score(**row)
 
 
 def look_up(
-    numbers_right: Sequence[int | str],
-    exam: Exam,
-    settings: Settings,
-    form: Form = "doubles",
-    exact: bool = False,
-) -> Columns:
+    numbers_right: Sequence[int | str], options: TableOptions, form: Form
+) -> tuple[Scorer, Columns]:
     """The table's rows for some numbers right, in the order given."""
+    exam, settings, exact = (
+        parse_exam(options),
+        Settings.parse(options),
+        options.get("exact", False),
+    )
     wanted = [whole(x, "The number right", 0) for x in numbers_right]
     if max(wanted) > exam.items:
         raise InputError(
@@ -84,11 +88,10 @@ def look_up(
         )
     rights = sorted(set(wanted))
     Request([exam], settings, exact).check([len(rights)])
-    posterior = posterior_of(exam, settings)
-    varying = scores(posterior, rights, settings.standard_for(exam), [form], exact)[form]
+    settings.refuse_grade_as_standard(exam)
+    scorer = Scorer(exam, settings)
     place = {x: row for row, x in enumerate(rights)}
+    varying = scorer.scores(rights, [form], exact)[form]
     found = {name: [column[place[x]] for x in wanted] for name, column in varying.items()}
-    found |= {
-        name: [value] * len(wanted) for name, value in constants(exam, settings, form).items()
-    }
-    return {name: found[name] for name in COLUMNS if name in found}
+    found |= {name: [value] * len(wanted) for name, value in scorer.constants(form).items()}
+    return scorer, {name: found[name] for name in COLUMNS if name in found}

@@ -109,3 +109,12 @@ def fraction_text(numerator: int, denominator: int) -> str:
     if bottom.bit_length() > 10_000:  # `str` refuses integers of over 4,300 digits
         return f"{Decimal(top):f}/{Decimal(bottom):f}"
     return f"{top}/{bottom}" if bottom > 1 else str(top)
+
+
+def percent_text(amount: int, digits: int, is_possible: bool, is_uncertain: bool) -> str:
+    """A percentage from units of its last digit. It says 0% or 100% only where that is exact."""
+    if amount == 0 and is_possible:
+        return f"<{spell([1], digits)[0]}%"
+    if amount == 100 * 10**digits and is_uncertain:
+        return f">{spell([amount - 1], digits)[0]}%"
+    return f"{spell([amount], digits)[0]}%"

@@ -1,68 +1,72 @@
-"""From a standard in items known to a pass mark in items right."""
+"""The pass rules: from a standard in items known to a pass mark in items right."""
 
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, comb
 
+from knownscore.errors import InputError
 from knownscore.model.direct_sums import patterns
 from knownscore.model.exam import Exam
-from knownscore.model.numbers import rounded
 from knownscore.model.posterior import Posterior, first_true
 from knownscore.model.uniform import at_most
+
+HALF = Fraction(1, 2)
 
 
 @dataclass(frozen=True)
 class PassMarks:
-    """Our pass mark and the classical one, each with a borderline examinee's chance to pass."""
+    """What there is to say about passing one test."""
 
     standard: Fraction
-    borderline: int  # the fewest items known that meet the standard
     mark: int | None
-    chance: Fraction
-    classical_mark: int | None
-    classical_chance: Fraction
+    chance: Fraction  # that someone who knows just enough items passes
+    others: dict[str, int | None]  # the marks of other rules, where they differ
+    at_mark: (
+        tuple[str, str] | None
+    )  # its score and chance as shown, if that score is under the standard
+
+
+def judged_score(posterior: Posterior, x: int) -> Fraction:
+    """The score that the rule goes by, exactly."""
+    if posterior.settings.pass_rule == "classical":
+        (top,), scale = posterior.exam.classical([x])
+        return Fraction(top, scale)
+    return posterior.cell(x).mean
+
+
+def standard_of(whole: Posterior) -> Fraction | None:
+    """In items known. A fixed pass mark's standard is that mark's score."""
+    settings, n = whole.settings, whole.exam.items
+    if settings.pass_mark is None:
+        return settings.standard.in_items(n) if settings.standard else None
+    if settings.pass_mark > n:
+        raise InputError(f"--pass-mark {settings.pass_mark} is more than the test's {n} items.")
+    return max(judged_score(whole, settings.pass_mark), Fraction(0))
 
 
 def pass_mark(posterior: Posterior, standard: Fraction) -> int | None:
-    """The lowest number right whose score reaches the standard."""
-    n = posterior.exam.items
-    near = _classical_mark(posterior.exam, standard)
-    mark = first_true(lambda x: posterior.reaches(x, standard), near, n)
+    fixed = posterior.settings.pass_mark
+    return mark_under(posterior.settings.pass_rule, posterior, standard) if fixed is None else fixed
+
+
+def mark_under(rule: str, posterior: Posterior, standard: Fraction) -> int | None:
+    """The lowest number right that meets the standard by this rule."""
+    n, least = posterior.exam.items, ceil(standard)
+    (at_zero, at_one), scale = posterior.exam.classical([0, 1])
+    top, bottom = standard.as_integer_ratio()
+    mark = -((at_zero * bottom - top * scale) // (bottom * (at_one - at_zero or 1)))
+
+    def is_likely(x: int) -> bool:
+        return posterior.reaches(x, standard) or posterior.compare_tail(x, least, HALF) >= 0
+
+    if rule == "likely":
+        mark = first_true(is_likely, mark, n)
+    elif rule == "score":
+        mark = first_true(lambda x: posterior.reaches(x, standard), mark, n)
     return mark if mark <= n else None
 
 
-def pass_marks(posterior: Posterior, standard: Fraction) -> PassMarks:
-    exam, borderline = posterior.exam, ceil(standard)
-    ours = pass_mark(posterior, standard)
-    classical = _classical_mark(exam, standard) if standard <= exam.items else None
-    return PassMarks(
-        standard,
-        borderline,
-        ours,
-        _chance_of_passing(exam, borderline, ours),
-        classical,
-        _chance_of_passing(exam, borderline, classical),
-    )
-
-
-def shown_score(posterior: Posterior, x: int, text: str, standard: Fraction, passed: bool) -> str:
-    """The rounded score, with more digits where it would contradict the verdict."""
-    digits = posterior.settings.digits
-    if abs(float(text) - float(standard)) > 1:
-        return text
-    while (Fraction(text) >= standard) != passed:
-        digits += 1
-        cell = posterior.cell(x)
-        text = rounded(cell.first, cell.total, digits)
-    return text
-
-
-def _classical_mark(exam: Exam, standard: Fraction) -> int:
-    (at_zero, at_one), scale = exam.classical([0, 1])
-    return ceil((standard * scale - at_zero) / (at_one - at_zero or 1))
-
-
-def _chance_of_passing(exam: Exam, known: int, mark: int | None) -> Fraction:
+def chance_of_passing(exam: Exam, known: int, mark: int | None) -> Fraction:
     """P(X ≥ mark | K = known)."""
     if mark is None:
         return Fraction(0)

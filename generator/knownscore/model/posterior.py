@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
-from math import ceil, erfc, sqrt
+from math import erfc, sqrt
 from typing import NamedTuple
 
 from knownscore import progress
@@ -30,9 +30,9 @@ class Cell(NamedTuple):
     def variance(self) -> tuple[int, int]:
         return (2 * self.pairs + self.first) * self.total - self.first**2, self.total**2
 
-    def exceeds(self, k: int, cut: Fraction) -> bool:
-        """Is P(K ≥ k) over the cut?"""
-        return self.at_least(k) * cut.denominator > self.total * cut.numerator
+    def compare_tail(self, k: int, cut: Fraction) -> int:
+        """Above, at or below 0 as P(K ≥ k) is above, at or below the cut."""
+        return self.at_least(k) * cut.denominator - self.total * cut.numerator
 
 
 @dataclass
@@ -49,11 +49,6 @@ class Estimates:
     meets_rounded: list[str] = field(default_factory=list)
     exact: list[str] = field(default_factory=list)
 
-    def add_chance(self, weight: int, total: int, digits: int | None) -> None:
-        self.meets.append(weight / total)
-        if digits is not None:
-            self.meets_rounded += spell([units(weight, total, digits)], digits)
-
 
 class Posterior(ABC):
     """A test and a prior. A subclass gives the cells, and may summarise them in a faster way."""
@@ -69,12 +64,20 @@ class Posterior(ABC):
         cell = self.cell(x)
         return cell.first * standard.denominator >= cell.total * standard.numerator
 
+    def compare_tail(self, x: int, k: int, cut: Fraction) -> int:
+        return self.cell(x).compare_tail(k, cut)
+
+    def fractions(self, rights: Sequence[int]) -> list[str]:
+        return [fraction_text(cell.first, cell.total) for cell in map(self.cell, rights)]
+
     def estimates(
-        self, rights: Sequence[int], standard: Fraction | None, *, text: bool, exact: bool
+        self, rights: Sequence[int], least: int | None, *, text: bool, exact: bool
     ) -> Estimates:
-        """Summarise ascending numbers right. `text` rounds every column, not only the score."""
+        """Summarise ascending numbers right.
+
+        `least` asks for P(K ≥ least), and `text` rounds every column, not only the score.
+        """
         digits, found = self.settings.digits, Estimates()
-        least = None if standard is None else ceil(standard)
         ends = list(zip((found.low, found.high), self.settings.cuts, strict=True))
         deviates = _deviates(float(self.settings.level))
         for x in progress.track(rights, "Computing"):
@@ -89,8 +92,10 @@ class Posterior(ABC):
             if text:
                 found.sd_rounded += spell([root_units(spread, scale, digits)], digits)
             if least is not None:
-                places = self.settings.chance_digits if text else None
-                found.add_chance(cell.at_least(least), cell.total, places)
+                weight, places = cell.at_least(least), self.settings.chance_digits
+                found.meets.append(weight / cell.total)
+                if text:
+                    found.meets_rounded += spell([units(weight, cell.total, places)], places)
             if exact:
                 found.exact.append(fraction_text(cell.first, cell.total))
         return found
@@ -110,7 +115,7 @@ def first_true(holds: Callable[[int], bool], near: int, last: int) -> int:
 
 
 def _quantile(cell: Cell, x: int, cut: Fraction, near: int) -> int:
-    return first_true(lambda k: not cell.exceeds(k + 1, cut), near, x - 1)
+    return first_true(lambda k: cell.compare_tail(k + 1, cut) <= 0, near, x - 1)
 
 
 @cache

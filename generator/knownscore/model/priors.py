@@ -26,6 +26,7 @@ class Prior(ABC):
     ranges: ClassVar[dict[str, tuple[Fraction | int, Fraction | int]]]  # of each parameter
     is_uniform: ClassVar[bool] = False
     is_rational: ClassVar[bool] = True
+    most_items: ClassVar[limits.Limit] = limits.ITEMS_WITH_PRIOR
     most_digits: ClassVar[limits.Limit] = limits.DIGITS
 
     @abstractmethod
@@ -43,6 +44,7 @@ class Prior(ABC):
 
 class BetaPrior(Prior):
     family = "beta"
+    most_items = limits.ITEMS
     ranges: ClassVar = {"A": (MILLIONTH, 10**6), "B": (MILLIONTH, 10**6)}
 
     @property

@@ -10,7 +10,8 @@ from typing import Annotated
 
 from knownscore import limits
 from knownscore.errors import InputError
-from knownscore.model.exam import Exam, parse_exams
+from knownscore.model.exam import Exam, exam_options, parse_exams
+from knownscore.model.priors import BetaPrior
 from knownscore.model.settings import SettingOptions, Settings
 from knownscore.options import ExamOptions, Help
 
@@ -29,9 +30,11 @@ class Request:
     exact: bool
 
     @classmethod
-    def parse(cls, options: TableOptions) -> "Request":
+    def parse(cls, options: TableOptions, *, is_stored: bool = False) -> "Request":
         request = cls(parse_exams(options), Settings.parse(options), options.get("exact", False))
         request.check([exam.items + 1 for exam in request.exams])
+        if not is_stored:
+            request.settings.refuse_grade_as_standard(request.exams[-1])
         return request
 
     def check(self, cells: Sequence[int]) -> None:
@@ -51,13 +54,7 @@ class Request:
     @property
     def options(self) -> dict[str, object]:
         """Options that give this request again."""
-        first = self.exams[0]
-        tests: dict[str, object] = {"items": sorted({exam.items for exam in self.exams})}
-        if first.choices:
-            tests["choices"] = sorted({exam.choices or 0 for exam in self.exams})
-        else:
-            tests["mix" if first.is_mix else "guess"] = first.guess
-        return {**tests, **self.settings.options, "exact": self.exact}
+        return {**exam_options(self.exams), **self.settings.options, "exact": self.exact}
 
 
 def published() -> Request:
@@ -72,13 +69,16 @@ def check_effort(jobs: Sequence[tuple[Exam, int]], settings: Settings, exact: bo
     to_round = settings.digits / 20 + (settings.digits / 65) ** 2  # one cell's digits
     for exam, cells in jobs:
         n, bits = exam.items + 1, exam.bits
-        if settings.prior.is_uniform and not exam.is_mix:
+        if isinstance(settings.prior, BetaPrior) and not exam.is_mix:
             microseconds += 40 + n * (3 + to_round)
-            if settings.standard:
-                microseconds += 60 + n * (2 + bits / 1000)
+            if settings.has_verdicts:
+                microseconds += 60 + n * (6 + to_round)
+            if not settings.prior.is_uniform:  # with one pass in exact fractions, for a tie
+                bits += settings.prior.bits(n)
+                microseconds += n * (2 + bits / 8000 * (1 + bits / n / 30))
         else:
             bits += 1.5 * n + settings.prior.bits(n)
-            cells += 2 if settings.standard else 0  # to find the pass mark
+            cells += 6 if settings.has_verdicts else 0  # to find the pass mark
             microseconds += _to_sum(exam, settings, cells, bits) + cells * to_round
         characters += cells * ROUNDED_COLUMNS * settings.digits
         if exact:

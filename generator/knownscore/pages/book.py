@@ -1,25 +1,35 @@
 """Several tests: the score alone, a block for each number of items."""
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from math import ceil
 
 from knownscore.errors import counted
-from knownscore.model.columns import Columns, pass_marks_of
+from knownscore.model.columns import Columns, Scorer
 from knownscore.model.exam import Exam
-from knownscore.model.settings import Settings
+from knownscore.model.settings import RULES, Settings
 from knownscore.pages import plots, wording
+from knownscore.pages.plan import covers_planning, planning_pages
 from knownscore.render import shelving
-from knownscore.render.document import Block, Document, Figure, Finder, Heading, Page, Panel, Table
+from knownscore.render.document import (
+    Block,
+    Document,
+    Figure,
+    Finder,
+    Heading,
+    Page,
+    Panel,
+    Table,
+    Text,
+)
 from knownscore.render.prose import prose
 from knownscore.render.shelving import Type
 from knownscore.version import CITATION, VERSION
 
 TYPE = Type(10, 11.4, 4)
 HEAD_LINES = 3  # the title, the spanner and the column heads
-FOOT_LABELS = ("Pass", "chance", "Classical", "chance")
+
 TITLE_WIDTH = 110
 MOST_COLUMNS, MOST_ACROSS = 8, 4
 
@@ -32,9 +42,11 @@ def book(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings) -
     kinds = list(dict.fromkeys(map(_kind, exams)))
     widest = max(len(score) for table in tables for score in table["known"])
     key, score = (
-        7 if settings.standard else 4,
-        max(widest, 6 if settings.standard else 5, *map(len, kinds)),
+        7 if settings.has_verdicts else 4,
+        max(widest, 6 if settings.has_verdicts else 5, *map(len, kinds)),
     )
+    if settings.grades:  # beside each score
+        score += 1 + max(5, *(len(grade) for table in tables for grade in table["grade"]))
     fitting = [
         n for n in range(1, MOST_COLUMNS + 1) if TYPE.width([key] + [score] * n) <= shelving.WIDTH
     ]
@@ -46,6 +58,8 @@ def book(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings) -
         same = list(group)
         blocks += [_panels(same[i : i + columns], settings) for i in range(0, len(same), columns)]
     pages = [_page(shelves, across, width) for shelves in _sheets(_shelves(blocks, across))]
+    if not settings.has_verdicts and settings.prior.is_uniform and covers_planning(exams):
+        pages += planning_pages()
     exam, table, x = example_of(tests)
     second: list[Block] = [*figure(tests), *shelving.contents(pages, 3)]
     what = f"{_range(kinds)} choices" if exam.choices else wording.kind_of_item(exam.kinds[0][0])
@@ -57,9 +71,11 @@ def book(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings) -
         foot += f" Items have {what}."
     if settings.standard:
         foot += (
-            f" Standard: {settings.standard} known. Under each block: this pass mark and the "
-            "classical one, each with a borderline examinee’s chance."
+            f" Standard: {settings.standard} known, by the rule “{settings.pass_rule}” (see page "
+            "1)."
         )
+    if settings.has_verdicts:
+        foot += " Under each block: the pass mark and a borderline examinee’s chance to pass."
     return Document(
         "Items known, from the number right",
         subtitle,
@@ -88,19 +104,35 @@ def _range(numbers: Sequence[int | str]) -> str:
 def _panels(tests: list[Test], settings: Settings) -> list[Panel]:
     """One block. Too long for a page's height, it goes on in further panels."""
     first, foot = tests[0][0], _foot(tests, settings)
-    title = counted(first.items, "item")
+    title, names = (
+        counted(first.items, "item"),
+        ("known", "grade") if settings.grades else ("known",),
+    )
     length = TYPE.rows_in(shelving.HEIGHT - 12 * bool(foot), HEAD_LINES + len(foot))
     return [
         Panel(
-            head=["Right", *(_kind(exam) for exam, _ in tests)],
-            rows=[[str(x), *(table["known"][x] for _, table in tests)] for x in part],
+            head=[
+                "Right",
+                *(
+                    _kind(exam) if name == "known" else "Grade"
+                    for exam, _ in tests
+                    for name in names
+                ),
+            ],
+            rows=[
+                [str(x), *(table[name][x] for _, table in tests for name in names)] for x in part
+            ],
             title=f"{title}, continued" if part.start else title,
             anchor="" if part.start else f"items-{first.items}-{_kind(first)}",
             spanner="Choices per item" if len(tests) > 1 else "Choices" if first.choices else "",
             foot=foot if first.items in part else (),
             items=first.items,
             intervals=[
-                [wording.span(table["known_low"][x], table["known_high"][x]) for _, table in tests]
+                [
+                    wording.span(table["known_low"][x], table["known_high"][x])
+                    for _, table in tests
+                    for _ in names
+                ]
                 for x in part
             ],
         )
@@ -108,15 +140,28 @@ def _panels(tests: list[Test], settings: Settings) -> list[Panel]:
     ]
 
 
-def _foot(tests: list[Test], settings: Settings) -> list[tuple[str, ...]]:
-    def cells(mark: int | None, chance: Fraction) -> tuple[str, str]:
-        return ("none", "–") if mark is None else (str(mark), wording.percent(chance))
-
-    if not settings.standard:
+def _foot(tests: list[Test], settings: Settings) -> list[list[str]]:
+    """The pass marks, and those of another rule where they differ."""
+    found = [marks for exam, _ in tests if (marks := Scorer(exam, settings).pass_marks)]
+    if not found:
         return []
-    marks = filter(None, (pass_marks_of(exam, settings) for exam, _ in tests))
-    columns = (cells(m.mark, m.chance) + cells(m.classical_mark, m.classical_chance) for m in marks)
-    return list(zip(FOOT_LABELS, *columns, strict=True))
+
+    def row(label: str, cells: Iterable[object]) -> list[str]:
+        texts = ["none" if cell is None else str(cell) for cell in cells]
+        return [
+            label,
+            *(each for text in texts for each in ([text, ""] if settings.grades else [text])),
+        ]
+
+    rows = [
+        row("Pass", (marks.mark for marks in found)),
+        row(
+            "chance",
+            ("–" if marks.mark is None else wording.percent(marks.chance) for marks in found),
+        ),
+    ]
+    differing = [rule for rule in RULES if any(rule in marks.others for marks in found)]
+    return rows + [row(rule, (marks.others.get(rule, "") for marks in found)) for rule in differing]
 
 
 def _shelves(blocks: list[list[Panel]], across: int) -> Iterator[list[Panel]]:
@@ -186,6 +231,13 @@ def guide(exam: Exam, table: Columns, x: int, settings: Settings) -> list[Block]
         perfect=f"just under {n} before rounding" if float(known[n]) == n else known[n],
         classical=wording.signed(table["formula_score"][x]),
         is_uniform=settings.prior.is_uniform,
+        level=wording.level(settings),
+        low=table["known_low"][x],
+        high=table["known_high"][x],
+        luck=wording.LUCK,
+        standard=settings.standard,
+        rule=wording.rule(settings) if settings.has_verdicts else "",
+        grading=Text(wording.grading(settings)) if settings.grades else None,
         citation=CITATION,
         version=VERSION,
     )

@@ -1,13 +1,13 @@
 """One test with all its columns: a card on paper, or its rows in a terminal."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import partial
 from math import ceil
 
 from knownscore.errors import counted, listing
-from knownscore.model.columns import Columns, pass_marks_of, posterior_of
+from knownscore.model.columns import Columns, Scorer
 from knownscore.model.exam import Exam
+from knownscore.model.passing import pass_mark
 from knownscore.model.settings import Settings
 from knownscore.pages import plots, wording
 from knownscore.render import shelving
@@ -27,21 +27,34 @@ from knownscore.render.shelving import Type
 TYPES = [Type(13, 18, 7), Type(12, 15, 6), Type(11, 13.5, 5), Type(10, 11.5, 4), Type(9, 10, 3)]
 HEAD_LETTER = 3.7
 HEAD_LINES = 3  # two for the column heads, one for the pass line
-TITLE_HEIGHT, PLOT_HEIGHT, LINE_HEIGHT, LINE_CHARACTERS = 62, 125, 12, 72
+TITLE_HEIGHT, PLOT_HEIGHT, LINE_HEIGHT = 62, 125, 11.8  # in points
+LINE_BESIDE_PLOT, WIDE_LINE = 74, 105  # in characters
 
 
 def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
-    table, name = score_table(columns, settings), wording.test_name(exam)
-    standard, marks = settings.standard_for(exam), pass_marks_of(exam, settings)
-    texts = [_how_to_read(columns, settings)]
-    if marks:
-        passing = wording.pass_marks(marks, settings)
-        texts.append(Text(f"{passing.text} {wording.ENOUGH}", passing.lead))
-    plot = Figure(partial(plots.card, columns, standard), "Known against right, with the interval.")
+    marks, name = Scorer(exam, settings).pass_marks, wording.test_name(exam)
+    table = score_table(columns, settings)
+    if settings.grades and marks:
+        # A conversion table to pin up: only what leads from the number right to the grade.
+        table = table.only(
+            "Right", "Classical\nscore" if settings.pass_rule == "classical" else "Known", "Grade"
+        )
+        texts = [wording.pass_marks(marks, settings, brief=True), Text(wording.grading(settings))]
+        opening: list[Block] = [*texts]
+        height = sum(ceil(len(t.whole) / WIDE_LINE) + 0.7 for t in texts) * (LINE_HEIGHT + 2)
+    else:
+        texts = [_how_to_read(columns, settings)]
+        if marks:
+            texts.append(wording.pass_marks(marks, settings))
+        plot = partial(plots.card, columns, marks.standard if marks else None)
+        opening = [Beside(texts, Figure(plot, "Known against right, with the interval."))]
+        height = max(
+            PLOT_HEIGHT,
+            sum(ceil(len(t.whole) / LINE_BESIDE_PLOT) + 0.5 for t in texts) * LINE_HEIGHT,
+        )
     subtitle = name if settings.prior.is_uniform else f"{name}. {wording.prior_name(settings)}"
-    lines = sum(ceil(len(t.whole) / LINE_CHARACTERS) + 0.5 for t in texts)
-    taken = TITLE_HEIGHT + 15 * (len(subtitle) // 95) + max(PLOT_HEIGHT, lines * LINE_HEIGHT)
-    type_, across, width, sheets = _fit(table, shelving.HEIGHT - taken)
+    taken = TITLE_HEIGHT + 15 * (len(subtitle) // 95) + height
+    type_, across, width, sheets = _fit(table, shelving.HEIGHT - taken, 4 if settings.grades else 3)
     mark = marks.mark if marks else None
     pages: list[Page] = []
     for parts in sheets:
@@ -53,18 +66,18 @@ def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
             )
             for part in parts
         ]
-        blocks: list[Block] = [] if pages else [Beside(texts, plot)]
-        guide = f"{wording.span(parts[0][0], parts[-1][-1])} right"
-        pages.append(
-            Page([*blocks, type_.shelf(panels, across, width)], guide if len(sheets) > 1 else "")
-        )
+        guide = f"{wording.span(parts[0][0], parts[-1][-1])} right" if len(sheets) > 1 else ""
+        pages.append(Page([*([] if pages else opening), type_.shelf(panels, across, width)], guide))
     if len(pages) > shelving.PAGES_WITHOUT_CONTENTS:
         pages.append(Page(list(shelving.contents(pages, 1))))
-    foot = wording.foot(settings)
+    foot = wording.foot(settings, chances=not settings.grades)
     if len(pages) > 1:
         passing_mark = "" if mark is None else f" Pass mark: {mark} right (see page 1)."
         foot = f"{counted(exam.items, 'item') if exam.is_mix else name}.{passing_mark} {foot}"
-    return Document("Items known, from the number right", subtitle, foot, pages)
+    title = (
+        "Grades, from the number right" if settings.grades else "Items known, from the number right"
+    )
+    return Document(title, subtitle, foot, pages)
 
 
 def _how_to_read(columns: Columns, settings: Settings) -> Text:
@@ -72,19 +85,21 @@ def _how_to_read(columns: Columns, settings: Settings) -> Text:
     return Text(
         f"Find the number right and read across: {x} right means about {columns['known'][x]} items "
         f"known, and with at least {wording.level(settings)} probability from "
-        f"{columns['known_low'][x]} to {columns['known_high'][x]} (the grey band). A perfect "
-        "paper scores under the maximum, as it may hold a lucky guess. The classical score is "
-        "for comparison.",
+        f"{columns['known_low'][x]} to {columns['known_high'][x]} (the grey band). {wording.LUCK} "
+        "Even a perfect paper may hold a lucky guess.",
         "How to read it.",
     )
 
 
-def _fit(table: Table, room: float) -> tuple[Type, int, float, list[list[range]]]:
+def _fit(table: Table, room: float, most_across: int) -> tuple[Type, int, float, list[list[range]]]:
     """The largest type that puts every row on the first sheet; else the smallest, on several."""
     rows = range(len(table.rows))
     for type_ in TYPES:
         width = _width(table, type_)
-        across, length = shelving.how_many_across(width, 3), type_.rows_in(room, HEAD_LINES)
+        across, length = (
+            shelving.how_many_across(width, most_across),
+            type_.rows_in(room, HEAD_LINES),
+        )
         needed = len(shelving.cut(rows, length))
         if needed <= across and width <= shelving.WIDTH:
             even = 5 * ceil((len(rows) - 1) / needed / 5)
@@ -117,21 +132,23 @@ def screen(exams: Sequence[Exam], tests: Sequence[Columns], settings: Settings) 
             Heading(wording.test_name(exam)),
             widened(score_table(columns, settings), {}, after),
         ]
-        if marks := pass_marks_of(exam, settings):
+        if marks := Scorer(exam, settings).pass_marks:
             blocks.append(wording.pass_marks(marks, settings))
-    return [*blocks, Text(wording.foot(settings, chances=True))]
+    return [
+        *blocks,
+        Text(f"{wording.grading(settings)} {wording.foot(settings, chances=True)}".strip()),
+    ]
 
 
 def unpassable(exams: Sequence[Exam], settings: Settings) -> list[str]:
-    """A plain word on the tests where no score reaches the standard. Data shows just a null."""
+    """A plain word on the tests that nobody can pass. Data shows just a null."""
+    scorers = (Scorer(exam, settings) for exam in exams)
     names = [
-        wording.test_name(exam)
-        for exam in exams
-        if not posterior_of(exam, settings).reaches(
-            exam.items, settings.standard_for(exam) or Fraction()
-        )
+        wording.test_name(s.exam)
+        for s in scorers
+        if s.standard and pass_mark(s.posterior, s.standard) is None
     ]
-    reason = f"Even a perfect paper scores under the standard of {settings.standard}"
+    reason = f"Not even a perfect paper meets the standard of {settings.standard}"
     return [f"No score can pass on {listing(names, 3)}. {reason}."] if names else []
 
 
@@ -147,6 +164,7 @@ def score_table(columns: Columns, settings: Settings) -> Table:
         ],
         "Classical\nscore": [each and wording.signed(each) for each in columns["formula_score"]],
         "Knew\nenough": columns.get("p_meets_standard"),
+        "Grade": columns.get("grade"),
     }
     present = {name: cells for name, cells in shown.items() if cells is not None}
     rows = zip(*present.values(), strict=True)

@@ -63,7 +63,7 @@ def class_table(scores: Scores, most: int | None = None) -> Table:
             results.append("pass (original key)")
         else:
             results.append("pass" if passed else "fail")
-    after = {"Result" if scores.settings.standard else "Note": results} if any(results) else {}
+    after = {"Result" if scores.settings.has_verdicts else "Note": results} if any(results) else {}
     return widened(score_table(ours, scores.settings), before, after)
 
 

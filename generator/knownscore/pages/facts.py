@@ -35,7 +35,8 @@ def class_facts(scores: Scores) -> list[Fact]:
 
 def verdict_notes(scores: Scores) -> list[Text]:
     marks = scores.pass_marks
-    return [wording.pass_marks(marks, scores.settings, scores.blanks)] if marks else []
+    notes = [wording.pass_marks(marks, scores.settings, scores.blanks)] if marks else []
+    return notes + ([Text(wording.grading(scores.settings))] if scores.settings.grades else [])
 
 
 def source_facts(origins: Mapping[str, Origin], account: list[str]) -> list[Fact]:

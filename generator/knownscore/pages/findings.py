@@ -97,7 +97,7 @@ def _level(style: Style) -> Iterator[Text]:
 
 def _passes(style: Style) -> Iterator[Text]:
     scores, passed, size = style.report.scores, style.data["passed"] or 0, style.data["examinees"]
-    for marks in verdict_notes(scores) if scores else ():
+    for marks in verdict_notes(scores)[:1] if scores else ():
         lead = f"{passed:,} of {size:,} passed ({wording.percent(passed / size)})."
         yield Text(marks.whole, lead)
 

@@ -164,3 +164,27 @@ def items(axes: Any, points: Sequence[tuple[str, float, float, bool]]) -> None:
             )
     axes.margins(y=0.15)
     axes.set(xlim=(0, 1), xlabel="Share right", ylabel="Correlation with the rest")
+
+
+@_plot(480, 260)
+def passing(
+    axes: Any,
+    shares: Sequence[float],
+    curves: Sequence[tuple[str, Sequence[float]]],
+    band: tuple[float, float] | None,
+) -> None:
+    """`band` is the standard and the margin, where all the tests share them."""
+    if band:
+        standard, margin = band
+        axes.axvspan(
+            standard - margin, standard + margin, color="0.92", lw=0, label="within the margin"
+        )
+        axes.axvline(standard, color="0.5", lw=0.6)
+    for (name, chances), dashes in zip(curves, DASHES, strict=False):
+        axes.plot(shares, chances, color="k", ls=dashes, label=name, clip_on=False)
+    axes.set(
+        xlim=(0, 1), ylim=(0, 1), xlabel="Share of the subject known", ylabel="Chance of passing"
+    )
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(lambda share, _: f"{share:.0%}")
+    axes.legend(loc="upper left" if not band or band[0] >= 0.45 else "lower right")

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from knownscore.model.columns import TEST_COLUMNS, pass_marks_of
+from knownscore.model.columns import TEST_COLUMNS, Scorer
 from knownscore.model.request import Request
 from knownscore.pages import facts, wording
 from knownscore.pages.facts import Fact
@@ -26,18 +26,26 @@ def table_workbook(request: Request) -> tuple[pa.Table, list[Fact]]:
         about.insert(1, ("Test", wording.test_name(exam)))
         formula = '=IF(B2="", "", VLOOKUP(B2, Table!A:B, 2, FALSE))'
         use = "with the number right in B2."
-        if marks := pass_marks_of(exam, settings):
+        if marks := Scorer(exam, settings).pass_marks:
             about.append(("Passing", wording.pass_marks(marks, settings).whole))
+    if others and settings.has_verdicts:
+        about.append(("Passing", wording.rule(settings)))
+    if settings.grades:
+        dropped.append("grade_scale")
+        about.append(("Grades", wording.grading(settings)))
     about += [("To look a score up", f"Use {formula} {use}"), *facts.source_facts({}, [])]
-    return tabulate(request, "shown").drop_columns(dropped), about
+    return tabulate(request, "decimals").drop_columns(dropped), about
 
 
 def class_workbook(scores: Scores) -> tuple[pa.Table, list[Fact]]:
-    rows = scores.rows("shown")
+    rows = scores.rows("decimals")
     about = [
         ("known", wording.foot(scores.settings, scores.blanks)),
         *facts.class_facts(scores),
-        *(("Passing", note.whole) for note in facts.verdict_notes(scores)),
+        *(
+            ("Passing" if note.lead else "Grades", note.whole)
+            for note in facts.verdict_notes(scores)
+        ),
         *facts.source_facts(scores.origins, scores.account),
     ]
     return rows.drop_columns([name for name in TEST_COLUMNS if name in rows.column_names]), about

@@ -60,6 +60,10 @@ class Table:
     key: int | None = 0  # the column in bold
     group: int = ROWS_TO_A_GROUP  # rows between gaps
 
+    def only(self, *names: str) -> "Table":
+        places = [self.head.index(name) for name in names]
+        return Table(names, [[row[place] for place in places] for row in self.rows])
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -114,6 +118,7 @@ class Page:
 
     blocks: list[Block]
     guide: str = ""
+    foot: str = ""  # in place of the document's
 
 
 @dataclass(frozen=True)
@@ -134,6 +139,7 @@ class Document:
     foot: str  # on every sheet, so that a photocopy stands alone
     pages: list[Page] = field(repr=False)
     finder: Finder | None = None
+    course: str = ""  # from --title, at the head of every sheet
 
 
 def code_point(character: str) -> str:

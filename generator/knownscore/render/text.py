@@ -13,7 +13,8 @@ WIDTH, LONGEST_NAME = 88, 40
 
 def document_text(document: Document) -> str:
     blocks = [block for page in document.pages for block in page.blocks]
-    return blocks_text([Heading(document.title), Text(document.subtitle), *blocks])
+    opening: list[Block] = [Text(document.course), Heading(document.title), Text(document.subtitle)]
+    return blocks_text([*opening, *blocks])
 
 
 def blocks_text(blocks: Iterable[Block]) -> str:

@@ -1,6 +1,5 @@
 """Scoring each distinct case once: a number right, and under `skip` the items attempted."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from knownscore import progress
-from knownscore.model.columns import Columns, Form, constants, posterior_of, scores
+from knownscore.model.columns import Columns, Form, Scorer
 from knownscore.model.exam import Exam
 from knownscore.model.request import check_effort
 from knownscore.model.settings import Settings
@@ -22,6 +21,7 @@ FORMS: tuple[Form, ...] = ("doubles", "decimals", "shown")
 
 @dataclass(frozen=True)
 class Cases:
+    scorers: list[Scorer]  # one for each part of the sitting
     tests: list[tuple[Exam, list[int]]]  # the items attempted, and the numbers right of them
     columns: dict[Form, Columns]  # an entry for each case, in that order
     index: Integers  # each scored examinee's case
@@ -36,10 +36,10 @@ class Cases:
 
 def score_cases(parts: Sequence[Part], scored: Flags, settings: Settings, skip: bool) -> Cases:
     tests: list[tuple[Exam, list[int]]] = []
-    wholes: list[Exam] = []  # for each of those, the test with nothing skipped
+    scorers, owners = [], []  # of each part, and of each of those tests
     index, done = np.zeros(len(scored), np.int32), 0
     for part in parts:
-        settings.check(part.exam)
+        scorers.append(Scorer(part.exam, settings))
         own = scored[part.rows]
         by_kind = part.blank if part.blank and len(part.blank) == len(part.exam.kinds) else []
         counts = [*by_kind, part.right] if skip else [part.right]
@@ -48,24 +48,20 @@ def score_cases(parts: Sequence[Part], scored: Flags, settings: Settings, skip: 
         done += len(distinct)
         for blanks, group in groupby(distinct, lambda case: case[:-1]):
             tests.append((_attempted(part.exam, blanks), [case[-1] for case in group]))
-            wholes.append(part.exam)
+            owners.append(scorers[-1])
     check_effort([(test, len(rights)) for test, rights in tests], settings)
-    columns: dict[Form, Columns] = {form: defaultdict(list) for form in FORMS}
-    for (test, rights), whole in zip(progress.track(tests, "Scoring"), wholes, strict=True):
-        standard = settings.standard_for(whole)
-        for form, found in scores(posterior_of(test, settings), rights, standard, FORMS).items():
+    # Every column is there even if nobody has a score.
+    columns: dict[Form, Columns] = {
+        form: {name: [] for name in found | scorers[0].constants(form)}
+        for form, found in scorers[0].scores([0], FORMS).items()
+    }
+    for (test, rights), scorer in zip(progress.track(tests, "Scoring"), owners, strict=True):
+        for form, found in scorer.scores(rights, FORMS, attempted=test).items():
             for name, column in found.items():
                 columns[form][name] += column
-            for name, value in constants(whole, settings, form).items():
+            for name, value in scorer.constants(form).items():
                 columns[form][name] += [value] * len(rights)
-    if not tests:  # nobody has a score, but the columns must still be there
-        exam = parts[0].exam
-        found_for_none = scores(
-            posterior_of(exam, settings), [0], settings.standard_for(exam), FORMS
-        )
-        for form, found in found_for_none.items():
-            columns[form] = {name: [] for name in found | constants(exam, settings, form)}
-    return Cases(tests, columns, index[scored])
+    return Cases(scorers, tests, columns, index[scored])
 
 
 def _attempted(exam: Exam, blanks: list[int]) -> Exam:

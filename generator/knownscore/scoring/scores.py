@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Unpack
 
+import numpy as np
 import pyarrow as pa
 
 from knownscore.errors import InputError
@@ -16,8 +17,6 @@ from knownscore.model.columns import (
     TEST_COLUMNS,
     Columns,
     Form,
-    constants,
-    pass_marks_of,
 )
 from knownscore.model.exam import Exam
 from knownscore.model.passing import PassMarks
@@ -28,6 +27,9 @@ from knownscore.reading.read import read_sitting
 from knownscore.reading.sitting import Sitting, sheet_notes, status_counts
 from knownscore.scoring.cases import Cases, score_cases
 from knownscore.table.build import field
+
+# An input column is renamed for one of these only where we write that column too.
+COMMON_HEADINGS = ("grade", "grade_scale", "pass_rule", "accepted")
 
 
 class ScoreOptions(SettingOptions, ReadingOptions):
@@ -80,15 +82,29 @@ class Scores:
 
     @cached_property
     def pass_marks(self) -> PassMarks | None:
-        return pass_marks_of(self.exam, self.settings)
+        return self.cases.scorers[0].pass_marks
 
     @cached_property
     def passed(self) -> Flags | None:
         """The verdicts of those scored. Whoever passes under either key passes."""
-        if not self.settings.standard:
+        if not self.settings.has_verdicts:
             return None
         passed: Flags = self.cases.of_examinees("passed", bool)
         return passed | self.original.of_examinees("passed", bool) if self.original else passed
+
+    @cached_property
+    def grades(self) -> Any:
+        """Those of the scored, or None. A pass under the original key alone gets the pass grade."""
+        if not self.settings.grades:
+            return None
+        lowest_passes = [scorer.grader.name(0) for scorer in self.cases.scorers if scorer.grader]
+        part = self.sitting.gathered(range(len(lowest_passes)))[self.sitting.scored]
+        is_raised = self.passed != self.cases.of_examinees("passed", bool)
+        return np.where(
+            is_raised,
+            np.array(lowest_passes, object)[part],
+            self.cases.of_examinees("grade", object),
+        )
 
     @cached_property
     def account(self) -> list[str]:
@@ -116,7 +132,10 @@ class Scores:
         for name, values in self._individual().items():
             ours[name] = pa.array(values).take(pa.array(scored.cumsum() - 1, mask=~scored))
         theirs = sheet.frame.columns if keep_types and sheet.frame is not None else sheet.columns
-        names = distinct_names(sheet.names, SCORE_COLUMNS + TEST_COLUMNS)
+        reserved = [
+            n for n in SCORE_COLUMNS + TEST_COLUMNS if n in ours or n not in COMMON_HEADINGS
+        ]
+        names = distinct_names(sheet.names, reserved)
         order = [name for name in SCORE_COLUMNS + TEST_COLUMNS if name in ours]
         fields = [pa.field(name, column.type) for name, column in zip(names, theirs, strict=True)]
         fields += [field(name, form).with_type(ours[name].type) for name in order]
@@ -124,8 +143,8 @@ class Scores:
 
     def _entries(self, form: Form) -> Columns:
         unscored = [
-            constants(part.exam, self.settings, form) | {"score_status": status.name}
-            for part in self.sitting.parts
+            scorer.constants(form) | {"score_status": status.name}
+            for scorer in self.cases.scorers
             for status in Status
         ]
         cases = self.cases.columns[form] | {"score_status": ["scored"] * self.cases.count}
@@ -145,6 +164,8 @@ class Scores:
         if self.original:
             found["passed"] = self.passed
             found["passed_original"] = self.original.of_examinees("passed", bool)
+            if self.grades is not None:
+                found["grade"] = self.grades
         return found
 
 
@@ -160,9 +181,17 @@ def score(data: Any, **options: Unpack[ScoreOptions]) -> Scores:
 
 def score_class(data: Any, options: ScoreOptions) -> Scores:
     settings = Settings.parse(options)
-    if "original_key" in options and not settings.standard:
+    if "original_key" in options and not settings.has_verdicts:
         raise InputError("--original-key decides who passes, so it needs --standard.")
+    if settings.pass_mark is not None and options.get("blanks") == "skip":
+        raise InputError(
+            "--pass-mark fixes the number right that passes, so it can't go with --blanks skip. "
+            "Give --standard instead, or use --blanks wrong."
+        )
     sitting = read_sitting(data, options)
+    for part in sitting.parts:
+        settings.check(part.exam)
+        settings.refuse_grade_as_standard(part.exam)
     skip, scored = options.get("blanks") == "skip", sitting.scored
     cases = score_cases(sitting.parts, scored, settings, skip)
     originals = [part.original for part in sitting.parts if part.original]

@@ -8,8 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from knownscore import progress
-from knownscore.model.columns import COLUMNS, Form, constants, posterior_of, scores
-from knownscore.model.exam import Exam
+from knownscore.model.columns import COLUMNS, Form, Scorer
 from knownscore.model.request import Request, TableOptions
 from knownscore.options import takes
 from knownscore.version import FORMAT_VERSION
@@ -30,26 +29,23 @@ def build_table(**options: Unpack[TableOptions]) -> pa.Table:
 
 def tabulate(request: Request, form: Form = "doubles") -> pa.Table:
     settings, batches = request.settings, []
-    exams: list[Exam] = []
+    fixed: list[dict[str, Any]] = []
     varying: dict[str, list[Any]] = defaultdict(list)
     for exam in progress.track(request.exams, "Computing"):
-        posterior, standard = posterior_of(exam, settings), settings.standard_for(exam)
-        found = scores(posterior, range(exam.items + 1), standard, [form], request.exact)
-        exams.append(exam)
+        scorer = Scorer(exam, settings)
+        found = scorer.scores(range(exam.items + 1), [form], request.exact)
+        fixed.append(scorer.constants(form))
         for name, column in found[form].items():
             varying[name] += column
         if len(varying["known"]) >= BATCH_CELLS or exam is request.exams[-1]:
-            batches.append(_batch(request, exams, varying, form))
-            exams, varying = [], defaultdict(list)
+            batches.append(_batch(fixed, varying, form))
+            fixed, varying = [], defaultdict(list)
     stamp = {"format_version": FORMAT_VERSION, "options": request.options}
     return pa.concat_tables(batches).replace_schema_metadata({METADATA_KEY: json.dumps(stamp)})
 
 
-def _batch(
-    request: Request, exams: list[Exam], varying: dict[str, list[Any]], form: Form
-) -> pa.Table:
-    fixed = [constants(exam, request.settings, form) for exam in exams]
-    owner = pa.array(np.repeat(np.arange(len(exams)), [exam.items + 1 for exam in exams]))
+def _batch(fixed: list[dict[str, Any]], varying: dict[str, list[Any]], form: Form) -> pa.Table:
+    owner = pa.array(np.repeat(np.arange(len(fixed)), [row["n_items"] + 1 for row in fixed]))
     fields = [field(name, form) for name in COLUMNS if name in varying or name in fixed[0]]
     columns = [
         pa.array(varying[each.name], each.type)
@@ -61,7 +57,10 @@ def _batch(
 
 
 def field(name: str, form: Form) -> pa.Field:
+    is_rounded = form != "doubles" and COLUMNS[name].type == "double"
+    return decimal_field(name) if is_rounded else pa.field(name, COLUMNS[name].type)
+
+
+def decimal_field(name: str) -> pa.Field:
     """Rounded decimals are text, marked so that a spreadsheet still gets numbers."""
-    if form != "doubles" and COLUMNS[name].type == "double":
-        return pa.field(name, pa.string(), metadata={"decimal": "true"})
-    return pa.field(name, COLUMNS[name].type)
+    return pa.field(name, pa.string(), metadata={"decimal": "true"})

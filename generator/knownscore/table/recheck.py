@@ -1,23 +1,39 @@
-"""The second derivation: the paper's own sum, in mpmath's interval arithmetic.
+"""The second derivation: the paper's own sum, in mpmath.
 
-Nothing here comes from the model. Every term is scaled to an integer and the precision is made
-to hold it, so each interval has zero width and each digit is certain.
+Nothing here comes from the model. Every term is scaled to an integer, and mpmath's low-level
+functions, given no precision, add and multiply without rounding. So each digit is certain.
 """
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import mpmath
-from mpmath.ctx_iv import MPIntervalContext
+from mpmath.libmp import from_int, mpf_add, mpf_mul, mpf_sum, to_int
 
 if TYPE_CHECKING:  # only for what was asked: none of its arithmetic is used
     from knownscore.model.settings import Settings
+
+
+class Row(NamedTuple):
+    """One number right, exactly."""
+
+    mean: Fraction
+    variance: Fraction
+    classical: Fraction
+    total: int
+    below: Callable[[int], int]  # k ↦ the share of the total where K < k
+
+    def meets(self, standard: Fraction, rule: str) -> bool:
+        if rule == "classical":
+            return self.classical >= standard
+        is_likely = 2 * self.below(math.ceil(standard)) <= self.total
+        return self.mean >= standard or (rule == "likely" and is_likely)
 
 
 def expected_rows(
@@ -25,66 +41,128 @@ def expected_rows(
 ) -> list[dict[str, Any]]:
     """The columns for x = 0..n, of a test with so many items at each chance of a right guess."""
     guesses = [guess for guess, count in kinds for _ in range(count)]
-    n, lucky, iv = len(guesses), sum(guesses), MPIntervalContext()
-    prior, standard = _prior(n, settings), None
-    if asked := settings.standard:
-        standard = asked.amount * n / 100 if asked.is_percentage else asked.amount
-    size = sum(2 + n.bit_length() + guess.denominator.bit_length() for guess in guesses)
-    iv.prec = max(prior).bit_length() + size + 128
-    whole_numbers = [iv.mpf(k) for k in range(n + 1)]
-    rows = []
-    for x, terms in enumerate(_terms(guesses, [iv.mpf(weight) for weight in prior], iv)):
-        at_most = list(accumulate(terms))
-        weighted = [k * term for k, term in zip(whole_numbers, terms, strict=False)]
-        squared = [k * term for k, term in zip(whole_numbers, weighted, strict=False)]
-        total, first, second = map(_certain, (at_most[-1], sum(weighted), sum(squared)))
-        mean = Fraction(first, total)
+    is_one_in = len(kinds) == 1 and guesses[0].numerator == 1 and guesses[0] > Fraction(1, 2**31)
+    rows = list(_rows(guesses, _prior(len(guesses), settings)))
+    found = []
+    for x, row in enumerate(rows):
         low, high = (
-            bisect_left(at_most, total * share, key=lambda each: Fraction(_certain(each)))
+            bisect_left(range(1, x + 2), math.ceil(row.total * share), key=row.below)
             for share in ((1 - settings.level) / 2, (1 + settings.level) / 2)
         )
-        row: dict[str, Any] = {
-            "n_choices": guesses[0].denominator
-            if lucky * guesses[0].denominator == n and len(kinds) == 1
-            else None,
+        cells: dict[str, Any] = {
+            "n_choices": guesses[0].denominator if is_one_in else None,
             "prior": settings.prior.spec,
             "level": float(settings.level),
-            "known": first / total,
-            "known_rounded": _half_up(mean, settings.digits),
-            "known_sd": math.sqrt((second * total - first * first) / (total * total)),
+            "known": float(row.mean),
+            "known_rounded": _half_up(row.mean, settings.digits),
+            "known_sd": math.sqrt(row.variance),
             "known_low": low,
             "known_high": high,
-            "formula_score": float((x - lucky) / (1 - Fraction(lucky, n))),
+            "formula_score": float(row.classical),
         }
         if exact:
-            top, bottom = (format(Decimal(part), "f") for part in mean.as_integer_ratio())
-            row["known_exact"] = f"{top}/{bottom}".removesuffix("/1")
-        if standard is not None:
-            short = at_most[: math.ceil(standard)]
-            row["passed"] = mean >= standard
-            row["p_meets_standard"] = (total - (_certain(short[-1]) if short else 0)) / total
-        rows.append(row)
-    if standard is not None:
-        mark = next((x for x, row in enumerate(rows) if row["passed"]), None)
-        rows = [row | {"pass_mark": mark, "standard": float(standard)} for row in rows]
-    return rows
+            top, bottom = (format(Decimal(part), "f") for part in row.mean.as_integer_ratio())
+            cells["known_exact"] = f"{top}/{bottom}".removesuffix("/1")
+        found.append(cells)
+    if settings.has_verdicts:
+        found = [a | b for a, b in zip(found, _verdicts(rows, settings), strict=True)]
+    return found
 
 
-def _terms(guesses: Sequence[Fraction], prior: list[Any], iv: Any) -> Iterator[list[Any]]:
+def _verdicts(rows: list[Row], settings: "Settings") -> list[dict[str, Any]]:
+    """Each row is judged on its own, and the pass mark is read off afterwards."""
+    rule, mark, n = settings.pass_rule, settings.pass_mark, len(rows) - 1
+    scores = [max(row.classical, Fraction(0)) if rule == "classical" else row.mean for row in rows]
+    if mark is None:
+        standard = _in_items(settings.standard, n)
+        passed = [row.meets(standard, rule) for row in rows]
+    else:
+        standard, passed = scores[mark], [x >= mark for x in range(n + 1)]
+    found: list[dict[str, Any]] = [
+        {
+            "standard": float(standard),
+            "pass_mark": passed.index(True) if any(passed) else None,
+            "passed": verdict,
+            "p_meets_standard": (row.total - row.below(math.ceil(standard))) / row.total,
+            "pass_rule": rule if mark is None else "mark",
+        }
+        for row, verdict in zip(rows, passed, strict=True)
+    ]
+    if scale := settings.options.get("grades"):
+        step = settings.options.get("grade_step")
+        for cells, row, score in zip(found, rows, scores, strict=True):
+            cells["grade_scale"] = f"{scale} by {step}" if step else scale
+            if step:
+                cells["grade"] = _scale_grade(
+                    str(scale), Fraction(step), score, standard, scores[n], cells["passed"]
+                )
+            else:
+                cells["grade"] = _band(row, settings.grades, rule, n)
+    return found
+
+
+def _in_items(standard: Any, n: int) -> Fraction:
+    return Fraction(standard.amount * n / 100 if standard.is_percentage else standard.amount)
+
+
+def _scale_grade(
+    scale: str, step: Fraction, score: Fraction, standard: Fraction, perfect: Fraction, passed: bool
+) -> str:
+    lowest, passing, highest = map(Fraction, scale.split(","))
+    if score <= standard:
+        line = lowest + (passing - lowest) * score / standard
+    else:
+        line = highest - (highest - passing) * (perfect - score) / (perfect - standard)
+    better = step if highest > lowest else -step
+    under = lowest + better * ((line - lowest) // better)
+    grade = under if abs(line - under) < step / 2 else under + better
+    if passed != ((grade - passing) * better >= 0):
+        grade = passing if passed else passing - better
+    return _half_up(grade, len(scale.split(",")[0].partition(".")[2]))
+
+
+def _band(row: Row, bands: Any, rule: str, n: int) -> str:
+    met = [row.meets(_in_items(each, n), rule) for each in bands.standards]
+    return str(bands.names[[*met, True].index(True)])
+
+
+def _rows(guesses: Sequence[Fraction], prior: list[int]) -> Iterator[Row]:
+    n, lucky = len(guesses), sum(guesses)
+    for x, terms in enumerate(_terms(guesses, prior)):
+        # With P(k) the running sums of the terms, Σ (x + 1 − k)·term(k) is Σ P(k), and so on.
+        at_most = _running(terms)
+        twice = _running(at_most)
+        total, once, again = map(to_int, (at_most[-1], twice[-1], mpf_sum(twice)))
+        gap = Fraction(once, total)  # the mean of x + 1 − K
+        variance = Fraction(2 * again - once, total) - gap**2
+
+        def below(k: int, sums: list[Any] = at_most) -> int:
+            return int(to_int(sums[min(k, len(sums)) - 1])) if k > 0 else 0
+
+        yield Row(x + 1 - gap, variance, (x - lucky) / (1 - Fraction(lucky, n)), total, below)
+
+
+def _running(terms: Iterable[Any]) -> list[Any]:
+    return list(accumulate(terms, mpf_add))
+
+
+def _terms(guesses: Sequence[Fraction], prior: list[int]) -> Iterator[Iterable[Any]]:
     """For each x, prior(k)·P(x | k) for k = 0..x, up to a factor that is the same for every k."""
     n = len(guesses)
     if len(set(guesses)) > 1:
         # Each set of k known items has 1 / C(n, k) of the prior.
-        shares = [p * (math.factorial(k) * math.factorial(n - k)) for k, p in enumerate(prior)]
+        shares = [
+            from_int(p * math.factorial(k) * math.factorial(n - k)) for k, p in enumerate(prior)
+        ]
         for coefficients in _expand(guesses):
-            yield [share * each for share, each in zip(shares, coefficients, strict=False)]
+            yield map(mpf_mul, shares, map(from_int, coefficients))
         return
     a, b = guesses[0].as_integer_ratio()
-    scaled = [weight * iv.mpf(b**k) for k, weight in enumerate(prior)]
-    ways: list[int] = []  # C(n − k, x − k)·a^(x − k)
+    terms: list[int] = []  # prior(k)·b^k·C(n − k, x − k)·a^(x − k)
     for x in range(n + 1):
-        ways = [each * a * (n - x + 1) // (x - k) for k, each in enumerate(ways)] + [1]
-        yield [weight * each for weight, each in zip(scaled, ways, strict=False)]
+        terms = [each * (a * (n - x + 1)) // (x - k) for k, each in enumerate(terms)]
+        terms.append(prior[x] * b**x)
+        yield map(from_int, terms)
 
 
 def _expand(guesses: Sequence[Fraction]) -> list[list[int]]:
@@ -156,12 +234,6 @@ def _logit_normal(n: int, mu: Fraction, sigma: Fraction, places: int) -> list[in
         weights = [(one + other) / 2 for one, other in zip(weights, weights[::-1], strict=True)]
     unit = min(weights) * mp.mpf(10) ** -places
     return [int(weight / unit) for weight in weights]
-
-
-def _certain(interval: Any) -> int:
-    if interval.a != interval.b:
-        raise ArithmeticError("An interval has width, so the recheck's precision is too low.")
-    return int(interval)
 
 
 def _half_up(value: Fraction, digits: int) -> str:

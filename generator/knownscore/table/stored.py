@@ -3,6 +3,7 @@
 import json
 import os
 from collections import Counter
+from contextlib import suppress
 from importlib import resources
 from typing import Any
 
@@ -14,7 +15,8 @@ from knownscore.files.read_file import read_bytes
 from knownscore.files.read_frame import read_parquet
 from knownscore.model.columns import COLUMNS
 from knownscore.model.request import Request
-from knownscore.table.build import METADATA_KEY
+from knownscore.model.settings import RULES
+from knownscore.table.build import METADATA_KEY, tabulate
 from knownscore.version import FORMAT_VERSION
 
 _REMEDY = "`knownscore table -o FILE.parquet` writes one."
@@ -58,7 +60,8 @@ def request_of(table: pa.Table) -> Request:
     options: Any = _stamp(table).get("options") or _inferred_options(table)
     try:
         options["exact"] = "known_exact" in table.column_names
-        return Request.parse(options)
+        options.setdefault("pass_rule", "score")  # the only rule before tables named theirs
+        return Request.parse(options, is_stored=True)
     except (InputError, TypeError) as error:
         reason = error.args[0]
         raise InputError(f"The table describes no test that can be scored. {reason}") from None
@@ -84,19 +87,39 @@ def _inferred_options(table: pa.Table) -> dict[str, Any]:
     tests = tests or [(n or 0, str(p)) for n, p in sizes]
     guesses = sorted({guess for _, guess in tests})
     options: dict[str, Any] = {"items": [n for n, _ in tests]}
-    if all(guess.startswith("1/") for guess in guesses):
+    if guesses[1:] and all(guess.startswith("1/") for guess in guesses):
         options["choices"] = [guess[2:] for guess in guesses]
     else:
         guess = usual([guess for _, guess in tests])
         options["mix" if "x" in guess else "guess"] = guess
-    if "standard" in table.column_names:
+    if "pass_rule" in table.column_names:
+        options["pass_rule"] = usual(cells("pass_rule"))
+    if "grade_scale" in table.column_names:
+        options["grades"] = scale = str(usual(cells("grade_scale")))
+        if "=" not in scale:
+            options["grades"], _, options["grade_step"] = scale.partition(" by ")
+    if options.get("pass_rule") == "mark":
+        options["pass_mark"] = usual(cells("pass_mark"))
+    elif "standard" in table.column_names:
         pairs = list(zip(cells("standard"), cells("n_items"), strict=True))
         counts = Counter(f"{s or 0:.12g}" for s, _ in pairs)
         shares = Counter(f"{100 * (s or 0) / (n or 1):.12g}%" for s, n in pairs)
         options["standard"] = (counts + shares).most_common(1)[0][0]
     digits = usual([len(str(text).partition(".")[2]) for text in cells("known_rounded")])
-    return options | {
-        "prior": usual(cells("prior")),
-        "level": usual(cells("level")),
-        "digits": digits,
-    }
+    options |= {"prior": usual(cells("prior")), "level": usual(cells("level")), "digits": digits}
+    return (
+        options | {"pass_rule": _rule_beside_mark(table, options)}
+        if "pass_mark" in options
+        else options
+    )
+
+
+def _rule_beside_mark(table: pa.Table, options: Any) -> str:
+    """A fixed pass mark leaves the rule to show only in the standard and the grades."""
+    names = [name for name in ("standard", "grade") if name in table.column_names]
+    for rule in RULES:
+        with suppress(InputError):
+            fresh = tabulate(Request.parse(options | {"pass_rule": rule}))
+            if fresh.select(names).equals(table.select(names)):
+                return rule
+    return RULES[0]

@@ -57,6 +57,8 @@ def verify(table: pa.Table | str | os.PathLike[str] | None = None) -> Verificati
     for exam in progress.track(request.exams, "Rechecking"):
         for x, expected in enumerate(expected_rows(exam.kinds, request.settings, request.exact)):
             place = (exam.items, exam.guess, x)
+            if "pass_rule" not in stored.column_names and request.settings.pass_rule == "score":
+                expected.pop("pass_rule", None)
             problems = _problems(rows.pop(place, []), expected)
             differences += [Difference(*place, *problem) for problem in problems]
     differences += [Difference(n, p, x, None, "doesn't belong in the table") for n, p, x in rows]

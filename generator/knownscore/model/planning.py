@@ -1,0 +1,196 @@
+"""How often a test's verdict is wrong about the subject, and the shortest test that is good enough.
+
+Someone who knows a share θ of the subject gets each item right with chance θ + (1 − θ)·p.
+"""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from fractions import Fraction
+from math import exp, lgamma, log, sqrt
+from typing import Annotated, NamedTuple
+
+from knownscore import limits, progress
+from knownscore.errors import InputError, quote
+from knownscore.model.columns import posterior_of
+from knownscore.model.exam import Exam, parse_exams
+from knownscore.model.passing import pass_mark, standard_of
+from knownscore.model.request import check_effort
+from knownscore.model.settings import PassOptions, Settings
+from knownscore.model.standards import Standard
+from knownscore.model.uniform import at_most
+from knownscore.options import ExamOptions, Help, Number
+
+LOOK_AHEAD = 30  # lengths past the shortest that are checked for being worse
+FLOAT_ERROR = 1e-7  # more than any chance from `bulk` is off by
+
+
+class PlanOptions(PassOptions, ExamOptions, total=False):
+    margin: Annotated[
+        Number, Help("M", "How far from the standard a verdict must be right; default 10%.")
+    ]
+    risk: Annotated[Number, Help("R", "How often it may be wrong there; default 10%.")]
+
+
+class Design(NamedTuple):
+    """One test, with the chances of a wrong verdict at a margin from its standard."""
+
+    exam: Exam
+    standard: Fraction
+    mark: int | None
+    false_pass: Fraction
+    false_fail: Fraction
+
+
+@dataclass(frozen=True)
+class Planner:
+    settings: Settings
+    margin: Fraction
+    risk: Fraction
+
+    @classmethod
+    def parse(cls, options: PlanOptions) -> "Planner":
+        settings = Settings.parse({**options})  # type: ignore[typeddict-item]
+        if not settings.has_verdicts:
+            raise InputError("A plan needs to know who should pass. Add --standard 50%, say.")
+        margin, risk = options.get("margin", "10%"), options.get("risk", "10%")
+        return cls(settings, _share(margin, "--margin"), _share(risk, "--risk"))
+
+    def design(self, exam: Exam) -> Design:
+        standard, mark = self._mark(exam)
+        weak, able = self._shares(standard / exam.items)
+        false_pass, true_pass = (chance_to_pass(exam, mark, share) for share in (weak, able))
+        return Design(exam, standard, mark, false_pass, 1 - true_pass)
+
+    def shortest(self, guess: Fraction) -> Design:
+        standard, most = self.settings.standard, self.settings.prior.most_items.most
+        if not standard or not standard.is_percentage:
+            raise InputError(
+                "To find the shortest test, give --standard as a percentage, such as 50%. "
+                "Or name the lengths to compare, with --items."
+            )
+        weak, able = (
+            float(each + (1 - each) * guess) for each in self._shares(standard.in_items(1))
+        )
+
+        def could_do(n: int) -> bool:
+            """No pass mark makes both errors together less than the two curves' overlap."""
+            one, other = bulk(n, weak), bulk(n, able)
+            overlap = sum(min(chance, other.get(x, 0)) for x, chance in one.items())
+            return overlap <= 2 * self.risk + FLOAT_ERROR
+
+        # A longer test never has more overlap, so every shorter one is ruled out by bisection.
+        tried = 0
+        for n in range(bisect_left(range(most + 1), True, 1, key=could_do), most + 1):
+            tried += n if self.settings.prior.most_items is limits.ITEMS else n * n // 10
+            limits.PLAN_SEARCH.check(tried)
+            if self.is_within(Exam.plain(n, guess)):
+                return self.design(Exam.plain(n, guess))
+        raise InputError(
+            f"That would take more than {most:,} items, the longest test that can be scored. "
+            "Widen --margin, or allow a greater --risk."
+        )
+
+    def worse_though_longer(self, shortest: Exam) -> list[int]:
+        """A pass mark is a whole number, so the risks don't fall steadily with the length."""
+        (guess, n), most = shortest.kinds[0], self.settings.prior.most_items.most
+        lengths = range(n + 1, min(n + LOOK_AHEAD, most) + 1)
+        return [n for n in lengths if not self.is_within(Exam.plain(n, guess))]
+
+    def is_within(self, exam: Exam) -> bool:
+        """Are both risks within the one allowed? Floats settle it unless it is close."""
+        standard, mark = self._mark(exam)
+        weak, able = self._shares(standard / exam.items)
+        worst = max(
+            rough_chance(exam, mark, float(weak)), 1 - rough_chance(exam, mark, float(able))
+        )
+        if abs(worst - self.risk) > FLOAT_ERROR:
+            return worst < self.risk
+        found = self.design(exam)
+        return max(found.false_pass, found.false_fail) <= self.risk
+
+    def _mark(self, exam: Exam) -> tuple[Fraction, int | None]:
+        posterior = posterior_of(exam, self.settings)
+        standard = standard_of(posterior) or Fraction(0)
+        return standard, pass_mark(posterior, standard)
+
+    def _shares(self, standard: Fraction) -> tuple[Fraction, Fraction]:
+        if not self.margin <= standard <= 1 - self.margin:
+            raise InputError(
+                "The standard lies within --margin of knowing nothing or everything, so nobody is "
+                "that far from it on one side. Narrow the margin, or change --standard."
+            )
+        return standard - self.margin, standard + self.margin
+
+
+class Plan(NamedTuple):
+    planner: Planner
+    designs: list[Design]
+    is_search: bool  # each design is the shortest test for its kind of item
+
+    @classmethod
+    def make(cls, options: PlanOptions) -> "Plan":
+        planner, is_search = Planner.parse(options), not options.keys() & {"items", "mix"}
+        exams = parse_exams({**options, "items": 1} if is_search else options)  # type: ignore[typeddict-unknown-key]
+        limits.TESTS_IN_PLAN.check(len(exams))
+        if is_search:
+            guesses = [exam.kinds[0][0] for exam in exams]
+            return cls(
+                planner, list(map(planner.shortest, progress.track(guesses, "Searching"))), True
+            )
+        planner.settings.check(exams[-1])
+        planner.settings.refuse_grade_as_standard(exams[-1])
+        check_effort([(exam, 1) for exam in exams], planner.settings)
+        # The exact sums take a step for each item, on integers that grow with each. The share known
+        # is a short fraction, except under a fixed pass mark, where it is a score.
+        fixed = planner.settings.pass_mark is not None
+        limits.WORK.check(
+            sum(e.items**2 * (1 + e.bits**2 / 300 if fixed else 1) for e in exams) / 1e8
+        )
+        return cls(planner, list(map(planner.design, progress.track(exams, "Computing"))), False)
+
+
+def _share(value: Number, option: str) -> Fraction:
+    share = Standard.parse(value, option, "10%").in_items(1)
+    if not 0 < share <= Fraction(1, 2) or (share * 10**4).denominator != 1:
+        raise InputError(
+            f"{option} can't be {quote(value)}. Give a percentage from 0.01% to 50%, such as 10%."
+        )
+    return share
+
+
+def chance_to_pass(exam: Exam, mark: int | None, share: Fraction) -> Fraction:
+    if mark is None or mark == 0 or share == 1:
+        return Fraction(mark is not None)
+    chances = [(share + (1 - share) * guess, count) for guess, count in exam.kinds]
+    if not exam.is_mix:
+        ((chance, n),) = chances
+        return 1 - Fraction(at_most(mark - 1, n, chance), chance.denominator**n)
+    failing, total = [1] + [0] * (mark - 1), 1  # the ways to each number right under the mark
+    for chance, count in chances:
+        right, ways = chance.as_integer_ratio()
+        for _ in range(count):
+            failing = [
+                same * (ways - right) + fewer * right
+                for same, fewer in zip(failing, [0, *failing], strict=False)
+            ]
+        total *= ways**count
+    return 1 - Fraction(sum(failing), total)
+
+
+def rough_chance(exam: Exam, mark: int | None, share: float) -> float:
+    """The same in floats, for a search or a plot."""
+    if exam.is_mix or mark is None:
+        return float(chance_to_pass(exam, mark, Fraction(share).limit_denominator(1000)))
+    chances = bulk(exam.items, share + (1 - share) * float(exam.kinds[0][0]))
+    return sum(chance for x, chance in chances.items() if x >= mark)
+
+
+def bulk(n: int, p: float) -> dict[int, float]:
+    """The binomial probabilities, but for tails too small to matter."""
+    if p >= 1:
+        return {n: 1.0}
+    reach, whole = 8 * sqrt(n * p * (1 - p)) + 20, lgamma(n + 1)
+    return {
+        x: exp(whole - lgamma(x + 1) - lgamma(n - x + 1) + x * log(p) + (n - x) * log(1 - p))
+        for x in range(max(int(n * p - reach), 0), min(int(n * p + reach), n) + 1)
+    }
