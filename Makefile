@@ -62,9 +62,10 @@ bench: $(VENV)/has-test ## Time each job beside the float code that it replaces
 	$(RUN) -m compileall -q generator  # as pip does for every peer
 	$(RUN) benchmarks/speed.py
 
-simulate: $(VENV)/has-package ## Measure the intervals' coverage and the score's error (minutes)
+simulate: $(VENV)/has-package ## Measure the intervals, the score's error and the key checks (minutes)
 	$(RUN) benchmarks/interval_coverage.py
 	$(RUN) benchmarks/score_error.py
+	$(RUN) benchmarks/key_checks.py
 
 pins: ## Pin the newest versions in constraints.txt (needs uv)
 	uv pip compile --quiet --upgrade --all-extras --universal --python-version 3.11 \

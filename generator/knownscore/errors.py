@@ -43,12 +43,12 @@ def for_python(message: str) -> str:
     return re.sub(_MENTION, keyword, message)
 
 
-def quote(value: object) -> str:
+def quote(value: object, longest: int = 60) -> str:
     """A user's value for a message: short, on one line, and harmless to a terminal."""
     if isinstance(value, int) and abs(value) > 10**50:
         return "a huge number"  # Python refuses to print the longest integers
     text = str(value)
-    return repr(text if len(text) <= 60 else text[:57] + "...")
+    return repr(text if len(text) <= longest else text[: longest - 3] + "...")
 
 
 def listing(words: Iterable[str], most: int = 12) -> str:

@@ -42,7 +42,7 @@ PLAN_SEARCH = Limit(
 VERIFY_TERMS = Limit(1_000_000, "terms for verify (the sum of x + 1 over the rows)")
 
 FILE = Limit(400, "megabytes of text in a file", "Remove unused columns, or split the file.")
-WORKBOOK = Limit(600, "megabytes in an unpacked workbook", "Save the sheet as CSV.")
+UNPACKED = Limit(600, "megabytes in a workbook or Parquet file, unpacked", "Remove unused columns.")
 WORKBOOK_CELLS = Limit(15_000_000, "cells in a worksheet", "Save the sheet as CSV.")
 COLUMNS = Limit(25_000, "columns in a file")
 FILE_CELLS = Limit(160_000_000, "cells in a file", "Remove unused columns, or split the file.")
@@ -52,6 +52,11 @@ EXAMINEES_WITH_ANSWERS = Limit(500_000, "examinees with answers", _SPLIT)
 EXAMINEES_SKIPPING = Limit(
     50_000, "examinees in a mix of over 100 items with --blanks skip", _SPLIT
 )
+ANSWERS = Limit(160_000_000, "answers or marks (examinees times items)", _SPLIT)
+IRREGULAR_STRINGS = Limit(10_000_000, "answers in strings with brackets or separators", _SPLIT)
+VERSIONS = Limit(26, "versions of a test")
+LENGTHS = Limit(1_000, "different lengths in --items-column", _SPLIT)
+KEY_CELLS = Limit(2_000_000, "cells in a key", "Put the key in a file of its own.")
 DISTINCT_VALUES = Limit(1_000_000, "different values in a score column", "Round the points.")
 CHARACTERS_IN_TITLE = Limit(100, "characters in --title")
 ROWS_IN_JSON = Limit(1_000_000, "rows in JSON", _DATA)

@@ -4,7 +4,7 @@ The settings that shape a table are in model/settings.py, beside the code that r
 """
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import wraps
@@ -47,6 +47,17 @@ class ReadingOptions(ExamOptions, total=False):
     blank_column: Annotated[str, Help("NAME", "The column of numbers left blank.")]
     blank_code: Annotated[Markers, Help("TEXT", "Another marker for a blank answer.", True)]
     absent: Annotated[Markers, Help("TEXT", "Another marker for an absence.", True)]
+    version_column: Annotated[str, Help("NAME", "The column of versions, for a shuffled test.")]
+    marks: Annotated[
+        str | Sequence[str],
+        Help("NAMES", "The columns of 0 and 1, one to an item: 'Q*' or Q1:Q40."),
+    ]
+    items_column: Annotated[str, Help("NAME", "The column with each row's number of items.")]
+    repeats: Annotated[str, Help("best|last|all", "Which attempt counts where an id repeats.")]
+    rows: Annotated[
+        Wholes, Help("ROWS", "The examinees' rows, as a spreadsheet numbers them: 2-26,28.")
+    ]
+    accept: Annotated[Markers, Help("CHECK", "Go on, though this check would stop the run.", True)]
     sheet: Annotated[str, Help("NAME", "The workbook's sheet.")]
     encoding: Annotated[str, Help("NAME", "For text in another encoding, such as cp1251.")]
 

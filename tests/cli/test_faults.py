@@ -216,7 +216,7 @@ def test_random_options_give_a_score_or_a_refusal(name, text):
 
 @settings(max_examples=400)
 @given(
-    st.sampled_from(sorted(path.name for path in INPUTS.iterdir())),
+    st.sampled_from(sorted(path.name for path in INPUTS.glob("*.*"))),
     st.lists(
         st.tuples(
             st.integers(0, 9999),

@@ -131,7 +131,9 @@ def test_a_student_is_kept_whatever_their_name(run, write, name, first):
 )
 def test_a_last_student_without_an_id_is_kept(run, write, last):
     assert len(run(SCORE, write(f"name,correct\nA,5\nB,15\n{last}\n")).rows) == 3
-    assert len(run(SCORE, write(f"id,name,correct\n1,A,5\n2,B,15\n,{last}\n")).rows) == 3
+    path = write(f"id,name,correct\n1,A,5\n2,B,15\n,{last}\n")
+    run(SCORE, path).refuses("Row 4", "--accept odd-row")
+    assert len(run(f"{SCORE} --accept odd-row", path).rows) == 3
 
 
 @pytest.mark.parametrize(
@@ -163,7 +165,7 @@ def test_a_last_student_without_an_id_is_kept(run, write, last):
         ("id,Score 25 pts\n1,15\n", ["--out-of 25"]),
         ("id,Score (of 25)\n1,15\n", ["--out-of 25"]),
         ("name,status,score\nA,Present,0\nB,Absent,0\n", ["Row 3", "'Absent'"]),
-        ("name,score,,\nA,15,,\n,,,\nband,score,count,share\nhigh,15,1,1\n", ["Row 4"]),
+        ("name,score,,\nA,15,,\n,,,\nband,score,count,share\nhigh,15,1,1\n", ["Row 5", "--rows 2"]),
         ("id,name,mark\n1,A,15\n2,B,3\n3,C,4\n\nband,score,n\nhigh,15,1\n", ["--column"]),
         ('id,name,score\n1,"A,15\n2,B,12\n3,"C,9\n4,D,1\n', ["Row 2", "quotation mark"]),
         ('name,set,score\nA,x,15\nB,",12\nC,",9\n', ["Row 3", "quotation mark"]),
@@ -201,11 +203,10 @@ def test_someone_absent_without_an_id_is_kept(run, write):
     assert len(run(SCORE, write("Learner,id,score\nA,1,15\nB,,\n")).rows) == 2
 
 
-def test_doubtful_rows_are_kept_and_pointed_out(run, write):
-    outcome = run(SCORE, write("name,score\nA,15\n,7\nB,13\n\nBoundaries,\nPass,10\n"))
-    assert outcome.column("n_correct") == ["15", "7", "13", "", "10"]
-    assert "is empty: row 3" in outcome.err
-    assert "from row 6 ('Boundaries')" in outcome.err
+def test_someone_amid_the_class_who_forgot_an_id_is_kept_and_pointed_out(run, write):
+    outcome = run(SCORE, write("id,name,score\n1,A,15\n,B,7\n3,C,13\n"))
+    assert outcome.column("n_correct") == ["15", "7", "13"]
+    assert "Without an id in column 'id': row 3" in outcome.err
 
 
 def test_a_remark_that_names_the_column_is_no_header(run, write):

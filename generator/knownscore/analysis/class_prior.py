@@ -15,7 +15,7 @@ from knownscore.model.exam import Exam
 from knownscore.model.priors import LogitNormalPrior
 from knownscore.scoring.cases import Cases
 from knownscore.stats.fits import climb
-from knownscore.stats.sample import Floats
+from knownscore.stats.sample import Floats, dot
 
 MOST_TERMS = 20_000_000  # in the likelihoods of all the distinct tests that examinees attempted
 BETA_RANGE, LEAST_SIGMA = (0.01, 10_000), 0.01
@@ -34,7 +34,9 @@ def fit_priors(cases: Cases, exam: Exam) -> list[FittedPrior]:
     log_ways = gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
 
     def log_likelihood(weights: Floats) -> float:
-        return float(counts @ np.log(np.maximum(likelihoods @ weights / weights.sum(), 1e-300)))
+        return float(
+            dot(np.log(np.maximum(dot(likelihoods, weights) / weights.sum(), 1e-300)), counts)
+        )
 
     def beta(a: float, b: float) -> float:
         logs = log_ways + gammaln(a + k) + gammaln(b + n - k)
@@ -46,7 +48,7 @@ def fit_priors(cases: Cases, exam: Exam) -> list[FittedPrior]:
         masses, z = np.exp(-((offsets / sigma) ** 2) / 2), mu + offsets
         inner = np.abs(z) < 30  # beyond it, nothing or everything is known
         logs = log_ways[:, None] + np.outer(k, z[inner]) + n * log_expit(-z[inner])
-        weights = np.exp(logs) @ masses[inner]
+        weights = dot(np.exp(logs), masses[inner])
         weights[[0, -1]] += masses[~inner & (z < 0)].sum(), masses[~inner & (z > 0)].sum()
         return log_likelihood(weights)
 

@@ -1,6 +1,8 @@
 """The figures of a report, as its JSON has them. docs/report.md says what each key means."""
 
-from typing import Any, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
+
+from knownscore.scoring.correction import Correction
 
 
 class Interval(TypedDict):
@@ -47,11 +49,30 @@ class ItemFigures(WrongChoices):
     key: str
     counts: dict[str, int]
     blank: int
+    examinees: int
     share_right: float
     item_total_correlation: float | None
     p_adjusted: float | None
     suggested_key: str | None
     flags: list[str]
+
+
+class Concern(TypedDict):
+    item: str
+    reason: Literal["suspect_key", "unanswered", "below_chance", "low_correlation"]
+
+
+class Borderline(TypedDict):
+    """Each offset is in items right, from the examinee's own pass mark."""
+
+    would_pass: list[dict[str, int]]  # each with its `offset` and how many have `passed`
+    near: int | None  # within one standard error of measurement of the line
+    near_passed: int | None
+
+
+class WhatIf(TypedDict):
+    known: float
+    passed: int | None
 
 
 class Figures(TypedDict):
@@ -66,6 +87,12 @@ class Figures(TypedDict):
     comparisons: list[Difference]
     items: list[ItemFigures]
     kr20: float | None
+    sem: float | None
+    borderline: Borderline | None
+    grades: dict[str, int]
+    correction: Correction | None
+    look_first: list[Concern]
+    what_if: dict[str, WhatIf]
 
 
 def within(low: float | None, high: float | None, least: float, most: float) -> Interval:

@@ -14,7 +14,7 @@ from knownscore.reading.sheet import Sheet
 from knownscore.stats import Beta, chance_best, compare, holm
 from knownscore.stats.sample import Floats, Resampling, Sample
 
-MOST_PAIRED = 30  # past this many groups, each is compared with the rest instead
+MOST_PAIRED = 5  # past this many groups, each is compared with the rest instead
 NO_GROUP, THE_REST = "(empty)", "(the rest)"
 
 
@@ -37,10 +37,8 @@ class Groups:
     def draws(self) -> float:
         """The work in one resample of every comparison."""
         sizes, whole = [sample.size for sample in self.samples], self._whole
-        own = 2 * sum(sample.draws(sample.size) for sample in self.samples)
-        return own + sum(
-            whole.draws(sizes[i])
-            + (2 * whole.draws(whole.size) if j is None else whole.draws(sizes[j]))
+        return sum(
+            whole.draws(sizes[i]) + whole.draws(whole.size if j is None else sizes[j])
             for i, j in self._pairs()
         )
 

@@ -4,20 +4,26 @@ import json
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Unpack
 
+import numpy as np
+
 from knownscore import limits, progress
 from knownscore.analysis.class_prior import fit_priors
 from knownscore.analysis.figures import Figures, Statistic, within
 from knownscore.analysis.groups import Groups
-from knownscore.analysis.items import analyse_items, kr20
+from knownscore.analysis.items import analyse_items, look_first, pooled_items, reliability, what_if
+from knownscore.analysis.verdicts import borderline, grade_counts
 from knownscore.errors import InputError
 from knownscore.files.read_file import Origin
 from knownscore.model.settings import Settings
 from knownscore.options import AnalysisOptions, takes
-from knownscore.reading.cells import Flags
+from knownscore.reading.cells import Flags, Integers
+from knownscore.reading.checks import accepted
 from knownscore.reading.headings import find_column
-from knownscore.reading.score_column import read_points
+from knownscore.reading.read import read_points
+from knownscore.reading.roster import Roster
 from knownscore.reading.sheet import Sheet
-from knownscore.reading.sitting import sheet_notes
+from knownscore.reading.sitting import notes
+from knownscore.scoring.repeats import repeated
 from knownscore.scoring.scores import ScoreOptions, Scores, score_class
 from knownscore.stats import Fit, fit_distributions, summarise
 from knownscore.stats.fits import histogram
@@ -72,18 +78,23 @@ def report(data: Any, **options: Unpack[ReportOptions]) -> Report:
         raise InputError("Nobody in the file has a score, so there is nothing to report on.")
     samples = {name: Sample.of(values) for name, values in measures.items()}
     draws, groups, by = sum(each.draws(each.size) for each in samples.values()), None, None
+    # Where blanks are skipped, one number right can be a pass or a fail.
+    compared = "known" if scores and scores.blanks == "skip" else "score"
     if (wanted := options.get("by")) is not None:
         place = find_column(sheet.names, wanted, "--by")
         groups, by = (
-            Groups(sheet, place, scored, measures["score"], samples["score"]),
+            Groups(sheet, place, scored, measures[compared], samples[compared]),
             sheet.names[place],
         )
         draws += groups.draws()
     limits.DRAWS.check(draws * plan.resamples / 1e6)
     progress.begin("Resampling")
     fits = fit_distributions(samples["score"], maximum, steps=scores.exam.items if scores else None)
-    part = scores.sitting.parts[0] if scores else None
-    items = analyse_items(part, part.key, scored, plan.seed) if part and part.key else []
+    pooled = pooled_items(scores.sitting) if scores else []
+    items = analyse_items(scores.sitting, pooled, plan.seed) if scores else []
+    kr20, sem = reliability(scores.sitting, items) if scores else (None, None)
+    is_unequal = any("unequal_wrong_choices" in item["flags"] for item in items)
+    counts = histogram(samples["score"], maximum, fits[0].steps)
     passed = scores.passed if scores else None
     classical = (test.classical([0]) for test, _ in scores.cases.tests) if scores else ()
     lowest = {"formula_score": min((top / scale for (top,), scale in classical), default=0.0)}
@@ -92,10 +103,13 @@ def report(data: Any, **options: Unpack[ReportOptions]) -> Report:
         "not_scored": len(sheet) - samples["score"].size,
         "settings": {
             "version": VERSION,
+            "numpy": np.__version__,  # its random streams can change between versions
             **{role: {"name": o.name, "sha256": o.sha256} for role, o in origins.items()},
             "maximum": maximum,
             **(_test_settings(scores) if scores else {}),
             "by": by,
+            "compared": compared,
+            "accepted": accepted(options),
             **plan._asdict(),
         },
         "summary": {
@@ -103,20 +117,39 @@ def report(data: Any, **options: Unpack[ReportOptions]) -> Report:
             for name, each in samples.items()
         },
         "passed": None if passed is None else int(passed.sum()),
-        "fits": [vars(fit) for fit in fits],
+        "fits": [vars(fit) | {"describes": fit.describes(counts)} for fit in fits],
         "priors": fit_priors(scores.cases, scores.exam) if scores else [],
         "groups": groups.describe(passed, plan.level) if groups else [],
         "comparisons": groups.comparisons(plan, maximum) if groups else [],
         "items": items,
-        "kr20": kr20(items, measures["score"]),
+        "kr20": kr20,
+        "sem": sem,
+        "borderline": borderline(scores, sem) if scores else None,
+        "grades": grade_counts(scores) if scores else {},
+        "correction": scores.correction if scores else None,
+        "look_first": look_first(items, pooled),
+        "what_if": what_if(scores, items, pooled) if scores and is_unequal else {},
     }
-    counts = histogram(samples["score"], maximum, fits[0].steps)
     return Report(figures, scores, settings, origins, account, fits, counts)
 
 
 def _measure(data: Any, options: ReportOptions, settings: Settings) -> Measured:
-    if "out_of" not in options or options.keys() & {"items", "choices", "guess", "mix", "key"}:
+    if "out_of" not in options or options.keys() & {
+        "items",
+        "choices",
+        "guess",
+        "mix",
+        "key",
+        "marks",
+        "items_column",
+    }:
         scores = score_class(data, options)
+        if len({test.exam.items for test in scores.tests}) > 1:
+            raise InputError(
+                "A report compares numbers right, so its tests need one length. Report on each "
+                "length apart, with --rows or a file of its own."
+            )
+        _refuse_repeats(scores.sitting.roster, scores.people, options)
         names = {"score": "n_correct", "known": "known", "formula_score": "formula_score"}
         measures = {name: scores.cases.of_examinees(of, float) for name, of in names.items()}
         sitting, maximum = scores.sitting, float(scores.exam.items)
@@ -125,16 +158,30 @@ def _measure(data: Any, options: ReportOptions, settings: Settings) -> Measured:
         )
     if settings.has_verdicts or not settings.prior.is_uniform or "blank_column" in options:
         raise InputError("--standard, --prior and --blank-column need --items and --choices.")
-    sheet, scored, values, maximum_points, account = read_points(data, options)
-    notes = [account, *sheet_notes(sheet)]
+    if options.get("repeats", "all") != "all":
+        raise InputError(
+            "For ordinary points, --repeats can only be all. Leave other attempts out with --rows."
+        )
+    roster, scored, values, maximum_points, line = read_points(data, options)
+    _refuse_repeats(roster, roster.people(), options)
+    sheet, account = roster.sheet, [line, *notes(roster, accepted(options))]
     return Measured(
-        sheet, scored, {"score": values}, float(maximum_points), {"input": sheet.origin}, notes
+        sheet, scored, {"score": values}, float(maximum_points), {"input": sheet.origin}, account
     )
+
+
+def _refuse_repeats(roster: Roster, people: Integers | None, options: ReportOptions) -> None:
+    if people is not None and "repeats" not in options:
+        raise InputError(
+            f"{repeated(roster, people)} A report takes each row for another person. Say which "
+            "attempts count: --repeats best, --repeats last or --repeats all."
+        )
 
 
 def _test_settings(scores: Scores) -> dict[str, Any]:
     found = scores.cases.scorers[0].constants("doubles") | {"blanks": scores.blanks}
-    return found | ({"pass_mark": scores.pass_marks.mark} if scores.pass_marks else {})
+    marks = {test.pass_marks.mark for test in scores.tests if test.pass_marks}
+    return found | ({"pass_mark": None if len(marks) > 1 else marks.pop()} if marks else {})
 
 
 def _summary(sample: Sample, plan: Resampling, least: float, most: float) -> dict[str, Statistic]:

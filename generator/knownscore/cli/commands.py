@@ -8,7 +8,7 @@ import click
 
 from knownscore.cli import messages
 from knownscore.cli.destination import Destination, lookup_text
-from knownscore.errors import counted
+from knownscore.errors import InputError, counted
 from knownscore.model.exam import Exam, parse_exam
 from knownscore.model.planning import Plan, PlanOptions
 from knownscore.model.request import Request, TableOptions
@@ -25,12 +25,28 @@ def flags(*declarations: Any) -> Decorator:
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         for name, (metavar, text, repeatable) in reversed(helps(*declarations).items()):
             shown = f"{text} Repeatable." if repeatable else text
+            is_file = metavar == "FILE"
             command = click.option(
-                flag(name), metavar=metavar, help=shown, multiple=repeatable, is_flag=not metavar
+                flag(name),
+                metavar=metavar,
+                help=shown,
+                multiple=repeatable or is_file,
+                is_flag=not metavar,
+                callback=_only_one if is_file else None,
             )(command)
         return command
 
     return decorate
+
+
+def _only_one(_: click.Context, option: click.Parameter, paths: tuple[str, ...]) -> str | None:
+    """Click would quietly take the last."""
+    if paths[1:]:
+        raise InputError(
+            f"Give {option.opts[0]} once. For several versions, put their keys in one file, with "
+            "a column version."
+        )
+    return paths[0] if paths else None
 
 
 def written_to(extensions: str, formats: list[str]) -> Decorator:

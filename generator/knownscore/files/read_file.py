@@ -10,7 +10,7 @@ from typing import Any
 from knownscore import limits
 from knownscore.errors import InputError, quote
 from knownscore.files.grid import Grid
-from knownscore.files.read_frame import grid_of, read_parquet, to_arrow
+from knownscore.files.read_frame import grid_of, read_parquet, to_arrow, with_range_index
 from knownscore.files.read_text import read_delimited, to_utf8
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -42,10 +42,12 @@ def read_bytes(path: str | os.PathLike[str]) -> tuple[bytes, Origin]:
     return data, Origin(name, hashlib.sha256(data).hexdigest(), (status.st_dev, status.st_ino))
 
 
-def read_grids(given: Any, sheet: str | None, encoding: str | None) -> tuple[list[Grid], Origin]:
+def read_grids(
+    given: Any, sheet: str | None, encoding: str | None, *, unless_utf8: bool = False
+) -> tuple[list[Grid], Origin]:
     """The cells of a file or data frame: one grid, or one for each sheet."""
     if not isinstance(given, str | os.PathLike):
-        return [grid_of(to_arrow(given))], Origin("a data frame")
+        return [grid_of(with_range_index(to_arrow(given)))], Origin("a data frame")
     data, origin = read_bytes(given)
     if data.startswith(_WORKBOOK_SIGNATURES):
         from knownscore.files.read_workbook import read_workbook
@@ -54,8 +56,12 @@ def read_grids(given: Any, sheet: str | None, encoding: str | None) -> tuple[lis
     elif sheet is not None:
         raise InputError(f"{quote(origin.name)} is not a workbook. Leave --sheet out.")
     elif data.startswith(b"PAR1"):
-        grids = [grid_of(read_parquet(data, limits.EXAMINEES, as_text=True))]
+        grids = [
+            grid_of(with_range_index(read_parquet(data, limits.EXAMINEES, as_text=True), True))
+        ]
     else:
+        if unless_utf8 and data.decode(errors="ignore").encode() == data:
+            encoding = None
         data = to_utf8(data, encoding) if data else data
         grids = [read_delimited(data)] if data.strip() else []
     if not grids:

@@ -18,19 +18,50 @@ def read_parquet(data: bytes, rows: limits.Limit, *, as_text: bool = False) -> p
 
     try:
         file = ParquetFile(pa.BufferReader(data))
-        rows.check(file.metadata.num_rows)
-        limits.PARQUET_CELLS.check(file.metadata.num_rows * file.metadata.num_columns)
+        about, schema = file.metadata, file.schema_arrow
+        rows.check(about.num_rows)
+        limits.PARQUET_CELLS.check(about.num_rows * about.num_columns)
+        groups = map(about.row_group, range(about.num_row_groups))
+        limits.UNPACKED.check(sum(group.total_byte_size for group in groups) / 1e6)
+        # Text is first read as dictionaries, which show its full size without taking it up.
+        leaves = [leaf.path for leaf in file.schema if leaf.physical_type == "BYTE_ARRAY"]
+        size = 0
+        for batch in ParquetFile(pa.BufferReader(data), read_dictionary=leaves).iter_batches(
+            columns=leaves, use_threads=False
+        ):
+            size += sum(map(_text_size, batch.columns))
+            limits.UNPACKED.check(size / 1e6)
         parts = []
-        for batch in chain([file.schema_arrow.empty_table()], file.iter_batches(use_threads=False)):
+        for batch in chain([schema.empty_table()], file.iter_batches(use_threads=False)):
             part = pa.table(batch)
             part.validate(full=True)
             names = part.column_names
             parts.append(pa.table(grid_of(part).columns, names=names) if as_text else part)
-        return pa.concat_tables(parts)
+        return pa.concat_tables(parts).replace_schema_metadata(schema.metadata)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         if isinstance(error, MemoryError):
             raise
         raise InputError("The file isn't Parquet, or is damaged or cut short.") from None
+
+
+def _text_size(column: pa.Array) -> int:
+    if pa.types.is_dictionary(column.type):
+        lengths = pc.binary_length(column.dictionary).take(column.indices)
+        return int(pc.sum(lengths).as_py() or 0)
+    if pa.types.is_struct(column.type):
+        return sum(map(_text_size, column.flatten()))
+    return _text_size(column.values) if pa.types.is_nested(column.type) else int(column.nbytes)
+
+
+def with_range_index(table: pa.Table, as_text: bool = False) -> pa.Table:
+    """pandas stores evenly spaced ids in the metadata alone, as a range."""
+    with suppress(ValueError, TypeError, KeyError):
+        (index,) = table.schema.pandas_metadata["index_columns"]
+        ids = range(index["start"], index["stop"], index["step"])
+        if len(ids) == table.num_rows and (index["name"] or ids != range(len(ids))):
+            column = pa.array(ids).cast(pa.string() if as_text else pa.int64())
+            return table.add_column(0, str(index["name"] or "index"), column)
+    return table
 
 
 def is_pandas(frame: Any) -> bool:
@@ -38,10 +69,12 @@ def is_pandas(frame: Any) -> bool:
 
 
 def to_arrow(frame: Any) -> pa.Table:
-    """A pyarrow, pandas or Polars table or a dict of columns, with unusual types as text."""
+    """Any data frame, matrix or dict of columns as a table, with unusual types as text."""
     try:
         if is_pandas(frame):
             table = _from_pandas(frame)
+        elif getattr(frame, "ndim", None) == 2:
+            table = pa.table({f"Q{i}": _column(cells) for i, cells in enumerate(frame.T, 1)})
         elif isinstance(frame, dict):
             table = pa.table({str(name): _column(cells) for name, cells in frame.items()})
         else:

@@ -20,6 +20,7 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # by preference; a wider search garbl
 SEPARATORS = "\t;,|"  # by preference: a comma is the likeliest to be part of a value
 SAMPLE_CHARACTERS = 1_000_000
 SAMPLE_ROWS = 300
+_NUMBER = re.compile(r" ?\d+([.,]\d+)? ?")
 
 
 def to_utf8(data: bytes, encoding: str | None) -> bytes:
@@ -41,6 +42,7 @@ def to_utf8(data: bytes, encoding: str | None) -> bytes:
 
 def read_delimited(data: bytes) -> Grid:
     """Split UTF-8 text into cells. Rows keep their places, so that messages can number them."""
+    csv.field_size_limit(max(csv.field_size_limit(), len(data)))
     sample = data[:SAMPLE_CHARACTERS].decode(errors="ignore")
     _refuse_other_formats(sample)
     if stated := re.match(r'"?sep=([^\w"\r\n])"?[^\w\r\n]*(?=[\r\n])', sample, re.I | re.A):
@@ -59,7 +61,7 @@ def read_delimited(data: bytes) -> Grid:
             columns = _read_regular(data, separator, width)
     grid = Grid(columns or _read_irregular(data, separator, max(width, 1), padded))
     if b'"' in data and _has_more_lines(data, grid.height):
-        _refuse_swallowed_rows(grid, separator)
+        _refuse_swallowed_rows(grid, separator, data)
     return grid
 
 
@@ -68,15 +70,30 @@ def _has_more_lines(data: bytes, rows: int) -> bool:
     return ends + (data[-1:] not in b"\r\n") > rows
 
 
-def _refuse_swallowed_rows(grid: Grid, separator: str) -> None:
+def _refuse_swallowed_rows(grid: Grid, separator: str, data: bytes) -> None:
     """Two stray quotation marks, such as ditto marks, make one cell of all between them."""
     last = len(grid.columns) - 1
     for place, column in enumerate(grid.columns if last else []):
+        start = 0
         broken = pc.indices_nonzero(pc.match_substring_regex(column, "[\r\n]"))
         for row, text in zip(broken.to_pylist(), column.take(broken).to_pylist(), strict=True):
             # The rest of its own row, then any whole rows, then the start of a later one.
-            counts = [line.count(separator) for line in re.split("[\r\n]+", text)]
-            if row and counts == [last - place, *[last] * (len(counts) - 2), place]:
+            lines = [line.split(separator) for line in re.split("[\r\n]+", text)]
+            widths = [last - place + 1, *[last + 1] * (len(lines) - 2), place + 1]
+            if not row or list(map(len, lines)) != widths:
+                continue
+            # A remark can have as many commas by chance, but not a number wherever the row has one.
+            own = [each[row].as_py() or "" for each in grid.columns]
+            moved = [
+                *zip(own[place + 1 :], lines[0][1:], strict=True),
+                *zip(own, lines[-1][:-1], strict=False),
+            ]
+            numbers = [piece for cell, piece in moved if _NUMBER.fullmatch(cell)]
+            is_ditto = not lines[0][0] and not lines[-1][-1]
+            # Arrow also lets text follow a closing quotation mark, and joins it to the cell.
+            start = data.find(b'"' + text.replace('"', '""').encode() + b'"', start)
+            is_quoted = start >= 0
+            if is_ditto or not is_quoted or (numbers and all(map(_NUMBER.fullmatch, numbers))):
                 raise _stray_quote(row + 1)
 
 
@@ -91,8 +108,9 @@ def _stray_quote(row: int) -> InputError:
 def _refuse_other_formats(sample: str) -> None:
     if re.match(r"\s*(%PDF|<(\?xml|!doctype|html|table)|\[\s*\{|\{\s*[\"\\])", sample, re.I):
         raise InputError(
-            "The file is a PDF, a web page, XML or JSON, not a table. "
-            "Export it as .csv or .xlsx, or open it in a spreadsheet and save it so."
+            "The file is a PDF, a web page, XML or JSON, not a table. For a log in JSON Lines, "
+            "see “A row for each item” in the manual. Export it as .csv or .xlsx, or open it in "
+            "a spreadsheet and save it so."
         )
     if sample.count("\0") > len(sample) / 5:
         raise InputError(

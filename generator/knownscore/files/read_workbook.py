@@ -2,12 +2,11 @@
 
 import datetime
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, zip_longest
 
 from python_calamine import (
     CalamineError,
@@ -16,21 +15,17 @@ from python_calamine import (
     CellError,
     MergedCellsNotSupported,
 )
-from xlsxwriter.utility import xl_cell_to_rowcol
 
 from knownscore import limits
 from knownscore.errors import InputError, listing, quote
 from knownscore.files.grid import BATCH_CELLS, UNCALCULATED, Grid, batch_of, columns_of
-
-Place = tuple[int, int]  # row and column
-
-_UNCALCULATED = re.compile(rb'<c r="([A-Z]+\d+)"[^>]*><f\b[^<]*</f>(?:<v ?/>|<v>0?</v>)?</c>')
+from knownscore.files.read_workbook_xml import Place, Unseen, inspect
 
 
 def read_workbook(data: bytes, wanted: str | None) -> list[Grid]:
     """The sheet asked for, or else every visible sheet that holds anything."""
     with _damage_reported():
-        uncalculated = _inspect(data) if data.startswith(b"PK") else set()
+        hidden = inspect(data) if data.startswith(b"PK") else {}
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if wanted is None:
             sheets = book.sheets_metadata
@@ -42,7 +37,7 @@ def read_workbook(data: bytes, wanted: str | None) -> list[Grid]:
                 raise InputError(
                     f"There is no sheet {quote(wanted)}. Give --sheet one of: {known}."
                 )
-        grids = [_read_sheet(book, name, uncalculated) for name in names]
+        grids = [_read_sheet(book, name, hidden.get(name) or Unseen(set(), [])) for name in names]
     return [grid for grid in grids if grid.height]
 
 
@@ -53,7 +48,16 @@ def _damage_reported() -> Iterator[None]:
     except InputError:
         raise
     except BaseException as error:
-        damage = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError)
+        damage = (
+            CalamineError,
+            zipfile.BadZipFile,
+            zlib.error,
+            EOFError,
+            SyntaxError,
+            KeyError,
+            ValueError,
+            RuntimeError,
+        )
         # A Rust panic has no class to import, and isn't an Exception.
         if not isinstance(error, damage) and type(error).__name__ != "PanicException":
             raise
@@ -68,38 +72,22 @@ def _damage_reported() -> Iterator[None]:
         ) from None
 
 
-def _inspect(data: bytes) -> set[Place]:
-    """Check an archive's size, and find the formulas that no spreadsheet has calculated yet.
-
-    A program that writes formulas leaves them empty or at 0, and asks for a calculation on
-    opening. calamine would show those as an absence or a score of 0.
-    """
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        limits.WORKBOOK.check(sum(part.file_size for part in archive.infolist()) / 1e6)
-        names = archive.namelist()
-        if "xl/workbook.xml" not in names or b"fullCalcOnLoad" not in archive.read(
-            "xl/workbook.xml"
-        ):
-            return set()
-        sheets = (archive.read(name) for name in names if name.startswith("xl/worksheets/sheet"))
-        cells = (cell for xml in sheets if b"</f>" in xml for cell in _UNCALCULATED.findall(xml))
-        return {xl_cell_to_rowcol(cell.decode()) for cell in cells}
-
-
-def _read_sheet(book: CalamineWorkbook, name: str, uncalculated: set[Place]) -> Grid:
+def _read_sheet(book: CalamineWorkbook, name: str, unseen: Unseen) -> Grid:
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         ranges = sheet.merged_cell_ranges or []
     except MergedCellsNotSupported:  # ods
-        sheet, ranges = book.get_sheet_by_name(name, load_merged_cells=False), []
+        sheet, ranges = book.get_sheet_by_name(name, load_merged_cells=False), unseen.merged
     if not sheet.start:
         return Grid([], name)
     limits.WORKBOOK_CELLS.check(sheet.height * sheet.width)
     left = sheet.start[1]  # calamine gives rows from the first, but columns from the first in use
     merged = {(top, column - left): end for (top, column), (end, _) in ranges if end > top}
-    rows = _rows(sheet, merged, {(row, column - left) for row, column in uncalculated})
-    batches = []
+    rows = _rows(sheet, merged, {(row, column - left) for row, column in unseen.uncalculated})
+    batches, size = [], 0
     while batch := list(islice(rows, max(BATCH_CELLS // sheet.width, 1))):
+        size += sum(sum(map(len, row)) for row in batch)
+        limits.UNPACKED.check(size / 1e6)
         batches.append(batch_of(batch))
     return Grid(columns_of(batches), name)
 
@@ -109,9 +97,13 @@ def _rows(
 ) -> Iterator[list[str]]:
     """A cell merged down over several examinees, such as their class, belongs to each."""
     carried: dict[int, tuple[int, str]] = {}
+    # calamine leaves out last rows and columns that hold nothing but formulas without a value.
+    height, width = (max((place[i] + 1 for place in uncalculated), default=0) for i in (0, 1))
+    limits.WORKBOOK_CELLS.check(height * width)
     cells: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    for number, values in enumerate(cells):
-        row = list(map(_text, values))
+    for number, (values, _) in enumerate(zip_longest(cells, range(height), fillvalue=None)):
+        row = list(map(_text, values or ()))
+        row += [""] * (width - len(row))
         is_used = any(row)
         for place, text in enumerate(row if merged or uncalculated else ()):
             bottom, above = carried.get(place, (-1, ""))

@@ -30,6 +30,7 @@ from knownscore.version import CITATION, VERSION
 TYPE = Type(10, 11.4, 4)
 HEAD_LINES = 3  # the title, the spanner and the column heads
 
+EMPTY = "\xa0"  # a cell with nothing in it would have no height, and shift those below
 TITLE_WIDTH = 110
 MOST_COLUMNS, MOST_ACROSS = 8, 4
 
@@ -150,7 +151,7 @@ def _foot(tests: list[Test], settings: Settings) -> list[list[str]]:
         texts = ["none" if cell is None else str(cell) for cell in cells]
         return [
             label,
-            *(each for text in texts for each in ([text, ""] if settings.grades else [text])),
+            *(each for text in texts for each in ([text, EMPTY] if settings.grades else [text])),
         ]
 
     rows = [
@@ -161,7 +162,9 @@ def _foot(tests: list[Test], settings: Settings) -> list[list[str]]:
         ),
     ]
     differing = [rule for rule in RULES if any(rule in marks.others for marks in found)]
-    return rows + [row(rule, (marks.others.get(rule, "") for marks in found)) for rule in differing]
+    return rows + [
+        row(rule, (marks.others.get(rule, EMPTY) for marks in found)) for rule in differing
+    ]
 
 
 def _shelves(blocks: list[list[Panel]], across: int) -> Iterator[list[Panel]]:

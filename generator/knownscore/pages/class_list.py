@@ -4,7 +4,7 @@ from knownscore.errors import counted
 from knownscore.model.columns import SCORE_COLUMNS
 from knownscore.pages import wording
 from knownscore.pages.card import score_table, widened
-from knownscore.pages.facts import class_facts, source_facts, verdict_notes
+from knownscore.pages.facts import class_facts, class_test, source_facts, verdict_notes
 from knownscore.render.document import Block, Document, Facts, Heading, Page, Table, Text
 from knownscore.scoring.scores import Scores
 
@@ -16,14 +16,14 @@ def class_list(scores: Scores) -> Document:
     blocks: list[Block] = [*verdict_notes(scores), class_table(scores)]
     facts = class_facts(scores) + source_facts(scores.origins, scores.account)
     sheet = scores.sitting.sheet
-    if left_out := len(sheet.names) - len({*_own_places(scores), *scores.sitting.places}):
+    if left_out := len(sheet.names) - len({*_own_places(scores), *scores.sitting.roster.scores}):
         note = (
             f"{counted(left_out, 'more column')} of the input. A spreadsheet or CSV keeps them all."
         )
         facts.insert(-1, ("Not printed", note))
     return Document(
         "Class list",
-        f"{wording.visible(sheet.origin.name)} — {wording.test_name(scores.exam)}",
+        f"{wording.visible(sheet.origin.name)} — {class_test(scores)}",
         wording.foot(scores.settings, scores.blanks, chances=True),
         [Page([*blocks, Heading("How these scores were made"), Facts(facts)])],
     )
@@ -31,7 +31,7 @@ def class_list(scores: Scores) -> Document:
 
 def class_screen(scores: Scores) -> list[Block]:
     blocks: list[Block] = [
-        Heading(wording.test_name(scores.exam)),
+        Heading(class_test(scores)),
         class_table(scores, MOST_ON_SCREEN),
     ]
     if (more := len(scores.sitting.sheet) - MOST_ON_SCREEN) > 0:
@@ -69,10 +69,14 @@ def class_table(scores: Scores, most: int | None = None) -> Table:
 
 def _own_places(scores: Scores) -> list[int]:
     """The input's columns that tell who is who: names and ids first, then what else fits."""
-    sheet, read = scores.sitting.sheet, set(scores.sitting.places)
+    sheet, read = scores.sitting.sheet, set(scores.sitting.roster.scores)
     others = [
         place for place, name in enumerate(sheet.names) if place not in read and (name or not place)
     ]
-    named = [place for place in (*sheet.name_places[:2], *sheet.id_places[:1]) if place not in read]
+    named = [
+        place
+        for place in (*scores.sitting.roster.names[:2], *scores.sitting.roster.ids[:1])
+        if place not in read
+    ]
     most = MOST_OWN_COLUMNS if len(others) <= MOST_OWN_COLUMNS else max(len(named), 2)
     return sorted(list(dict.fromkeys(named + others))[: min(most, MOST_OWN_COLUMNS)])

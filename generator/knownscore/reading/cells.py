@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -28,6 +28,8 @@ class Status(IntEnum):
     excused = 2
     pending = 3
     no_answers = 4
+    superseded = 5
+    check_version = 6
 
 
 NOTHING = frozenset({"", "-", "--", "–", "—", "n/a", "na"})
@@ -61,7 +63,17 @@ def tidy(text: str) -> str:
 
 def markers(given: Markers) -> frozenset[str]:
     each = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    return frozenset(tidy(str(marker)) for marker in each)
+    return frozenset(plain(str(marker)) for marker in each)
+
+
+def plain(text: str) -> str:
+    """Tidy text, with a whole number's decimals left off: `0.00` is `0`."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", tidy(text))
+
+
+def fills_much(count: int, height: int) -> bool:
+    """Is a value too common in its column to be offered as a marker for a blank or an absence?"""
+    return count > max(height / 4, 1)
 
 
 def statuses(absent: Markers) -> dict[str, Status]:
@@ -70,6 +82,7 @@ def statuses(absent: Markers) -> dict[str, Status]:
     return words | dict.fromkeys(markers(absent), Status.absent)
 
 
+@lru_cache(maxsize=4096)
 def parse_value(text: str) -> Value | None:
     # An apostrophe in front is a spreadsheet's way to keep a number as typed.
     if not (match := _VALUE.fullmatch(tidy(text).removeprefix("'"))):
@@ -96,6 +109,10 @@ class Distinct:
         self.texts: list[str] = encoded.dictionary.to_pylist()
         self.places: Integers = encoded.indices.to_numpy()
         self._rows, self._name = rows, name
+
+    @cached_property
+    def counts(self) -> list[int]:
+        return list(np.bincount(self.places, minlength=len(self.texts)).tolist())
 
     @cached_property
     def values(self) -> list[Value | None]:

@@ -1,7 +1,7 @@
 """What a column's name says."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 from knownscore.errors import InputError, listing, quote
@@ -11,7 +11,7 @@ _NUMBER = r"(\d{1,9}(?:[.,]\d{1,9})?)"
 _UNIT = r"(?:pts?|points?|marks?|items|questions)\b\.?"
 _MAXIMUM = re.compile(
     rf"(?<!\d)/ ?{_NUMBER}(?![\d/])"  # Grade/10.00, but not a date such as 3/4
-    rf"|\b(?:out of|max(?:imum)?\b\.?|total pts|points possible)(?: {_UNIT}| score)?"
+    rf"|\b(?:out of|ma(?:x|ks)(?:im\w+)?\b\.?|total pts|points possible)(?: {_UNIT}| score)?"
     rf" ?[:=]? ?{_NUMBER}"
     rf"|(?<![\w.,]){_NUMBER} ?(?:pts?|points|marks)\b|[(\[] ?{_NUMBER} ?{_UNIT}|[(\[]of {_NUMBER}"
     rf"|^(?:total )?(?:score|correct|grade|marks?|points) ?[(\[]{_NUMBER}[)\]]$"
@@ -24,7 +24,7 @@ _COUNT = re.compile(
 _POINTS = re.compile(r"((total|earned) )?(grade|marks?|points)( earned)?")
 _MOST = re.compile(
     r"(max(imum)?|possible|available) ?(points|score|marks?|grade)|(points|marks) possible|out of"
-    r"|full marks|possible"
+    r"|full marks|(total )?possible|max(imum)? \w+ (points|score|marks?)"
 )
 _ID = re.compile(
     r"(.* )?(id|sid|uid|uin|ids)( .*)?|(student|user|candidate)id|user ?name|login"
@@ -67,6 +67,15 @@ def says_maximum(text: str, of: str | None = None) -> bool:
     return bool(_MOST.fullmatch(rest)) or (of is not None and rest in ("max", "maximum"))
 
 
+def says_length(name: str) -> bool:
+    """`n_items` or `Number of questions`."""
+    return bool(
+        re.fullmatch(
+            r"((n|no|nr|num|number|total)( of)? ?)?(items|questions)( count| total)?", words(name)
+        )
+    )
+
+
 def says_id(name: str) -> bool:
     return bool(_ID.fullmatch(words(name)))
 
@@ -75,15 +84,41 @@ def says_name(name: str) -> bool:
     return bool(_NAME.fullmatch(words(name)))
 
 
+def _tokens(name: str) -> str:
+    """Words, numbers and % between spaces. Chinese and Japanese have a word to a character."""
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name)
+    found = re.findall(
+        r"[\u2e80-\u9fff%]|\d+|[^\s\d!-@\[-`{-¿\u2010-\u2027\u2e80-\u9fff]+", tidy(parted)
+    )
+    return f" {' '.join(found)} "
+
+
 def matches(names: Sequence[str], wanted: str) -> list[int]:
-    """The columns named so exactly, else in any letter case, else as a part of the name."""
-    plain, tidied = tidy(wanted), [tidy(name) for name in names]
-    exactly = [i for i, name in enumerate(names) if name == wanted.strip()]
-    loosely = [i for i, name in enumerate(tidied) if name == plain]
-    # "Quiz 1" is no part of "Quiz 10", nor "Test I" of "Test II", nor "correct" of "incorrect".
-    end = r"(?![^\W_])" if re.search(r"(\d|\b[ivx]+)$", plain) else ""
-    part = re.compile(r"(?<!in)(?<!un)(?<!not )" + re.escape(plain) + end)
-    return exactly or loosely or [i for i, name in enumerate(tidied) if part.search(name)]
+    """The columns named so: exactly, in any case, spaced otherwise, or else by whole words."""
+    tokens = _tokens(wanted)
+    tests: list[Callable[[str], object]] = [
+        lambda name: name == wanted.strip(),
+        lambda name: tidy(name) == tidy(wanted),
+        lambda name: tokens.strip() and _tokens(name) == tokens,
+        lambda name: tokens.strip() and tokens in _tokens(name).replace(f" not{tokens}", " "),
+    ]
+    found = ([i for i, name in enumerate(names) if test(name)] for test in tests)
+    return next(filter(None, found), [])
+
+
+def shape(name: str) -> str:
+    """A name without its numbers: Q1 and Q12 have one shape."""
+    return re.sub(r"\d+", "#", tidy(name))
+
+
+def pattern_for(names: Sequence[str], places: Sequence[int]) -> str:
+    """What to give --marks for just these columns."""
+    prefix = re.split(r"\d", names[places[0]])[0]
+    if [i for i, name in enumerate(names) if tidy(name).startswith(tidy(prefix))] == list(places):
+        return prefix + "*"
+    if list(places) == list(range(places[0], places[-1] + 1)):
+        return f"{names[places[0]]}:{names[places[-1]]}"
+    return ",".join(names[place] for place in places)
 
 
 def find_column(names: Sequence[str], wanted: str, option: str) -> int:

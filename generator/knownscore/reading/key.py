@@ -1,59 +1,111 @@
-"""The answer key."""
+"""An answer key: what each entry means. key_file.py finds the entries in a file."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from string import ascii_lowercase
-from typing import Any
+from string import ascii_uppercase
+from typing import Literal, NamedTuple
 
-from knownscore import limits
 from knownscore.errors import InputError, listing, quote
 from knownscore.files.read_file import Origin
-from knownscore.model.exam import Exam
+from knownscore.model.exam import Exam, parse_guess
 from knownscore.model.numbers import whole
-from knownscore.options import ReadingOptions
-from knownscore.reading.cells import parse_value, tidy
-from knownscore.reading.sheet import Sheet, read_sheet
+from knownscore.reading.cells import plain, tidy
 
 MOST_CHOICES = 26
-_SYNONYMS = {"question": "item", "answer": "key", "correct answer": "key"}
 _PAIRS = (({"t", "true"}, {"f", "false"}), ({"y", "yes"}, {"n", "no"}))
+
+# What a mark can be besides a choice, counted from 1. A person's status is stored negated.
+BLANK, DOUBLE, STRAY = 0, 98, 99
+RIGHT, WRONG = 1, 2  # for an item whose choices aren't told apart
+
+
+class Entry(NamedTuple):
+    """One item as a key's file has it."""
+
+    row: int
+    item: str
+    key: str
+    choices: str = ""
+    version: str = ""
+    same_as: str = ""
+    order: str = ""
+    guess: str = ""
 
 
 @dataclass(frozen=True)
 class Item:
     name: str
-    labels: tuple[str, ...]  # the choices, in the key's own style
+    labels: tuple[str, ...] = ()  # the choices, in the key's own style
     accepted: frozenset[int] = frozenset()  # choices count from 1; a void item accepts none
+    # One choice, exactly all those accepted, a choice by its text, or already marked.
+    kind: Literal["one", "all", "text", "marked"] = "one"
+    own_guess: Fraction | None = None
+    same_as: str = ""  # an item of the first version
+    order: tuple[int, ...] = ()  # that item's choice for each of ours, if known
 
     @property
     def guess(self) -> Fraction:
+        if self.own_guess:
+            return self.own_guess
+        if self.kind == "all":
+            return Fraction(1, 2 ** len(self.labels) - 1)
         return Fraction(len(self.accepted), len(self.labels))
 
-    def choice(self, text: str) -> int | None:
-        """The choice that a tidy text names. A and 1 are the same."""
-        for first, second in _PAIRS:
-            if self.labels[0].lower() in first and text in first | second:
-                return 1 if text in first else 2
-        if self.labels[0] in "TY":  # whether true is A, 1 or 0 differs between scanners
-            return None
-        if len(text) == 1 and text in ascii_lowercase[: len(self.labels)]:
-            return ascii_lowercase.index(text) + 1
-        value = parse_value(text)
-        if value and not value.maximum and value.points in range(1, len(self.labels) + 1):
-            return int(value.points)
-        return None
+    @property
+    def tells_choices(self) -> bool:
+        return self.kind in ("one", "text")
+
+    @property
+    def right_marks(self) -> frozenset[int]:
+        return self.accepted if self.tells_choices else frozenset({RIGHT})
+
+    @property
+    def answer(self) -> str:
+        """The key, as a user would write it."""
+        return ("" if self.kind == "all" else "|").join(
+            self.labels[i - 1] for i in sorted(self.accepted)
+        )
 
     @property
     def span(self) -> str:
         return f"{self.labels[0]} {'or' if len(self.labels) == 2 else 'to'} {self.labels[-1]}"
 
+    def choice(self, text: str) -> int | None:
+        """The choice that a plain text names. A is the first, however the key counts."""
+        first = self.labels[0]
+        for yes, no in _PAIRS:
+            if first.lower() in yes:  # whether true is A, 1 or 0 differs between scanners
+                return 1 if text in yes else 2 if text in no else None
+        number = 0
+        if re.fullmatch("[a-z]", text):
+            number = ord(text) - ord("a") + 1
+        elif re.fullmatch(r"\d{1,3}", text, re.A):
+            number = int(text) + (1 if first == "0" else 0)
+        return number if 0 < number <= len(self.labels) else None
+
+    def choices(self, text: str) -> frozenset[int] | None:
+        """The choices in a plain text such as `b`, `bd`, `b, d` or `[b|d]`."""
+        pieces = re.findall(r"[^\s,;|/+&()\[\]{}]+", text)
+        if (
+            len(pieces) == 1
+            and not self.choice(pieces[0])
+            and (len(self.labels) < 10 or not text.isdigit())
+        ):
+            pieces = list(pieces[0])
+        found = frozenset(self.choice(piece) or 0 for piece in pieces)
+        return found if pieces and 0 not in found and len(found) == len(pieces) else None
+
 
 @dataclass(frozen=True)
 class Key:
+    """One version's."""
+
     origin: Origin
     items: list[Item]
+    version: str = ""
 
     @cached_property
     def scored(self) -> list[Item]:
@@ -64,88 +116,152 @@ class Key:
         return Exam.of((item.guess, 1) for item in self.scored)
 
 
-def read_key(given: Any, options: ReadingOptions, option: str) -> Key:
-    try:
-        key = _read(given, options)
-    except InputError as error:
-        raise InputError(f"{option}: {error.args[0]}", row=error.row, column=error.column) from None
-    key.exam.check()
-    return key
-
-
-def _entries(sheet: Sheet) -> list[tuple[int, str, str, str]]:
-    """Each item's row number, name, key and number of choices."""
-    plain = list(map(tidy, sheet.names))  # beside a column `item`, `question` is its wording
-    names = [name if _role(name) in plain else _role(name) for name in plain]
-    if len(sheet) == 1 and not {"item", "key"} & set(names):  # one row, like an answer sheet
-        cells = enumerate(zip(sheet.names, sheet.cells(0), strict=True))
-        others = sheet.id_places + sheet.name_places
-        return [(sheet.rows[0], name, text, "") for i, (name, text) in cells if i not in others]
-    if names.count("item") != 1 or names.count("key") != 1 or names.count("choices") > 1:
-        raise InputError(
-            "A key has the columns item,key,choices, and a row such as Q1,B,4 for each item. "
-            f"This one has {listing(map(quote, sheet.names), 6)}."
+def is_choice(text: str) -> bool:
+    """Could this be a key or an answer in letters or digits, whatever the number of choices?"""
+    words = {"void", *(word for pair in _PAIRS for side in pair for word in side)}
+    text = plain(text)
+    return text in words or bool(
+        re.fullmatch(
+            r"[(\[]?([a-z]|\d\d?|[a-f]([ ,;|+]*[a-f])+|\d([ ,;|+]+\d)+|[a-z](\|[a-z])+)[)\]]?", text
         )
-    columns = {name: column.to_pylist() for name, column in zip(names, sheet.columns, strict=True)}
-    counts = columns.get("choices", [""] * len(sheet))
-    return list(zip(sheet.rows, columns["item"], columns["key"], counts, strict=True))
-
-
-def _role(name: str) -> str:
-    return _SYNONYMS.get(tidy(name), tidy(name))
-
-
-def _read(given: Any, options: ReadingOptions) -> Key:
-    sheet = read_sheet(
-        given,
-        lambda names: {"item", "key"} <= set(map(_role, names)),
-        None,
-        options.get("encoding"),
     )
-    limits.ITEMS.check(len(sheet))
-    items: dict[str, Item] = {}
-    for row, name, text, count in _entries(sheet):
+
+
+def parse_keys(entries: Sequence[Entry], origin: Origin, usual_choices: object) -> list[Key]:
+    """A key for each version, in the order met."""
+    texts = [plain(entry.key) for entry in entries]
+    from_zero = any(re.fullmatch(r"(\d\|)*0(\|\d)*", text) for text in texts)
+    most = max(
+        (
+            int(n)
+            for e in entries
+            for n in re.findall(r"\d+", e.choices or str(usual_choices or ""))
+        ),
+        default=9,
+    )
+    has_text = any(
+        text
+        and (
+            not is_choice(text)
+            or (text.isdecimal() and len(text) > 1 and int(max(text)) > most and most < 10)
+        )
+        for text in texts
+    )
+    versions: dict[str, dict[str, Item]] = {}
+    names: dict[str, str] = {}
+    for entry in entries:
+        items = versions.setdefault(tidy(entry.version), {})
+        names.setdefault(tidy(entry.version), entry.version)
         try:
-            if not tidy(name) or tidy(name) in items:
+            if not tidy(entry.item) or tidy(entry.item) in items:
                 raise InputError(
                     "Each item needs a name of its own: that of its column of answers."
                 )
-            items[tidy(name)] = _parse_item(
-                name.strip(), tidy(text), tidy(count), options.get("choices")
-            )
+            first = next(iter(versions.values()))
+            if entry.same_as and items is not first:
+                item = _following(entry, first, from_zero, has_text)
+            else:
+                item = _parse_item(entry, entry.choices or usual_choices, from_zero, has_text)
         except InputError as error:
-            raise InputError(f"Row {row}, item {quote(name)}: {error.args[0]}", row=row) from None
-    key = Key(sheet.origin, list(items.values()))
-    if not key.scored:
+            raise InputError(
+                f"Row {entry.row}, item {quote(entry.item)}: {error.args[0]}", row=entry.row
+            ) from None
+        items[tidy(entry.item)] = item
+    keys = [
+        Key(origin, list(items.values()), names[version]) for version, items in versions.items()
+    ]
+    if not keys or not all(key.scored for key in keys):
         raise InputError("Every item is void, so there is nothing to score.")
-    return key
+    for key in keys:
+        key.exam.check()
+        followed = [item.same_as for item in key.items if item.same_as]
+        if twice := sorted({name for name in followed if followed.count(name) > 1}):
+            raise InputError(
+                f"In version {quote(key.version)}, two items are the same as "
+                f"{listing(map(quote, twice), 3)}. Correct the column same_as."
+            )
+    return keys
 
 
-def _parse_item(name: str, text: str, count: str, usual: Any) -> Item:
+def _parse_item(entry: Entry, count: object, from_zero: bool, has_text: bool) -> Item:
+    text = plain(entry.key)
     if text == "void":
-        return Item(name, ())
-    if not count and usual is None:
+        return Item(entry.item)
+    if not text:
+        raise InputError("It has no key. Write its right answer, or void to drop it.")
+    if not count:
         raise InputError(
             "Its number of choices is missing. Fill in the column choices, or give --choices."
         )
-    choices = whole(count.replace(",", ".") or usual or 0, "The number of choices", 2)
+    if span := re.fullmatch(r"0 ?[-–] ?(\d\d?)", str(count)):
+        count, from_zero = int(span[1]) + 1, True
+    choices = whole(plain(str(count)), "The number of choices", 2)
     if choices > MOST_CHOICES:
         raise InputError(f"The limit is {MOST_CHOICES} choices to an item in a key.")
+    guess = parse_guess(entry.guess.replace(",", "."), "Its guess") if entry.guess else None
     parts = re.split(r" ?\| ?", text)
-    pair = next((pair for pair in _PAIRS if choices == 2 and parts[0] in pair[0] | pair[1]), None)
-    if pair:
+    if pair := next((p for p in _PAIRS if choices == 2 and parts[0] in p[0] | p[1]), None):
         labels = tuple(min(words).upper() for words in pair)
-    elif text[:1].isdigit():
-        labels = tuple(str(i + 1) for i in range(choices))
+    elif text.lstrip("([")[:1].isdigit():
+        labels = tuple(map(str, range(choices) if from_zero else range(1, choices + 1)))
     else:
-        labels = tuple(ascii_lowercase[:choices].upper())
-    item = Item(name, labels)
-    accepted = frozenset(item.choice(part) or 0 for part in parts)
+        labels = tuple(ascii_uppercase[:choices])
+    item = Item(entry.item, labels, own_guess=guess)
+    accepted, together = frozenset(item.choice(part) or 0 for part in parts), item.choices(text)
+    is_in_letters = pair or (
+        labels[0] == "A" and (0 not in accepted or (together and entry.key.isupper()))
+    )
+    if has_text and not is_in_letters:
+        spelled = [part.strip() for part in entry.key.split("|")]
+        item = replace(item, labels=(*spelled, *[""] * (choices - len(spelled))), kind="text")
+        accepted = frozenset(range(1, len(spelled) + 1))
+    elif 0 in accepted and together and "|" not in text:
+        return replace(item, accepted=together, kind="all" if len(together) > 1 else "one")
     if 0 in accepted:
         raise InputError(
-            f"{quote(text.upper())} is not among its choices, {item.span}. "
-            "Write one choice, B|C to accept two, or void."
+            f"{quote(entry.key)} is not among its choices, {item.span}. Write one choice; AC if "
+            "just those two must be marked; B|C if either one is right; or void."
         )
-    if len(accepted) == choices:
+    if len(accepted) >= choices:
         raise InputError("It accepts every choice. Write void to drop the item.")
-    return Item(name, labels, accepted)
+    return replace(item, accepted=accepted)
+
+
+def _following(entry: Entry, first: dict[str, Item], from_zero: bool, has_text: bool) -> Item:
+    """An item that is one of the first version's, perhaps with its choices in another order."""
+    if (model := first.get(tidy(entry.same_as))) is None:
+        raise InputError(
+            f"The first version has no item {quote(entry.same_as)}. Correct the column same_as."
+        )
+    if not model.accepted or plain(entry.key) == "void":
+        if model.accepted or plain(entry.key) not in ("", "void"):
+            raise InputError(
+                f"It is the same as {quote(model.name)}, but only one is void. Void it in the "
+                "first version, and leave this key empty."
+            )
+        return Item(entry.item, same_as=model.name)
+    order = tuple(range(1, len(model.labels) + 1))
+    if entry.order and model.kind != "text":
+        pieces = re.findall(r"\w" if len(order) < 10 else r"[a-z]|\d+", tidy(entry.order))
+        given = tuple(model.choice(piece) or 0 for piece in pieces)
+        if tuple(sorted(given)) != order:
+            raise InputError(
+                f"Its order, {quote(entry.order)}, must hold each of {model.span} once."
+            )
+        order = given
+    accepted = frozenset(i for i, choice in enumerate(order, 1) if choice in model.accepted)
+    item = replace(model, name=entry.item, accepted=accepted, same_as=model.name, order=order)
+    if not entry.key:
+        return item
+    own = _parse_item(entry, entry.choices or len(order), from_zero, has_text)
+    if entry.order and (own.answer, own.kind) != (item.answer, item.kind):
+        raise InputError(
+            f"Its key is {quote(own.answer)}, but {quote(model.name)} in that order makes it "
+            f"{quote(item.answer)}. Leave this key empty, so that it follows the first version's."
+        )
+    return replace(
+        own,
+        same_as=model.name,
+        order=order if entry.order else (),
+        own_guess=own.own_guess or model.own_guess,
+    )

@@ -1,21 +1,20 @@
-"""Telling examinees from the other rows of a gradebook. In doubt, a row is an examinee."""
+"""Setting aside the rows that are surely nobody's. The check `odd-row` stops at doubtful ones."""
 
 import re
 from collections.abc import Callable, Sequence
-from decimal import Decimal
-from functools import cached_property
 from statistics import multimode
 
 import numpy as np
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from knownscore.errors import InputError, quote
-from knownscore.reading.cells import NOTHING, Status, parse_value, tidy
+from knownscore.options import ReadingOptions
+from knownscore.reading.cells import parse_value, statuses, tidy
 from knownscore.reading.headings import says_maximum, words
+from knownscore.reading.roster import Points, Roster
 from knownscore.reading.sheet import Sheet, all_blank
 
-Points = NDArray[np.float64]  # NaN for someone with no score
+TOP_ROWS, BOTTOM_ROWS, MOST_SUSPECTS = 4, 12, 2_000
 
 # For each statistic: labels that are nobody's name, labels that can be names too, and its values.
 _STATISTICS: list[tuple[str, str, Callable[[Points], Sequence[float]]]] = [
@@ -45,13 +44,10 @@ COMMON_NAMES = ("min", "max", "low", "high", "mode")
 HINT = rf"(?i){_PLAIN}|mean|possible|^\s*(answer )?key\b"  # finds candidates, for a closer look
 
 
-def is_phrase(label: str) -> bool:
-    """`class average` or `7a total`: a summary, whatever the row holds."""
-    return bool(_PHRASE.fullmatch(label))
+KEY_LABEL = re.compile(r"(answer |master )?key( \w{1,2})?|master|correct answers?")
 
-
-def is_no_name(label: str) -> bool:
-    return bool(re.fullmatch(_PLAIN, label))
+# Says how a row of answers differs from the key: "" if it doesn't.
+KeyComparison = Callable[[Roster, int], str]
 
 
 def statistic(label: str) -> Callable[[Points], Sequence[float]] | None:
@@ -69,166 +65,248 @@ def holds(text: str, label: str, points: Points) -> bool:
     return any(abs(figure - float(value.points)) <= tolerance for figure in figures)
 
 
-TOP_ROWS, BOTTOM_ROWS, MOST_SUSPECTS = 4, 12, 2_000
+def suspects(roster: Roster) -> list[int]:
+    """The rows worth a closer look: both ends, and any without an id or with a summary's word."""
+    height = len(roster.sheet)
+    found = {*range(min(TOP_ROWS, height)), *range(max(height - BOTTOM_ROWS, 0), height)}
+    found.update(roster.without_id[:MOST_SUSPECTS].tolist())
+    for place in () if roster.ids else {*roster.names[:3], *roster.others[:1]}:
+        hinted = pc.indices_nonzero(pc.match_substring_regex(roster.sheet.columns[place], HINT))
+        found.update(hinted[:MOST_SUSPECTS].to_pylist())
+    return sorted(found)
 
 
-class Rows:
-    """A sheet's rows, seen through the columns that are not scores."""
+def figures_above(roster: Roster, row: int, skipped: Sequence[int]) -> list[Points]:
+    """What a summary in this row could sum up: everyone above, or those since the last break."""
+    people = np.delete(np.arange(row), [each for each in skipped if each < row])
+    breaks = np.flatnonzero(np.diff(roster.sheet.rows[people]) > 1) + 1
+    return [roster.points[each] for each in (people, *(people[at:] for at in breaks[-1:]))]
 
-    def __init__(self, sheet: Sheet, scores: Sequence[int]) -> None:
-        self.sheet, self.scores = sheet, scores
-        self._others = sorted(set(range(len(sheet.names))) - set(scores))
-        self._ids = [place for place in sheet.id_places if place in self._others]
-        named = [place for place in self._others if place in sheet.id_places + sheet.name_places]
-        self._identity = named or self._others[:1]
-        self.has_identity = bool(self._identity)
 
-    def text(self, row: int, place: int) -> str:
-        return str(self.sheet.columns[place][row].as_py()).strip()
+class Row:
+    """One row under examination. Each rule gives its reason for setting the row aside, or None."""
 
-    def identity(self, row: int) -> list[str]:
-        return [text for place in self._identity if (text := self.text(row, place))]
+    def __init__(
+        self,
+        roster: Roster,
+        at: int,
+        aside: dict[int, str],
+        options: ReadingOptions,
+        compare: KeyComparison | None,
+    ) -> None:
+        self.roster, self.sheet, self.at, self.aside = roster, roster.sheet, at, aside
+        self.options, self.compare = options, compare
+        self.label, self.score = roster.label(at), roster.text(at, roster.scores[0])
+        self.value, self.is_total = (
+            parse_value(self.score),
+            "key" not in options and "marks" not in options,
+        )
+        self.is_first = at == len(aside)
 
-    def label(self, row: int) -> str:
-        """The one text that heads a row. An examinee with an id or a second name has two."""
-        texts = {self.text(row, place) for place in (*self._identity, *self._others[:1])}
-        wordy = [text for text in texts if tidy(text) not in NOTHING]
-        if not wordy:  # the label may stand in any column
-            wordy = [t for p in self._others if (t := self.text(row, p)) and not parse_value(t)]
-        return wordy[0] if len(wordy) == 1 else ""
+    def header_again(self) -> str | None:
+        is_header = (
+            self.score == self.sheet.names[self.roster.scores[0]]
+            and self.sheet.cells(self.at) == self.sheet.names
+        )
+        return "the header again" if is_header else None
 
-    def lacks_id(self, row: int) -> bool:
-        """Do examinees have ids, while this row has none, or a word among numbers?"""
-        middle = len(self.sheet) // 2
-
-        def has_id(at: int) -> bool:
-            return any(re.search(r"[\d@]", self.text(at, place)) for place in self._ids)
-
-        return not has_id(row) and (has_id(middle) or has_id(max(middle - 1, 0)))
-
-    @cached_property
-    def points(self) -> Points:
-        distinct = self.sheet.distinct(self.scores[0])
-        return distinct.spread((v.points if v else np.nan for v in distinct.values), float)
-
-    def is_remark(self, row: int, statuses: dict[str, Status], totals: bool) -> bool:
-        """Nameless, with text where a score or answers would be."""
-        cells = [text for place in self.scores if (text := self.text(row, place))]
-        names = set(self.identity(row)) - set(self.sheet.names)  # a header cell can be merged down
-        names -= {"Date", "Due date"}
-        if not (cells and self.has_identity) or names:
-            return False
-        is_answer = not totals and min(map(len, cells)) < 3
-        return not (is_answer or parse_value(cells[0]) or tidy(cells[0]) in statuses)
-
-    def is_ruling(self, row: int) -> bool:
+    def ruling(self) -> str | None:
         """Nothing but dashes or the like, as under a header or around pasted text."""
-        return self.sheet.frame is None and not "".join(self.sheet.cells(row)).strip("-=_`~*|:+ ")
+        if self.value or self.sheet.frame is not None or not self.roster.others:
+            return None
+        return (
+            None if "".join(self.sheet.cells(self.at)).strip("-=_`~*|:+ ") else "only punctuation"
+        )
 
-    def suspects(self) -> list[int]:
-        """The rows worth a closer look: both ends, and any that mention a summary."""
-        height = len(self.sheet)
-        found = {*range(min(TOP_ROWS, height)), *range(max(height - BOTTOM_ROWS, 0), height)}
-        for place in {*self._identity[:3], *self._others[:1]}:
-            column = self.sheet.columns[place]
-            if not pc.all(pc.ascii_is_decimal(column)).as_py():
-                hinted = pc.indices_nonzero(pc.match_substring_regex(column, HINT))
-                found.update(hinted[:MOST_SUSPECTS].to_pylist())
-        return sorted(found)
+    def test_student(self) -> str | None:
+        """Canvas adds one for the teacher to try things with, and gives it a hash for a login."""
+        if (
+            not {"student", "id", "section"} <= set(map(tidy, self.sheet.names[:8]))
+            and "SIS Login ID" not in self.sheet.names
+        ):
+            return None
+        cells = dict(zip(self.sheet.names, self.sheet.cells(self.at), strict=True))
+        is_named = words(self.roster.name(self.at)) in ("student test", "test student")
+        has_hash = re.fullmatch("[0-9a-f]{32,40}", cells.get("SIS Login ID", ""))
+        is_last = self.at == len(self.sheet) - 1
+        return (
+            "the test student"
+            if (is_named or (has_hash and is_last)) and not cells.get("SIS User ID")
+            else None
+        )
+
+    def answer_key(self) -> str | None:
+        """Scanners often list the teacher's own sheet among the others."""
+        if self.compare is None:
+            return None
+        roster, at = self.roster, self.at
+        texts = [roster.text(at, place) for place in (*roster.ids, *roster.names)]
+        texts = [text for text in texts if text and not re.fullmatch("0+|9{3,}", text)]  # dummy ids
+        label = self.label or (texts[0] if len(texts) == 1 else "")
+        # Key is a surname too, though not in capitals, or where everyone else has an id.
+        is_plain = roster.lacks_id(at) or label.isupper() or words(label) not in ("key", "master")
+        if "answer key" in map(words, texts) or (KEY_LABEL.fullmatch(words(label)) and is_plain):
+            return quote(label or "answer key") + self.compare(roster, at)
+        return quote(label) if self._is_unlike_a_person() and not self.compare(roster, at) else None
+
+    def points_possible(self) -> str | None:
+        if self.roster.has_id(self.at):
+            return None
+        label = self.label or self.roster.name(self.at)
+        if says_maximum(label) or (self.is_first and words(label) in ("maximum", "points")):
+            return quote(label)
+        if (
+            self.is_first
+            and self.value
+            and "key" not in self.options
+            and self._is_unlike_a_person()
+        ):
+            return (
+                quote(label or self.score)
+                if self.value.points >= np.nanmax(self.roster.points)
+                else None
+            )
+        return None
+
+    def remark_under_header(self) -> str | None:
+        """Nameless, with text where a score or answers would be."""
+        roster = self.roster
+        cells = [text for place in roster.scores if (text := roster.text(self.at, place))]
+        heads = {roster.text(self.at, p) for p in (*roster.ids, *roster.names) or roster.others[:1]}
+        heads -= {"", "Date", "Due date", *self.sheet.names}  # a header's cell can be merged down
+        if not (self.is_first and cells and roster.others) or (
+            heads and not roster.lacks_id(self.at)
+        ):
+            return None
+        is_answer = not self.is_total and (heads or min(map(len, cells)) < 3)
+        is_status = tidy(cells[0]) in statuses(self.options.get("absent", ()))
+        is_word = heads and not re.search(r"\d", cells[0])  # may be a person's own mark of absence
+        return (
+            None
+            if is_answer or is_status or is_word or parse_value(cells[0])
+            else f"{quote(self.score)}, under the header"
+        )
+
+    def summary_by_label(self) -> str | None:
+        """A phrase is nobody's name. One word needs a missing id, or the figure that it names."""
+        label = words(self.label)
+        if _PHRASE.fullmatch(label) or (
+            re.fullmatch(_PLAIN, label) and self.roster.lacks_id(self.at)
+        ):
+            return quote(self.label)
+        if not self._holds(label):
+            return None
+        if re.fullmatch(_PLAIN, label):
+            return quote(self.label)
+        # The rest can be names, so they count only in a closing block of such labels.
+        below = range(self.at + 1, min(len(self.sheet), self.at + 1 + BOTTOM_ROWS))
+        scored = (row for row in below if not np.isnan(self.roster.points[row]))
+        is_closing = all(
+            statistic(words(self.roster.label(row))) or self.roster.lacks_id(row) for row in scored
+        )
+        is_sure = label not in COMMON_NAMES or self._stands_apart()
+        return quote(self.label) if is_closing and is_sure else None
+
+    def summary_by_figure(self) -> str | None:
+        """In any language: no id, and the mean or the maximum of the rows above."""
+        if not self.is_total or not self.value or self.roster.has_id(self.at):
+            return None
+        kinds = [
+            "mean",
+            "max",
+            *(("min", "median", "sum", "sd", "count") if self._stands_apart() else ()),
+        ]
+        if self._is_unlike_a_person() and any(map(self._holds, kinds)):
+            return quote(self.label) if self.label else "a summary"
+        if self.value.points % 1 and self._holds("mean"):
+            everyone = figures_above(self.roster, self.at, list(self.aside))[0]
+            return None if np.nansum(everyone % 1) else quote(self.label or "the mean")
+        return None
+
+    def footnote(self) -> str | None:
+        """A lone text where the others have an id."""
+        cells = [cell for cell in self.sheet.cells(self.at) if cell]
+        in_ids = self.label and self.label in [
+            self.roster.text(self.at, p) for p in self.roster.ids
+        ]
+        below = range(self.at + 1, len(self.sheet))
+        is_last = len(below) < BOTTOM_ROWS and not any(
+            self.roster.text(row, self.roster.scores[0]) for row in below
+        )
+        return (
+            quote(self.label)
+            if len(cells) == 1 and in_ids and " " in self.label and is_last
+            else None
+        )
+
+    def _holds(self, label: str) -> bool:
+        if not self.is_total or not self.value or not statistic(label):
+            return False
+        return any(
+            holds(self.score, label, each)
+            for each in figures_above(self.roster, self.at, list(self.aside))
+        )
+
+    def _stands_apart(self) -> bool:
+        rows = self.sheet.rows
+        return self.at > 0 and (self.at - 1 in self.aside or rows[self.at] - rows[self.at - 1] > 1)
+
+    def _is_unlike_a_person(self) -> bool:
+        """No id, and something more: an examinee can forget an id."""
+        roster = self.roster
+        if not roster.lacks_id(self.at):
+            return False
+        doubted = roster.without_id[:MOST_SUSPECTS].tolist()
+        return not roster.name(self.at) or bool(roster.differences(self.at, doubted))
 
 
-def set_aside(
-    sheet: Sheet, scores: Sequence[int], statuses: dict[str, Status], *, totals: bool
-) -> tuple[Sheet, list[Decimal]]:
-    """The examinees' rows, and any maxima that the other rows state."""
-    rows, maxima = Rows(sheet, scores), []
-    reasons: dict[int, str] = {}
-    for row in rows.suspects():
-        label, score = rows.label(row), rows.text(row, scores[0])
-        value, is_first = parse_value(score), row == len(reasons)
-        if not label and rows.lacks_id(row) and len(names := rows.identity(row)) == 1:
-            label = names[0] if says_maximum(names[0]) else ""  # a remark can stand beside it
-        if says_maximum(label) or (is_first and words(label) in ("maximum", "points")):
-            reasons[row] = quote(label)
-            # Under the class, "Max score" is the best that anyone did.
-            maxima += [value.points] if value and (is_first or "max" not in words(label)) else []
-        elif _is_summary(rows, row, words(label), reasons, totals):
-            reasons[row] = quote(label)
-        elif score == sheet.names[scores[0]] and sheet.cells(row) == sheet.names:
-            reasons[row] = "the header again"
-        elif rows.has_identity and not value and rows.is_ruling(row):
-            reasons[row] = "only punctuation"
-        elif is_first and rows.is_remark(row, statuses, totals):
-            reasons[row] = f"{quote(score)}, under the header"
-    if totals:
-        reasons |= _last_summaries(rows, reasons)
-    reasons = _nobody(sheet, scores) | reasons
-    if len(reasons) == len(sheet):
-        raise InputError(f"{quote(sheet.origin.name)} has no examinees in it. Export it again.")
-    return sheet.without(reasons), maxima
+RULES = (
+    Row.header_again,
+    Row.ruling,
+    Row.test_student,
+    Row.answer_key,
+    Row.points_possible,
+    Row.remark_under_header,
+    Row.summary_by_label,
+    Row.summary_by_figure,
+    Row.footnote,
+)
 
 
-def _nobody(sheet: Sheet, scores: Sequence[int]) -> dict[int, str]:
+def examinees(
+    sheet: Sheet,
+    scores: Sequence[int],
+    options: ReadingOptions,
+    compare: KeyComparison | None = None,
+) -> Roster:
+    """The roster of the rows that are left. `--rows` has chosen them already."""
+    roster = Roster(sheet, scores)
+    if "rows" in options:
+        return roster
+    aside: dict[int, str] = {}
+    for at in suspects(roster):
+        row = Row(roster, at, aside, options, compare)
+        if reason := next(filter(None, (rule(row) for rule in RULES)), None):
+            aside[at] = reason
+    aside = _nobody(roster) | aside
+    if len(aside) == len(sheet):
+        raise InputError(
+            f"{quote(sheet.origin.name)} has no examinees in it. Export it again, or name their "
+            "rows with --rows."
+        )
+    return Roster(sheet.without(aside), scores) if aside else roster
+
+
+def _nobody(roster: Roster) -> dict[int, str]:
     """Rows with no name, id or score, and the zeros of a formula filled down past the class."""
-    places = {*sheet.id_places, *sheet.name_places} - set(scores)
-    nameless = all_blank((sheet.columns[place] for place in places), len(sheet))
+    sheet, scores = roster.sheet, roster.scores
+    nameless = all_blank((sheet.columns[p] for p in (*roster.ids, *roster.names)), len(sheet))
     if nameless.all() or not nameless.any():
         return {}
-    first = sheet.columns[min(set(range(len(sheet.names))) - set(scores))]
-    nameless &= ~pc.match_substring_regex(first, r"\pL").to_numpy()  # a name, under any heading
+    nameless &= ~pc.match_substring_regex(sheet.columns[roster.others[0]], r"\pL").to_numpy()
     is_nobody = nameless & all_blank((sheet.columns[place] for place in scores), len(sheet))
     last = int(np.flatnonzero(~nameless)[-1]) + 1
-    if len(scores) == 1 and (sheet.name_places or len(sheet) - last > 1):
+    if len(scores) == 1 and (roster.names or len(sheet) - last > 1):
         tail = sheet.columns[scores[0]][last:]
         is_nobody[last:] |= pc.match_substring_regex(tail, r"^0([.,]0*)?$").to_numpy()
     return dict.fromkeys(np.flatnonzero(is_nobody).tolist(), "no name, id or score")
-
-
-def _is_summary(rows: Rows, row: int, label: str, known: dict[int, str], totals: bool) -> bool:
-    """By a label that is nobody's name. Where there are no ids, one word needs its figure too."""
-    if is_phrase(label):
-        return True
-    if not is_no_name(label):
-        return False
-    if rows.lacks_id(row) or not totals:
-        return rows.lacks_id(row)
-    people = np.delete(np.arange(row), list(known))
-    # It may sum up everyone, or a section: those since the summary before, or an empty row.
-    breaks = np.flatnonzero(np.diff(rows.sheet.rows[people]) > 1) + 1
-    parts = (people, people[breaks[-1] :]) if len(breaks) else (people,)
-    return any(holds(rows.text(row, rows.scores[0]), label, rows.points[p]) for p in parts)
-
-
-def _last_summaries(rows: Rows, known: dict[int, str]) -> dict[int, str]:
-    """The last rows whose labels could be names, where each holds the very figure that it says."""
-    sheet, place = rows.sheet, rows.scores[0]
-    labels: dict[int, str] = {}
-    for row in range(len(sheet) - 1, max(len(sheet) - BOTTOM_ROWS, 0), -1):
-        label = words(rows.label(row))
-        if rows.has_identity and not rows.identity(row) and not label:
-            label = "mean"
-        if not parse_value(rows.text(row, place)) and row not in known:
-            continue  # a footnote, or someone absent
-        if row not in known and not statistic(label):
-            break
-        labels[row] = label
-    if labels.keys() <= known.keys():
-        return {}
-    points = rows.points.copy()
-    points[list(known)] = np.nan
-    # The summaries start at the first row that fits all above it. Min and Max are common names,
-    # and their bearers can have the lowest or highest score, so those rows need more than a fit.
-    for start in sorted(labels):
-        block = [row for row in labels if row >= start and row not in known]
-        fits = (holds(rows.text(r, place), labels[r], points[:start]) for r in block)
-        if block and all(fits):
-            has_gap = sheet.rows[start] - sheet.rows[start - 1] > 1
-            sure = [r for r in labels if r >= start and labels[r] not in COMMON_NAMES]
-            if has_gap or start in sure or (sure and rows.lacks_id(start)):
-                return {r: quote(rows.label(r)) if rows.label(r) else "the mean" for r in block}
-            if sure:
-                raise InputError(
-                    f"Row {sheet.rows[start]}, {quote(rows.label(start))}, could be an examinee or "
-                    "a summary. Put an empty row above the summary rows, or delete them."
-                )
-    return {}

@@ -1,15 +1,12 @@
 """Finding the column of scores, and reading it as points with a maximum."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any
 
 from knownscore import limits
 from knownscore.errors import InputError, listing, quote
@@ -17,28 +14,37 @@ from knownscore.model.numbers import exact, in_full
 from knownscore.options import ReadingOptions
 from knownscore.reading import headings
 from knownscore.reading.cells import (
-    NOTHING,
     Distinct,
-    Flags,
     Integers,
     Status,
+    fills_much,
     parse_value,
+    plain,
     statuses,
     tidy,
 )
-from knownscore.reading.rows import set_aside
+from knownscore.reading.roster import Roster
+from knownscore.reading.rows import examinees
 from knownscore.reading.sheet import Sheet, read_sheet
 
+_DATE = re.compile(
+    r"\d{1,2}[-./ ]+[^\W\d]{3,9}\.?([-./ ]+\d+)?|[^\W\d]{3,9}[-./ ]+\d{1,4}"  # 08-Oct or Oct-08
+    r"|\d+[-./]\d+[-./]\d+\b.*|\d+月\d+日"
+)
 FLOAT_NOISE = Decimal("1e-9")  # what a spreadsheet's arithmetic leaves on a whole number
 
 
 @dataclass(frozen=True)
 class ScoreColumn:
-    sheet: Sheet
+    roster: Roster
     place: int
     maximum: Fraction
     option: str  # the option that gave the maximum
     markers: dict[str, Status]
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.roster.sheet
 
     @cached_property
     def distinct(self) -> Distinct:
@@ -46,8 +52,7 @@ class ScoreColumn:
 
     @cached_property
     def status(self) -> Integers:
-        found = (self.markers.get(tidy(text), Status.scored) for text in self.distinct.texts)
-        return self.distinct.spread(found, "int8")
+        return self.distinct.spread(map(self._status, self.distinct.texts), "int8")
 
     @cached_property
     def _most(self) -> Decimal:
@@ -55,36 +60,62 @@ class ScoreColumn:
 
     def points(self, text: str) -> Decimal | None:
         """A cell's points, or None for someone with no score."""
-        if (plain := tidy(text)) in self.markers:
+        if self._status(text) != Status.scored:
             return None
         if (value := parse_value(text)) is None:
-            raise InputError(
-                f"{quote(text)} is not a score. Correct it, or if it marks someone who didn't sit "
-                f"the test, add --absent {quote(text.strip())}."
-            )
-        self.check_maximum(value.maximum, quote(text))
+            raise InputError(self._not_a_score(text))
+        shown = tidy(text)
         if value.points < 0:
-            raise InputError(f"{plain} is below 0. Give scores without a penalty for guessing.")
+            raise InputError(f"{shown} is below 0. Give scores without a penalty for guessing.")
         if value.points > self._most + FLOAT_NOISE:
             raise InputError(
-                f"{plain} is more than {in_full(self.maximum)}. Correct it, or if the column holds "
-                "points or percentages, give their maximum with --out-of."
+                f"{shown} is more than {in_full(self.maximum)}. Correct it or {self.option}. If "
+                "the column holds percentages, or points that are equal for every item, give "
+                "their maximum with --out-of."
             )
-        if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", plain) and value.points * 1000 <= self._most:
+        if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", shown) and value.points * 1000 <= self._most:
             raise InputError(
-                f"{plain} could be a decimal or have a thousands separator. "
+                f"{shown} could be a decimal or have a thousands separator. "
                 "Save the column without separators."
             )
         return value.points
 
-    def check_maximum(self, stated: Decimal | None, source: str) -> None:
-        if stated is not None and stated != self.maximum:
-            most = f"{stated.normalize():f}"
-            raise InputError(
-                f"{source} shows a maximum of {most}, but {self.option} is "
-                f"{in_full(self.maximum)}. If the scores were rescaled, give --out-of {most}; "
-                f"if not, correct {self.option}."
+    def _status(self, text: str) -> Status:
+        # "0 / 20" is a 0 too, where that marks an absence.
+        value = parse_value(text)
+        return self.markers.get(
+            plain(str(value.points)) if value else tidy(text),
+            self.markers.get(tidy(text), Status.scored),
+        )
+
+    def _not_a_score(self, text: str) -> str:
+        if _DATE.fullmatch(tidy(text)):
+            return (
+                f"{quote(text)} is a date. A spreadsheet makes one of a score such as 8/10. Type "
+                "the numbers right again, or export the file again and give it here without "
+                "opening it."
             )
+        if re.search(r"\d", text) or text.startswith("#"):
+            return (
+                f"{quote(text)} is not a score. Correct it, or if the row is nobody's, leave it "
+                "out with --rows."
+            )
+        values, counts = self.distinct.values, self.distinct.counts
+        wordy = sum(
+            n
+            for each, value, n in zip(self.distinct.texts, values, counts, strict=True)
+            if not value and self._status(each) == Status.scored
+        )
+        if fills_much(wordy, len(self.sheet)):
+            return (
+                f"{quote(text)} is not a score, and such text fills much of the column. It may "
+                "hold grades or answers: name the numbers right with --column. If these are "
+                "absences, clear the cells."
+            )
+        return (
+            f"{quote(text)} is not a score. Correct it, or if it marks someone who didn't sit the "
+            f"test, add --absent {quote(text.strip())}."
+        )
 
     def account(self, least: object, most: object) -> str:
         sheet = f" of sheet {quote(self.sheet.title)}" if self.sheet.title else ""
@@ -103,7 +134,7 @@ def read_score_column(data: Any, options: ReadingOptions, items: int | None) -> 
         maximum, option = exact(options["out_of"], "--out-of", "100"), "--out-of"
     if maximum <= 0:
         raise InputError("--out-of must be above 0: it is the most points that one can get.")
-    sheet = read_sheet(data, recognises, options.get("sheet"), options.get("encoding"))
+    sheet = read_sheet(data, recognises, options)
     markers = statuses(options.get("absent", ()))
     if options.get("column") is None:
         place = _choose(sheet)
@@ -111,54 +142,14 @@ def read_score_column(data: Any, options: ReadingOptions, items: int | None) -> 
         place = headings.find_column(sheet.names, options["column"], "--column")
     if parse_value(sheet.names[place]) and sheet.frame is None:
         raise _no_header(sheet.names[place])
-    sheet, possible = set_aside(sheet, [place], markers, totals=True)
-    limits.EXAMINEES.check(len(sheet))
-    column = ScoreColumn(sheet, place, maximum, option, markers)
+    roster = examinees(sheet, [place], options)
+    limits.EXAMINEES.check(len(roster.sheet))
+    column = ScoreColumn(roster, place, maximum, option, markers)
     if not any(text.strip() for text in column.distinct.texts):
         raise InputError(
             f"Column {quote(sheet.names[place])} is empty. Choose another with --column."
         )
-    _check_scale(column, possible)
-    _check_attendance(column)
     return column
-
-
-def _check_scale(column: ScoreColumn, possible: list[Decimal]) -> None:
-    sheet, place = column.sheet, column.place
-    name = sheet.names[place]
-    for stated, source in in_header(sheet, place):
-        column.check_maximum(stated, source)
-    for stated in possible:
-        column.check_maximum(stated, f"The row of points possible, in column {quote(name)},")
-    for other in in_columns(sheet, place):
-        sheet.distinct(other).read(
-            lambda text: column.check_maximum((v := parse_value(text)) and v.points, "it"),
-            column.status == Status.scored,
-        )
-    points = [value.points for value in column.distinct.values if value]
-    bracketed = in_brackets(name)
-    if bracketed and not possible and max(points, default=0) <= bracketed:
-        column.check_maximum(bracketed, f"Column {quote(name)}")
-    if column.maximum == 100 and any(each % 1 for each in points) and max(points) <= 1:
-        raise InputError(
-            f"No value in column {quote(name)} is over 1. A spreadsheet stores 75% as 0.75, so "
-            "give --out-of 1."
-        )
-
-
-def _check_attendance(column: ScoreColumn) -> None:
-    """Some gradebooks give 0 to whoever was away, and say so only in another column."""
-    sheet = column.sheet
-    for place, name in enumerate(sheet.names):
-        if headings.words(name) in ("status", "state", "attendance"):
-            said, scores = sheet.distinct(place), column.distinct
-            away = (tidy(t) in column.markers and tidy(t) not in NOTHING for t in said.texts)
-            zero = (value and not value.points for value in scores.values)
-            for row in np.flatnonzero(said.spread(away, bool) & scores.spread(zero, bool))[:1]:
-                raise InputError(
-                    f"Row {sheet.rows[row]} has a score of 0, but {sheet.where(place)} says "
-                    f"{quote(said.texts[said.places[row]])}. Clear the one or the other."
-                )
 
 
 def _choose(sheet: Sheet) -> int:
@@ -170,7 +161,7 @@ def _choose(sheet: Sheet) -> int:
         return clear[0]
     top = [sheet.cells(row) for row in range(min(len(sheet), TOP_ROWS))]
     numeric = [i for i, _ in names if any(parse_value(row[i]) for row in top)]
-    candidates = [sheet.names[i] for i in clear or numeric if i not in sheet.id_places]
+    candidates = [sheet.names[i] for i in clear or numeric if not headings.says_id(sheet.names[i])]
     if candidates and all(map(parse_value, candidates)):
         raise _no_header(candidates[-1])
     if not candidates:
@@ -182,8 +173,9 @@ def _choose(sheet: Sheet) -> int:
         name = quote(candidates[0])
         raise InputError(f"If column {name} holds the number right, say so with --column {name}.")
     raise InputError(
-        "It isn't clear which column holds the number right. Name it with --column. "
-        f"Candidates: {listing(map(quote, candidates), 20)}."
+        "It isn't clear which column holds the number right. Name it with --column. Candidates: "
+        f"{listing(map(quote, candidates), 20)}. For a column of 0 and 1 to each item, give "
+        "--marks."
     )
 
 
@@ -195,22 +187,6 @@ def _no_header(name: str) -> InputError:
 
 
 TOP_ROWS = 40
-
-
-def in_header(sheet: Sheet, place: int) -> Iterator[tuple[Decimal, str]]:
-    """From the column's name and the rows above it, each with where it stands."""
-    name = sheet.names[place]
-    if (stated := headings.stated_maximum(name)) is not None:
-        yield stated, f"Column {quote(name)}"
-    for row in sheet.above:
-        if any(map(headings.says_maximum, row)) and (value := parse_value(row[place])):
-            yield value.points, f"The row above column {quote(name)}"
-
-
-def in_brackets(name: str) -> Decimal | None:
-    """`Quiz (25)`. It may also be a serial number, so the scores must bear it out."""
-    match = re.search(r"[(\[](\d{1,3})[)\]]$", name)
-    return Decimal(match[1]) if match else None
 
 
 def in_columns(sheet: Sheet, place: int) -> list[int]:
@@ -227,24 +203,8 @@ def is_stated(sheet: Sheet, place: int) -> bool:
         value = parse_value(row[place])
         if value and (value.maximum or any(map(headings.says_maximum, row))):
             return True
-    return any(in_header(sheet, place)) or place + 1 in in_columns(sheet, place)
-
-
-class Points(NamedTuple):
-    """Ordinary points, for a report on a test that isn't multiple choice."""
-
-    sheet: Sheet
-    scored: Flags
-    values: NDArray[np.float64]  # of those scored
-    maximum: Fraction
-    account: str
-
-
-def read_points(data: Any, options: ReadingOptions) -> Points:
-    column = read_score_column(data, options, None)
-    points = column.distinct.read(column.points)
-    scored = column.status == Status.scored
-    values = column.distinct.spread((each or 0 for each in points), float)[scored]
-    present = [each for each in points if each is not None] or [Decimal(0)]
-    account = column.account(min(present), max(present)) + " points."
-    return Points(column.sheet, scored, values, column.maximum, account)
+    above = (row for _, row in sheet.outside if any(map(headings.says_maximum, row)))
+    in_header = headings.stated_maximum(sheet.names[place]) or any(
+        parse_value(row[place]) for row in above
+    )
+    return bool(in_header) or place + 1 in in_columns(sheet, place)

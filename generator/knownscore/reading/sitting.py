@@ -1,19 +1,20 @@
 """Who sat the test and how many they had right: what a file comes to before any scoring."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from knownscore.errors import counted, listing, quote
 from knownscore.model.exam import Exam
+from knownscore.options import ReadingOptions
 from knownscore.reading.cells import Flags, Integers, Status
 from knownscore.reading.key import Key
-from knownscore.reading.sheet import Sheet, is_blank
+from knownscore.reading.roster import Roster
+from knownscore.reading.score_column import ScoreColumn
+from knownscore.reading.sheet import Sheet
 
 
 @dataclass(frozen=True)
@@ -25,64 +26,72 @@ class Part:
     right: Integers
     blank: list[Integers] | None = None  # for each kind of item, or in all; None where unknown
     key: Key | None = None
-    marks: dict[str, Integers] | None = None  # each item's choices from 1, with 0 for a blank
+    marks: list[Integers] | None = None  # for each scored item: choices from 1, and 0 for a blank
     original: "Part | None" = None  # the same people under the key before its correction
 
 
 @dataclass(frozen=True)
 class Sitting:
-    sheet: Sheet
-    places: list[int]  # the columns that were read
+    roster: Roster
     account: str
     status: Integers
     parts: list[Part]
+    # The text of one row's answers, by item, as the file has it.
+    as_read: Callable[[int], dict[str, str]] | None = None
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.roster.sheet
 
     @property
     def scored(self) -> Flags:
         return self.status == Status.scored.value  # type: ignore[no-any-return]
 
-    def gathered(self, values: Iterable[Any]) -> Any:
+    def gathered(self, values: Iterable[Any], kind: Any = np.int32) -> Any:
         """One array in the sheet's order, from an array or a number for each part."""
-        found = np.zeros(len(self.sheet), np.int32)
+        found = np.zeros(len(self.sheet), kind)
         for part, each in zip(self.parts, values, strict=True):
-            found[part.rows] = each
+            found[part.rows if self.parts[1:] else slice(None)] = each
         return found
 
 
-def status_counts(status: Integers) -> str:
+@dataclass(frozen=True)
+class Reading:
+    """What every layout returns. Cells are read only after the checks on rows and headings."""
+
+    roster: Roster
+    options: ReadingOptions
+    read: Callable[[], Sitting] | None = None  # None for ordinary points
+    column: ScoreColumn | None = None  # of totals
+    items: int | None = None
+    unequal_points: str = ""  # where a key or marks show them
+
+    @cached_property
+    def sitting(self) -> Sitting | None:
+        return self.read() if self.read else None
+
+
+def status_counts(status: Integers, people: Integers | None) -> str:
     counts = np.bincount(status)
     parts = (f"{count:,} {Status(i).name}" for i, count in enumerate(counts) if count or not i)
-    return f"{counted(len(status), 'examinee')}: {', '.join(parts)}."
+    who = counted(len(status), "examinee")
+    if people is not None:
+        who = (
+            f"{len(status):,} attempts by "
+            f"{counted(int((people == np.arange(len(people))).sum()), 'examinee')}"
+        )
+    return f"{who}: {', '.join(parts)}."
 
 
-def sheet_notes(sheet: Sheet) -> Iterable[str]:
+def notes(roster: Roster, accepted: Iterable[str]) -> Iterator[str]:
+    """The rest of the account, for the person who must answer for the scores."""
+    sheet = roster.sheet
     if sheet.set_aside:
         rows = (f"row {row} ({reason})" for row, reason in sheet.set_aside)
         yield f"Set aside as not people: {listing(rows, 8)}."
     if sheet.unread:
         yield f"Sheets not read: {listing(map(quote, sheet.unread), 8)}. Choose one with --sheet."
-    for place in (sheet.id_places or sheet.name_places)[:1]:
-        if 0 < len(lacking := sheet.rows[is_blank(sheet.columns[place])]) < len(sheet):
-            first = listing(map(str, lacking[:8])) + (" and more" if len(lacking) > 8 else "")
-            yield f"Taken for people, though {sheet.where(place)} is empty: row {first}."
-    if not sheet.id_places:  # nothing tells a second class from a table of grade boundaries
-        after_gap = sheet.rows[1:][np.diff(sheet.rows) > 1]
-        for number in np.setdiff1d(after_gap, [row + 1 for row, _ in sheet.set_aside])[-1:]:
-            label = quote(next(filter(None, sheet.cells(int(sheet.rows.searchsorted(number)))), ""))
-            yield f"Taken for people, though they stand apart: from row {number} ({label}) on."
-    for place in sheet.id_places[:1]:
-        if len(ids := _repeated(sheet.columns[place])):
-            shown = listing(map(quote, ids[:8].to_pylist()))
-            more = f" and {len(ids) - 8:,} more" if len(ids) > 8 else ""
-            yield f"Repeated in {sheet.where(place)}: {shown}{more}. Each row is scored on its own."
-
-
-def _repeated(column: pa.ChunkedArray) -> pa.Array:
-    """By sorting: a hash table of millions of ids takes a gigabyte."""
-    with suppress(pa.ArrowInvalid):  # numbers sort many times faster than text
-        numbers = np.sort(column.cast(pa.int64()).to_numpy())
-        if not (numbers[1:] == numbers[:-1]).any():
-            return pa.array([], pa.string())
-    ids = pc.utf8_trim_whitespace(column).combine_chunks().sort()
-    again = ids[1:].filter(pc.and_(pc.equal(ids[1:], ids[:-1]), pc.not_equal(ids[1:], "")))
-    return pc.run_end_encode(again).values
+    if len(lacking := sheet.rows[roster.without_id]):
+        yield f"Without an id in {sheet.where(roster.ids[0])}: row {listing(map(str, lacking), 8)}."
+    if accepted := list(accepted):
+        yield f"Checks overridden by the user: {', '.join(accepted)}."

@@ -1,7 +1,7 @@
 """A scored class, and the rows that it writes: the input's columns, the scores, then the test."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Unpack
 
@@ -17,15 +17,18 @@ from knownscore.model.columns import (
     TEST_COLUMNS,
     Columns,
     Form,
+    Scorer,
 )
 from knownscore.model.exam import Exam
-from knownscore.model.passing import PassMarks
 from knownscore.model.settings import SettingOptions, Settings
 from knownscore.options import ReadingOptions, takes
-from knownscore.reading.cells import Flags, Status
+from knownscore.reading.cells import Flags, Integers, Status
+from knownscore.reading.checks import accepted
 from knownscore.reading.read import read_sitting
-from knownscore.reading.sitting import Sitting, sheet_notes, status_counts
+from knownscore.reading.sitting import Sitting, notes, status_counts
 from knownscore.scoring.cases import Cases, score_cases
+from knownscore.scoring.correction import Correction, correction_of, correction_text
+from knownscore.scoring.repeats import policy, repeated, superseded
 from knownscore.table.build import field
 
 # An input column is renamed for one of these only where we write that column too.
@@ -45,6 +48,9 @@ class Scores:
     blanks: str | None
     cases: Cases
     original: Cases | None  # under the key before its correction
+    people: Integers | None  # each row's first row with its id, if any id repeats
+    repeats: str | None
+    accepted: list[str]
     pandas_frame: Any = None
 
     @cached_property
@@ -78,11 +84,15 @@ class Scores:
     def origins(self) -> dict[str, Origin]:
         part = self.sitting.parts[0]
         keys = {"key": part.key, "original_key": part.original and part.original.key}
-        return {"input": self.sitting.sheet.origin} | {n: k.origin for n, k in keys.items() if k}
+        found = {
+            role: key.origin for role, key in keys.items() if key and key.items[0].kind != "marked"
+        }
+        return {"input": self.sitting.sheet.origin} | found
 
-    @cached_property
-    def pass_marks(self) -> PassMarks | None:
-        return self.cases.scorers[0].pass_marks
+    @property
+    def tests(self) -> list[Scorer]:
+        """One for each different test that was sat. Versions of one test share theirs."""
+        return list({scorer.exam.kinds: scorer for scorer in self.cases.scorers}.values())
 
     @cached_property
     def passed(self) -> Flags | None:
@@ -108,10 +118,23 @@ class Scores:
 
     @cached_property
     def account(self) -> list[str]:
-        lines = [self.sitting.account, status_counts(self.sitting.status)]
+        sitting = self.sitting
+        lines = [sitting.account, status_counts(sitting.status, self.people)]
         if self.passed is not None:
             lines.append(f"{self.passed.sum():,} passed and {(~self.passed).sum():,} did not.")
-        return [*lines, *sheet_notes(self.sitting.sheet)]
+        if self.correction:
+            lines.append(correction_text(self.correction))
+        if self.people is not None:
+            counts = {"best": "The best attempt counts.", "last": "The last row of each counts."}
+            default = "Each row is scored on its own; --repeats best or last keeps one."
+            lines.append(
+                f"{repeated(sitting.roster, self.people)} {counts.get(self.repeats or '', default)}"
+            )
+        return [*lines, *notes(sitting.roster, self.accepted)]
+
+    @cached_property
+    def correction(self) -> Correction | None:
+        return correction_of(self.sitting, self.cases, self.original) if self.original else None
 
     def rows(self, form: Form, *, keep_types: bool = False) -> pa.Table:
         """Our columns are dictionaries over one index, so a case's cells are formatted once."""
@@ -153,7 +176,8 @@ class Scores:
             for name, column in cases.items()
             if form == "doubles" or name != "known_rounded"  # in other forms, `known` is that
         }
-        return entries | ({"blanks": [self.blanks] * len(entries["known"])} if self.blanks else {})
+        stated = {"blanks": self.blanks, "accepted": " ".join(self.accepted)}
+        return entries | {name: [v] * len(entries["known"]) for name, v in stated.items() if v}
 
     def _individual(self) -> dict[str, Any]:
         """Columns that a case doesn't decide, for those scored."""
@@ -181,6 +205,7 @@ def score(data: Any, **options: Unpack[ScoreOptions]) -> Scores:
 
 def score_class(data: Any, options: ScoreOptions) -> Scores:
     settings = Settings.parse(options)
+    repeats, overridden = policy(options.get("repeats")), accepted(options)
     if "original_key" in options and not settings.has_verdicts:
         raise InputError("--original-key decides who passes, so it needs --standard.")
     if settings.pass_mark is not None and options.get("blanks") == "skip":
@@ -189,16 +214,42 @@ def score_class(data: Any, options: ScoreOptions) -> Scores:
             "Give --standard instead, or use --blanks wrong."
         )
     sitting = read_sitting(data, options)
-    for part in sitting.parts:
-        settings.check(part.exam)
-        settings.refuse_grade_as_standard(part.exam)
-    skip, scored = options.get("blanks") == "skip", sitting.scored
-    cases = score_cases(sitting.parts, scored, settings, skip)
+    longest = max((part.exam for part in sitting.parts), key=lambda exam: exam.items)
+    settings.check(longest)
+    settings.refuse_grade_as_standard(longest)
     originals = [part.original for part in sitting.parts if part.original]
-    original = score_cases(originals, scored, settings, skip) if originals else None
     blanks = None if sitting.parts[0].blank is None else options.get("blanks")
     frame = data.copy() if is_pandas(data) else None  # its owner may go on to sort or change it
-    return Scores(sitting, settings, blanks, cases, original, frame)
+    people = sitting.roster.people(by_name=repeats in ("best", "last"))
+
+    def scored(sitting: Sitting) -> Scores:
+        cases = score_cases(sitting.parts, sitting.scored, settings, blanks == "skip")
+        original = (
+            score_cases(originals, sitting.scored, settings, blanks == "skip")
+            if originals
+            else None
+        )
+        return Scores(
+            sitting, settings, blanks, cases, original, people, repeats, overridden, frame
+        )
+
+    scores = scored(sitting)
+    if repeats in (None, "all"):
+        return scores
+    if people is None:
+        if sitting.roster.person_place is None and not sitting.roster.names:
+            raise InputError("--repeats needs a column of ids or names. Head one of them id.")
+        return scores
+    merit = np.zeros(len(scores.cases.index))
+    if repeats == "best":  # a pass first, then the share of its test known
+        merit = scores.cases.of_examinees("known", float) / scores.cases.of_examinees(
+            "n_items", float
+        )
+        merit += 0 if scores.passed is None else scores.passed
+    dropped = superseded(sitting.roster, people, sitting.scored, merit)
+    return scored(
+        replace(sitting, status=np.where(dropped, np.int8(Status.superseded), sitting.status))
+    )
 
 
 def distinct_names(names: list[str], reserved: Collection[str]) -> list[str]:

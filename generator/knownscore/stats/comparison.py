@@ -1,14 +1,15 @@
 """Did one group really do better?"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from knownscore.errors import InputError
-from knownscore.stats.intervals import studentised as studentised_interval
+from knownscore.model.settings import parse_level
 from knownscore.stats.sample import RESAMPLES, SEED, Moments, Resampling, Sample, ratio
 
 TIE = 1e-9  # closer than this share, two results differ only by rounding
@@ -16,7 +17,7 @@ TIE = 1e-9  # closer than this share, two results differ only by rounding
 
 @dataclass(frozen=True)
 class Comparison:
-    """The first mean minus the second. A group of one gives no interval and no test."""
+    """The first mean minus the second. A group of one gives no test; too many ties, no interval."""
 
     difference: float
     low: float | None = None
@@ -35,8 +36,12 @@ def compare(
 ) -> Comparison:
     """The pooled-bootstrap test of two means, two-sided, with an interval for the difference.
 
-    The plain test rejects too often when a small group is the more widely spread. `studentised`
-    divides each difference by its own Welch standard error, which cures that.
+    The interval comes from the same resamples, so it excludes 0 just when p is under 1 − level.
+
+    Keywords:
+        studentised: Divide each difference by its own Welch standard error. Without that, the
+            test rejects too often when a small group is the more widely spread.
+        resamples, level, seed: As for a report.
     """
     groups, plan = (Sample.of(first), Sample.of(second)), Resampling.parse(resamples, level, seed)
     difference = groups[0].mean - groups[1].mean
@@ -45,23 +50,26 @@ def compare(
     rng, pool = plan.generator(), groups[0] + groups[1]
     noise = TIE * (pool.values[-1] - pool.values[0]) / pool.size
 
-    def contrast(pair: Iterable[Moments], centre: float = 0) -> tuple[Any, Any]:
-        one, other = pair
-        gap = one.mean - other.mean - centre
-        return gap * (np.abs(gap) > noise), np.hypot(one.standard_error, other.standard_error)
+    def extremity(one: Moments, other: Moments) -> Any:
+        gap = np.abs(one.mean - other.mean)
+        gap = np.where(gap > noise, gap, 0)
+        return (
+            ratio(gap, np.hypot(one.standard_error, other.standard_error)) if studentised else gap
+        )
 
-    def extremity(gap: Any, error: Any) -> Any:
-        return np.abs(ratio(gap, error) if studentised else gap)
-
-    gap, error = contrast(group.moments for group in groups)
-    pooled = contrast(pool.resample(group.size, plan.resamples, rng) for group in groups)
-    as_extreme = np.count_nonzero(extremity(*pooled) >= extremity(gap, error) * (1 - TIE))
-    apart = (group.own_resamples(plan, stream) for stream, group in enumerate(groups, 1))
-    gaps, errors = contrast(apart, difference)
-    low, high = studentised_interval(
-        difference, error, ratio(gaps, errors), difference + gaps, plan
+    pooled = np.sort(
+        extremity(*(pool.resample(group.size, plan.resamples, rng) for group in groups))
     )
-    return Comparison(difference, low, high, (int(as_extreme) + 1) / (plan.resamples + 1))
+    as_extreme = np.count_nonzero(
+        pooled >= extremity(*(group.moments for group in groups)) * (1 - TIE)
+    )
+    p_value = (int(as_extreme) + 1) / (plan.resamples + 1)
+    error = float(np.hypot(*(group.moments.standard_error for group in groups)))
+    outside = ceil((plan.resamples + 1) * (1 - parse_level(level))) - 1
+    if not error or outside < 1 or np.isinf(pooled[-outside]):
+        return Comparison(difference, p_value=p_value)
+    reach = float(pooled[-outside]) * (error if studentised else 1) / (1 - TIE)
+    return Comparison(difference, difference - reach, difference + reach, p_value)
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:

@@ -18,10 +18,11 @@ from scipy.special import betainc, log_ndtr, logit
 from knownscore import limits
 from knownscore.errors import InputError
 from knownscore.model.numbers import whole
-from knownscore.stats.sample import Floats, Sample
+from knownscore.stats.sample import Floats, Sample, dot
 
 FAMILIES = ("normal", "truncated_normal", "beta", "logit_normal")
 MOST_STEPS, ROUNDED_STEPS = 200, 100
+FITS_WELL = 0.631  # the 10% point of A², for a Normal with both parameters estimated
 _LEAST = 1e-300  # keeps a far tail's logarithm finite
 
 
@@ -40,6 +41,17 @@ class Fit:
         scores = np.arange(self.steps + 1)
         first, second = self.parameters.values()
         return np.asarray(np.exp(_log_chances(self.family, first, second, scores, self.steps)))
+
+    def describes(self, counts: Floats) -> bool:
+        """Does the histogram pass Anderson and Darling's test against this fit, at about 10%?"""
+        chances, (first, second) = self.probabilities(), self.parameters.values()
+        under_zero = np.exp(log_ndtr(-first / second)) if self.family == "normal" else 0
+        expected = np.clip(under_zero + chances.cumsum()[:-1], 1e-12, 1 - 1e-12)
+        gaps = counts.cumsum()[:-1] / counts.sum() - expected
+        distance = counts.sum() * dot(
+            gaps**2 / (expected * (1 - expected)), (chances[:-1] + chances[1:]) / 2
+        )
+        return self.converged and bool(distance < FITS_WELL)
 
 
 def fit_distributions(
@@ -80,8 +92,8 @@ def _fit(family: str, counts: Floats) -> Fit:
     shares = counts[scores] / counts.sum()
     middles = (scores + 0.5) / (steps + 1)
     centres = logit(middles) if family == "logit_normal" else middles
-    mean = float(shares @ centres)
-    spread = sqrt(shares @ (centres - mean) ** 2 + 0.01 / (steps + 1) ** 2)
+    mean = float(dot(shares, centres))
+    spread = sqrt(dot(shares, (centres - mean) ** 2) + 0.01 / (steps + 1) ** 2)
 
     # Each family is searched in coordinates where the moments' estimate lies at about (0, 0).
     def parameters(u: float, v: float) -> tuple[float, float]:
@@ -93,7 +105,7 @@ def _fit(family: str, counts: Floats) -> Fit:
         return mean + u * (sigma**2 / spread if family == "truncated_normal" else sigma), sigma
 
     def height(u: float, v: float) -> float:
-        return float(shares @ _log_chances(family, *parameters(u, v), scores, steps))
+        return float(dot(shares, _log_chances(family, *parameters(u, v), scores, steps)))
 
     widths = (-1 + 1e-5, 400) if family == "truncated_normal" else (-6, 6)
     peak = climb(height, (0, 0), [(-30, 30), widths])

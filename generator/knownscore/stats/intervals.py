@@ -93,6 +93,9 @@ def summarise(
     low, high = _variance_ends(own, drawn, variances, plan)
     medians = _medians(sample, plan.resamples, rng)
     median = float(sample.ranked([(size - 1) // 2, size // 2]).mean())
+    # In a class of two extremes, every resample varies less, and the interval can miss the value.
+    low, high = min(low, variance), max(high, variance)
+    mean_ends = min(mean_ends[0], sample.mean), max(mean_ends[1], sample.mean)
     return {
         "mean": _result(sample.mean, drawn.mean, mean_ends),
         "variance": _result(variance, variances, (low, high)),

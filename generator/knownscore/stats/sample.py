@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
 from typing import Any, NamedTuple
@@ -78,7 +78,6 @@ def numbers(data: ArrayLike) -> Floats:
 class Sample:
     values: Floats  # distinct and ascending
     counts: NDArray[np.int64]
-    _kept: dict[tuple[Resampling, int], Moments] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, data: "ArrayLike | Sample") -> "Sample":
@@ -98,11 +97,11 @@ class Sample:
     @cached_property
     def mean(self) -> float:
         is_constant = len(self.values) == 1
-        return float(self.values[0] if is_constant else self.values @ self.counts / self.size)
+        return float(self.values[0] if is_constant else dot(self.values, self.counts) / self.size)
 
     @cached_property
     def moments(self) -> Moments:
-        return self._moments(self.size, self._powers(self.values) @ self.counts / self.size)
+        return self._moments(self.size, dot(self._powers(self.values), self.counts) / self.size)
 
     def ranked(self, ranks: Any) -> Any:
         """The values at places, from 0, of the sorted sample."""
@@ -143,13 +142,6 @@ class Sample:
             sums = list(threads.map(power_sums, batches, rng.spawn(len(batches))))
         return self._moments(size, np.hstack(sums) / size)
 
-    def own_resamples(self, plan: Resampling, stream: int) -> Moments:
-        """Resamples of its own size, kept because a group takes part in many comparisons."""
-        if (plan, stream) not in self._kept:
-            rng = np.random.default_rng([plan.seed, stream])
-            self._kept[plan, stream] = self.resample(self.size, plan.resamples, rng)
-        return self._kept[plan, stream]
-
     def draws(self, size: int) -> float:
         """The work in one resample, in multinomial counts."""
         return 2 + min(size / DRAWS_PER_COUNT, len(self.values), MOST_BINS)
@@ -171,3 +163,8 @@ def ratio(top: Any, bottom: Any) -> Any:
     """A quotient in which 0/0 is 0, and anything else over 0 is infinite."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where(top == 0, 0.0, np.divide(top, bottom))
+
+
+def dot(rows: Any, weights: Any) -> Any:
+    """`rows @ weights` without BLAS, whose last digits vary with its kernel and its threads."""
+    return np.einsum("...i,i->...", rows, np.asarray(weights, float))

@@ -1,95 +1,180 @@
-"""Numbers right from a scanner's answers and a key."""
+"""Answers and a key: finding each item's column and each examinee's version, and marking them."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from knownscore import limits, progress
+from knownscore import limits
 from knownscore.errors import InputError, counted, listing, quote
 from knownscore.model.numbers import whole
 from knownscore.options import ReadingOptions
-from knownscore.reading.cells import NOTHING, Integers, Status, markers, statuses, tidy
-from knownscore.reading.headings import words
-from knownscore.reading.key import Item, Key, read_key
-from knownscore.reading.rows import Rows, set_aside
+from knownscore.reading.answer_cells import AnswerCells, split_strings, string_column
+from knownscore.reading.cells import Integers, Status, markers, plain, tidy
+from knownscore.reading.headings import shape, words
+from knownscore.reading.key import BLANK, Item, Key, is_choice
+from knownscore.reading.key_file import KeyFile, read_key
+from knownscore.reading.roster import SAMPLED_ROWS, Roster
+from knownscore.reading.rows import KEY_LABEL, examinees
 from knownscore.reading.sheet import Sheet, read_sheet
-from knownscore.reading.sitting import Part, Sitting
-
-# A cell is a choice from 1, a blank, a mark that is no one choice, or minus a person's status.
-BLANK, SPOILED = 0, 99
+from knownscore.reading.sitting import Part, Reading, Sitting
+from knownscore.reading.versions import in_doubt, versions_of
 
 
-def read_answers(data: Any, options: ReadingOptions) -> Sitting:
-    key = read_key(options["key"], options, "--key")
-    original = None
-    if options.get("original_key") is not None:
-        original = read_key(options["original_key"], options, "--original-key")
-    _check_keys(key, original, options)
-    # An item that is void now is still read if the original key scores it.
-    items = {
-        tidy(item.name): item for item in (*(original.scored if original else ()), *key.scored)
-    }
-
-    def recognises(names: Sequence[str]) -> bool:
-        # Answers needn't be numbers, so a lone name must not pass for a column of scores.
-        return bool(names[1:]) and len(items.keys() & set(map(tidy, names))) > len(items) / 2
-
-    sheet = read_sheet(data, recognises, options.get("sheet"), options.get("encoding"))
-    places = item_places(sheet, key, items)
-    sheet, _ = set_aside(
-        sheet, list(places.values()), statuses(options.get("absent", ())), totals=False
+def read_answers(data: Any, options: ReadingOptions) -> Reading:
+    found = read_key(options["key"], options, "--key")
+    originals = (
+        read_key(options["original_key"], options, "--original-key").keys
+        if "original_key" in options
+        else []
     )
-    limits.EXAMINEES_WITH_ANSWERS.check(len(sheet))
-    if options.get("blanks") == "skip" and key.exam.is_mix and key.exam.items > 100:
-        limits.EXAMINEES_SKIPPING.check(len(sheet))
-    sheet = without_key_rows(sheet, places, original or key)
-    check_one_version(sheet, places)
-    marks, status, spoiled = _read_marks(sheet, places, items, options)
-    tally = _tally(key, marks)
-    account = _account(sheet, key, marks, tally.right[status == Status.scored], spoiled)
-    part = replace(tally, original=_tally(original, marks) if original else None)
-    return Sitting(sheet, list(places.values()), account, status, [part])
+    names = list(dict.fromkeys(tidy(item.name) for key in found.keys for item in key.items))
 
-
-def _account(
-    sheet: Sheet, key: Key, marks: dict[str, Integers], right: Integers, spoiled: int
-) -> str:
-    source = f" from sheet {quote(sheet.title)}" if sheet.title else ""
-    span = f": from {right.min()} to {right.max()} right" if len(right) else ""
-    parts = [f"Read the answers to {counted(key.exam.items, 'item')}{source}{span}."]
-    notable = {
-        "Void": [item for item in key.items if not item.accepted],
-        "Scored as having fewer choices": [item for item in key.scored if len(item.accepted) > 1],
-        "Answered by nobody": [item for item in key.scored if not marks[tidy(item.name)].any()],
-    }
-    for note, items in notable.items():
-        parts += [f"{note}: {listing(quote(item.name) for item in items)}."] if items else []
-    parts += [f"{counted(spoiled, 'double mark')} counted as blank."] if spoiled else []
-    return " ".join(parts)
-
-
-def _check_keys(key: Key, original: Key | None, options: ReadingOptions) -> None:
-    lengths = (len(key.items), key.exam.items)
-    if (
-        options.get("items") is not None
-        and whole(str(options["items"]), "--items", 1) not in lengths
-    ):
-        raise InputError(
-            f"The key has {lengths[0]} items, not {options['items']}. Leave --items out."
+    def recognises(row: Sequence[str]) -> bool:
+        # Answers needn't be numbers, so a lone name must not pass for a column of scores.
+        return (
+            bool(row[1:])
+            and len(set(names) & set(map(tidy, row))) > len(names) / 2
+            and not all(map(is_choice, row))
         )
-    if options.get("choices") is not None:
-        for item in key.scored:
+
+    sheet = read_sheet(data, recognises, options)
+    if sheet.origin.sha256 and sheet.origin.sha256 == found.keys[0].origin.sha256:
+        own = np.flatnonzero(np.isin(sheet.rows, found.own_rows)).tolist()
+        if len(own) == len(sheet):
+            raise InputError(
+                "--key names the file of answers, but no row in it is the key. Write KEY for "
+                "that row's name."
+            )
+        sheet = sheet.without(dict.fromkeys(own, "the key"))
+    places = _item_places(sheet, [*found.keys, *originals], names)
+    if places is not None:  # a key without names takes those of the columns
+        found = found._replace(keys=[_named(key, sheet, places) for key in found.keys])
+        originals = [_named(key, sheet, places) for key in originals]
+        places = {tidy(sheet.names[place]): place for place in places.values()}
+    originals = _matched(found.keys, originals, options)
+    read = list(places.values()) if places else [string_column(sheet, found.keys[0], names)]
+    compare = partial(_differences, originals or found.keys, places) if places else lambda *_: " "
+    roster = examinees(sheet, read, options, compare)
+    inside = [
+        (n, row)
+        for n, row in roster.sheet.outside
+        if any(KEY_LABEL.fullmatch(words(c)) for c in row[:4])
+    ]
+    if len({tuple(tidy(row[place]) for place in read) for _, row in inside}) > len(
+        found.keys
+    ) + len(originals):
+        raise InputError(
+            f"Rows {listing(str(n) for n, _ in inside)} hold different keys. For versions of a "
+            "test, give this file as --key too. Otherwise delete the rows that don't apply."
+        )
+    limits.EXAMINEES_WITH_ANSWERS.check(len(roster.sheet))
+    limits.ANSWERS.check(len(roster.sheet) * len(names))
+    exam = found.keys[0].exam
+    if options.get("blanks") == "skip" and exam.is_mix and exam.items > 100:
+        limits.EXAMINEES_SKIPPING.check(len(roster.sheet))
+    sitting = partial(_mark, roster, places, found, originals, options)
+    return Reading(roster, options, sitting, items=exam.items, unequal_points=found.unequal_points)
+
+
+def _item_places(sheet: Sheet, keys: list[Key], names: list[str]) -> dict[str, int] | None:
+    """Each item's column, by its name or else in order. None where no column fits: a string may."""
+    found = defaultdict(list)
+    for place, name in enumerate(sheet.names):
+        found[tidy(name)].append(place)
+    scored = {tidy(item.name): item.name for key in keys for item in key.scored}
+    if not found.keys() & scored.keys():
+        return _in_order(sheet, names)
+    if missing := [quote(written) for name, written in scored.items() if name not in found]:
+        raise InputError(
+            f"The key doesn't match the columns: there is none for {listing(missing, 6)}. "
+            f"The columns are {listing(map(quote, sheet.names))}."
+        )
+    if repeated := [quote(written) for name, written in scored.items() if len(found[name]) > 1]:
+        raise InputError(f"More than one column is named {listing(repeated)}. Rename one.")
+    # A column named like the items, but for its number, is an item that the key forgot.
+    shapes = {shape(name) for name in names} - set(names)
+    extra = [at[0] for name, at in found.items() if name not in names and shape(name) in shapes]
+    if extra := [place for place in extra if any(sheet.texts(place, sheet.sample(SAMPLED_ROWS)))]:
+        raise InputError(
+            "The key doesn't match the columns: it has no answer for "
+            f"{listing((quote(sheet.names[p]) for p in extra), 6)}. Add the item to the key, as "
+            "void if it shouldn't count."
+        )
+    return {name: found[name][0] for name in names if name in found}
+
+
+def _in_order(sheet: Sheet, names: list[str]) -> dict[str, int] | None:
+    """For items that are only numbered: the one run of as many columns of answers."""
+    if [re.findall(r"\d+", name)[-1:] for name in names] != [
+        [str(i + 1)] for i in range(len(names))
+    ]:
+        return None
+    sample, families = sheet.sample(SAMPLED_ROWS), defaultdict(list)
+    cells = [
+        [cell for cell in sheet.texts(place, sample) if cell] for place in range(len(sheet.names))
+    ]
+    is_answers = [
+        sum(map(is_choice, each)) > len(each) / 2 and len(set(each)) < 40 for each in cells
+    ]
+    for place, name in enumerate(sheet.names):
+        families[shape(name)].append(place)
+    runs = [[place for place in range(len(cells)) if is_answers[place]]]
+    for family in families.values():
+        if not any(cells[place] for place in family[len(names) :]):
+            runs.append(family[: len(names)])
+    runs = [run for run in runs if len(run) == len(names) > 1]
+    if runs[1:]:  # beside the answers, an export can have each item's key and its points
+        runs = [run for run in runs if any(len(set(cells[place])) > 1 for place in run)]
+        runs = [
+            run
+            for run in runs
+            if not all(plain(cell) in ("0", "1") for place in run for cell in cells[place])
+        ]
+    if len(set(map(tuple, runs))) != 1 or len(
+        {tidy(sheet.names[place]) for place in runs[0]}
+    ) < len(names):
+        return None
+    return dict(zip(names, runs[0], strict=True))
+
+
+def _named(key: Key, sheet: Sheet, places: dict[str, int]) -> Key:
+    def column(name: str) -> str:
+        place = places.get(tidy(name))
+        return (
+            name if place is None or tidy(sheet.names[place]) == tidy(name) else sheet.names[place]
+        )
+
+    return replace(
+        key, items=[replace(i, name=column(i.name), same_as=column(i.same_as)) for i in key.items]
+    )
+
+
+def _matched(keys: list[Key], originals: list[Key], options: ReadingOptions) -> list[Key]:
+    """The original keys in the order of the corrected ones, once all agree with the options."""
+    for key in keys:
+        lengths = (len(key.items), key.exam.items)
+        if "items" in options and whole(str(options["items"]), "--items", 1) not in lengths:
+            raise InputError(
+                f"The key has {lengths[0]} items, not {options['items']}. Complete the key, or "
+                "leave --items out."
+            )
+        for item in key.scored if "choices" in options else ():
             if len(item.labels) != whole(str(options["choices"]), "--choices", 2):
                 raise InputError(
                     f"The key gives {quote(item.name)} {len(item.labels)} choices, not "
                     f"{options['choices']}. Leave --choices out."
                 )
-    if original:
+    if keys[1:] or originals[1:]:
+        by_version = {tidy(key.version): key for key in originals}
+        if originals and by_version.keys() != {tidy(key.version) for key in keys}:
+            raise InputError("--original-key and --key must have the same versions.")
+        originals = [by_version[tidy(key.version)] for key in keys if originals]
+    for key, original in zip(keys, originals, strict=False):
         now, before = ({tidy(item.name): item for item in each.items} for each in (key, original))
         for name in sorted(now.keys() | before.keys()):
             sizes = {len(each[name].labels) if name in each else -1 for each in (now, before)} - {0}
@@ -98,139 +183,108 @@ def _check_keys(key: Key, original: Key | None, options: ReadingOptions) -> None
                     f"Item {quote((now | before)[name].name)} is missing from one key, or has "
                     "other choices there. Both keys need the same items; write void to drop one."
                 )
+    return originals
 
 
-def _read_marks(
-    sheet: Sheet, places: dict[str, int], items: dict[str, Item], options: ReadingOptions
-) -> tuple[dict[str, Integers], Integers, int]:
-    codes, absent = markers(options.get("blank_code", ())), markers(options.get("absent", ()))
-    special = {text: -status.value for text, status in statuses(options.get("absent", ())).items()}
-    special |= dict.fromkeys((NOTHING | {"blank"}) - absent | codes, BLANK)
+def _differences(keys: list[Key], places: dict[str, int], roster: Roster, row: int) -> str:
+    """How a row that may be a key differs from the key that it is nearest to."""
 
-    @cache  # items with the same choices read the same
-    def mark(labels: tuple[str, ...], text: str) -> int:
-        return _mark(Item("", labels), text, special)
+    def differs(item: Item) -> bool:
+        text = plain(roster.text(row, places[tidy(item.name)]))
+        return text != plain(item.answer) and not (item.choices(text) or {0}) <= item.accepted
 
-    answered = np.zeros(len(sheet), bool)
-    status = np.zeros(len(sheet), np.int8)
-    marks, spoiled = {}, 0
-    for name in progress.track(places, "Reading answers"):
-        item, distinct = items.get(name), sheet.distinct(places[name])
-        if item and (clash := [code for code in sorted(codes | absent) if item.choice(code)]):
-            raise InputError(
-                f"{quote(clash[0])} is a choice of {quote(item.name)}, so it can't mark a blank "
-                "or an absence. Check --blank-code and --absent."
-            )
-        meanings = distinct.read(partial(mark, item.labels if item else ()))
-        column = distinct.spread(meanings, np.int8)
-        answered |= column > 0
-        status = np.maximum(status, -column)
-        spoiled += int((column == SPOILED).sum()) if item else 0
-        marks[name] = np.where(column == SPOILED, np.int8(BLANK), column.clip(min=BLANK))
-    for row in np.flatnonzero(answered & (status != Status.scored))[:1]:
-        raise InputError(
-            f"Row {sheet.rows[row]} has answers, but is also marked {Status(status[row]).name}. "
-            "Remove the one or the other."
+    names = min(([item.name for item in key.scored if differs(item)] for key in keys), key=len)
+    return f", which differs from --key on {listing(names, 5)}" if names else ""
+
+
+def _mark(
+    roster: Roster,
+    places: dict[str, int] | None,
+    found: KeyFile,
+    originals: list[Key],
+    options: ReadingOptions,
+) -> Sitting:
+    sheet, keys = roster.sheet, found.keys
+    if places is None:
+        longest = max(keys, key=lambda key: len(key.items))
+        sheet = split_strings(sheet, roster.scores[0], [item.name for item in longest.items])
+        places = {tidy(name): place for place, name in enumerate(sheet.names)}
+    cells = AnswerCells(sheet, places, options)
+    version = versions_of(roster, found, options)
+    status = cells.statuses()
+    status[(version < 0) & (status == Status.scored)] = Status.check_version
+    if keys[1:] and "wrong-version" not in markers(options.get("accept", ())):
+        doubted = in_doubt(version, keys, [_part(cells, key, None).right for key in keys])
+        status[doubted & (status == Status.scored)] = Status.check_version
+    parts = []
+    for number, key in enumerate(keys):
+        rows = np.flatnonzero(version.clip(min=0) == number)
+        part = _part(cells, key, rows)
+        cells.review(part.key or key, part.marks or [], rows, status[rows] == Status.scored)
+        parts.append(
+            replace(part, original=_part(cells, originals[number], rows)) if originals else part
         )
-    status[~answered & (status == Status.scored)] = Status.no_answers
-    return marks, status, spoiled
-
-
-def _mark(item: Item, text: str, special: dict[str, int]) -> int:
-    plain = tidy(text)
-    if (whole_number := re.sub(r"(?<=\d)[.,]0+$", "", plain)) in special:
-        return special[whole_number]
-    if not item.labels:  # a void item only shows that the sheet was filled in
-        return SPOILED
-    if choice := item.choice(plain):
-        return choice
-    pieces = re.findall(r"[^\s,;|/+&()]+", whole_number)
-    if len(pieces) == 1 and (len(item.labels) < 10 or not plain.isdigit()):
-        pieces = list(pieces[0])
-    choices = {item.choice(piece) for piece in pieces}
-    if None not in choices and len(choices) == len(pieces) > 1:
-        return SPOILED
-    raise InputError(
-        f"{quote(text)} is not among the item's choices, {item.span}. Correct it or the key, "
-        f"or if it marks a blank, add --blank-code {quote(text.strip())}."
-        + " If the cells are points and not answers, score their total instead."
-        * (whole_number == "0")
+    account = _account(roster.sheet, parts, status, cells)
+    return Sitting(
+        roster,
+        account,
+        status,
+        parts,
+        lambda row: {
+            name: sheet.columns[place][row].as_py().strip() for name, place in places.items()
+        },
     )
 
 
-def _tally(key: Key, marks: dict[str, Integers]) -> Part:
-    exam, height = key.exam, len(next(iter(marks.values())))
-    right = np.zeros(height, np.int16)
-    blank = {guess: np.zeros(height, np.int16) for guess, _ in exam.kinds}
-    for item in key.scored:
-        column = marks[tidy(item.name)]
-        for choice in item.accepted:
+def _part(cells: AnswerCells, key: Key, rows: Integers | None) -> Part:
+    """Mark some rows, or all of them, by one key."""
+    rows = np.arange(len(cells.sheet)) if rows is None else rows
+    key = replace(
+        key,
+        items=[cells.with_texts(item, rows) if item.kind == "text" else item for item in key.items],
+    )
+    return tally(key, [cells.marks(item, rows) for item in key.scored], rows)
+
+
+def tally(key: Key, marks: list[Integers], rows: Integers) -> Part:
+    right = np.zeros(len(rows), np.int16)
+    blank = {guess: np.zeros(len(rows), np.int16) for guess, _ in key.exam.kinds}
+    for item, column in zip(key.scored, marks, strict=True):
+        for choice in item.right_marks:
             right += column == choice
         blank[item.guess] += column == BLANK
-    return Part(np.arange(height), exam, right, list(blank.values()), key, marks)
+    return Part(rows, key.exam, right, list(blank.values()), key, marks)
 
 
-_KEY_ROW = re.compile(r"(answer |master )?key( \w{1,2})?|master|correct answers?")
-_VERSION = re.compile(r"((test|exam|key) )?(version|booklet)|(test|exam) form")
-
-
-def item_places(sheet: Sheet, key: Key, items: dict[str, Item]) -> dict[str, int]:
-    """Each item's column, and those of void items after them."""
-    found = defaultdict(list)
-    for place, name in enumerate(sheet.names):
-        found[tidy(name)].append(place)
-    if missing := [quote(item.name) for name, item in items.items() if name not in found]:
-        raise InputError(
-            f"The key doesn't match the columns: there is none for {listing(missing, 6)}. "
-            f"The columns are {listing(map(quote, sheet.names))}."
+def _account(sheet: Sheet, parts: list[Part], status: Integers, cells: AnswerCells) -> str:
+    right = np.concatenate([part.right[status[part.rows] == Status.scored] for part in parts])
+    source = f" from sheet {quote(sheet.title)}" if sheet.title else ""
+    span = f": from {right.min()} to {right.max()} right" if len(right) else ""
+    lengths = " or ".join(sorted({counted(part.exam.items, "item") for part in parts}))
+    lines = [f"Read the answers to {lengths}{source}{span}."]
+    if parts[1:]:
+        lines.append(
+            f"Versions: {', '.join(f'{p.key.version} ({len(p.rows):,})' for p in parts if p.key)}."
         )
-    if repeated := [quote(item.name) for name, item in items.items() if len(found[name]) > 1]:
-        raise InputError(f"More than one column is named {listing(repeated)}. Rename one.")
-    listed = dict.fromkeys([*items, *(tidy(item.name) for item in key.items)])
-    # A column named like the items, but for its number, is an item that the key forgot.
-    shapes = {re.sub(r"\d+", "#", name) for name in listed if re.search(r"\d", name)}
-    if extra := [
-        quote(sheet.names[at[0]])
-        for name, at in found.items()
-        if name not in listed and re.sub(r"\d+", "#", name) in shapes
-    ]:
-        raise InputError(
-            f"The key doesn't match the columns: it has no row for {listing(extra, 6)}. "
-            "Add the item to the key, as void if it shouldn't count."
+    notable: dict[str, list[str]] = defaultdict(list)
+    for part in parts:
+        key = part.key or Key(sheet.origin, [])
+        marks = dict(zip((item.name for item in key.scored), part.marks or [], strict=True))
+        for item in key.items:
+            name = quote(item.name) + (f" in {key.version}" if parts[1:] else "")
+            if not item.accepted:
+                notable["Void"].append(name)
+            elif item.kind == "all" or item.own_guess:
+                notable["Chance of a right guess"].append(f"{item.guess} for {name}")
+            elif len(item.accepted) > 1:
+                notable["Scored as having fewer choices"].append(name)
+            if item.accepted and len(part.rows) and not marks[item.name].any():
+                notable["Answered by nobody"].append(name)
+    lines += [f"{note}: {listing(names)}." for note, names in notable.items()]
+    if len(doubted := sheet.rows[status == Status.check_version]):
+        lines.append(
+            f"No score for row {listing(map(str, doubted), 8)}: the version is missing, or the "
+            "answers fit another version's key. Correct the cell, or score a marked version as "
+            "it stands with --accept wrong-version."
         )
-    return {name: found[name][0] for name in listed if name in found}
-
-
-def without_key_rows(sheet: Sheet, places: dict[str, int], key: Key) -> Sheet:
-    """Scanners often list the teacher's own sheet among the others."""
-    rows, reasons = Rows(sheet, list(places.values())), {}
-    for row in rows.suspects():
-        names = [name for name in rows.identity(row) if not re.fullmatch("0+|9{3,}", name)]
-        label = rows.label(row) or (names[0] if len(names) == 1 else "")  # beside a dummy id
-        # Key is a surname too, though not in capitals, or where everyone else has an id.
-        is_plain = rows.lacks_id(row) or label.isupper() or words(label) not in ("key", "master")
-        named = "answer key" in map(words, rows.identity(row))
-        if named or (_KEY_ROW.fullmatch(words(label)) and is_plain):
-            marks = ((item, tidy(rows.text(row, places[tidy(item.name)]))) for item in key.scored)
-            others = [i.name for i, mark in marks if (i.choice(mark) or 0) not in {0, *i.accepted}]
-            differs = f", which differs from --key on {listing(others, 5)}" if others else ""
-            reasons[row] = quote(label or "answer key") + differs
-    keys = {tuple(tidy(rows.text(row, place)) for place in places.values()) for row in reasons}
-    if len(keys) > 1:
-        raise InputError(
-            f"Rows {listing(str(sheet.rows[row]) for row in reasons)} hold different keys. "
-            "Put each version of the test in a file of its own."
-        )
-    return sheet.without(reasons) if len(reasons) < len(sheet) else sheet
-
-
-def check_one_version(sheet: Sheet, places: dict[str, int]) -> None:
-    for place, name in enumerate(sheet.names):
-        if place not in places.values() and _VERSION.fullmatch(words(name)):
-            versions = sorted(set(map(tidy, sheet.distinct(place).texts)) - {""})
-            if len(versions) > 1:
-                raise InputError(
-                    f"Column {quote(name)} shows several versions of the test, but there is one "
-                    "key. Put each version in a file of its own. If one key fits them all, rename "
-                    "that column."
-                )
+    return " ".join([*lines, *cells.notes()])

@@ -2,45 +2,107 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from math import ceil, floor
 from typing import Any
 
 import numpy as np
 
+from knownscore import limits
 from knownscore.errors import InputError, quote
-from knownscore.model.exam import Exam
+from knownscore.model.exam import Exam, parse_exam
 from knownscore.model.numbers import in_full
 from knownscore.options import ReadingOptions
 from knownscore.reading.cells import Flags, Integers, Status, in_cell, parse_value
 from knownscore.reading.headings import find_column
 from knownscore.reading.score_column import FLOAT_NOISE, ScoreColumn, read_score_column
 from knownscore.reading.sheet import Sheet
-from knownscore.reading.sitting import Part, Sitting
+from knownscore.reading.sitting import Part, Reading, Sitting
 
 
-def read_totals(data: Any, options: ReadingOptions, exam: Exam) -> Sitting:
+def read_totals(data: Any, options: ReadingOptions) -> Reading:
+    if "items_column" in options:
+        column = read_score_column(data, options, limits.ITEMS.most)
+        return Reading(column.roster, options, partial(_own_lengths, column, options), column)
+    exam = parse_exam(options)
     column = read_score_column(data, options, exam.items)
-    sheet, status, places = column.sheet, column.status, [column.place]
+    return Reading(
+        column.roster, options, partial(_one_test, column, options, exam), column, exam.items
+    )
+
+
+def _one_test(column: ScoreColumn, options: ReadingOptions, exam: Exam) -> Sitting:
     right = _counts(column, exam.items)
-    scored = status == Status.scored
-    blank = None
-    if options.get("blank_column") is not None:
-        places.append(find_column(sheet.names, options["blank_column"], "--blank-column"))
-        if places[0] == places[1]:
-            raise InputError("--blank-column names the column of scores. Name the one of blanks.")
-        blank = [_blanks(sheet, places[1], exam.items - right, scored)]
-        if exam.is_mix and options.get("blanks") == "skip" and blank[0].any():
-            raise InputError(
-                "In a mix, a count of blanks doesn't tell which items were skipped. "
-                "Score the answers with --key, or use --blanks wrong."
-            )
-    present = right[scored] if scored.any() else right
-    account = f"{column.account(present.min(), present.max())} right of {exam.items}"
+    blank = _blanks(column, options, exam.items - right)
+    if blank and exam.is_mix and options.get("blanks") == "skip" and blank[0].any():
+        raise InputError(
+            "In a mix, a count of blanks doesn't tell which items were skipped. "
+            "Score the answers with --key, or use --blanks wrong."
+        )
+    account = f"{_account(column, right)} of {exam.items}"
     if column.maximum != exam.items:
         account += f", converted from points out of {in_full(column.maximum)}"
     return Sitting(
-        sheet, places, account + ".", status, [Part(np.arange(len(sheet)), exam, right, blank)]
+        column.roster,
+        account + ".",
+        column.status,
+        [Part(np.arange(len(right)), exam, right, blank)],
     )
+
+
+def _own_lengths(column: ScoreColumn, options: ReadingOptions) -> Sitting:
+    sheet, scored = column.sheet, column.status == Status.scored
+    place = _other_column(column, options["items_column"], "--items-column")
+    lengths, right = (
+        _whole_numbers(sheet, place, scored, 1, "items"),
+        _counts(column, limits.ITEMS.most),
+    )
+    stated = column.distinct.spread(
+        ((value and value.maximum) or 0 for value in column.distinct.values), float
+    )
+    if (wrong := scored & ((right > lengths) | ((stated > 0) & (stated != lengths)))).any():
+        row = wrong.argmax()
+        fault = (
+            f"{quote(column.roster.text(row, column.place))} doesn't fit the {lengths[row]} items "
+            f"in {sheet.where(place)}."
+        )
+        raise in_cell(
+            sheet.rows[row], sheet.names[column.place], f"{fault} Correct the one or the other."
+        )
+    lengths[lengths == 0] = max(lengths.max(), 1)  # someone absent may have none
+    blank, order = _blanks(column, options, lengths - right), np.argsort(lengths, kind="stable")
+    groups = np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1)
+    limits.LENGTHS.check(len(groups))
+    with_length: ReadingOptions = {**options, "items": int(lengths.max())}
+    guess = parse_exam(with_length).kinds[0][0]
+    parts = [
+        Part(
+            rows,
+            Exam.plain(int(lengths[rows[0]]), guess),
+            right[rows],
+            blank and [blank[0][rows]],
+        )
+        for rows in groups
+    ]
+    return Sitting(
+        column.roster,
+        f"{_account(column, right)}, of the items in {sheet.where(place)}.",
+        column.status,
+        parts,
+    )
+
+
+def _account(column: ScoreColumn, right: Integers) -> str:
+    scored = column.status == Status.scored
+    present = right[scored] if scored.any() else right
+    return f"{column.account(present.min(), present.max())} right"
+
+
+def _other_column(column: ScoreColumn, wanted: str, option: str) -> int:
+    place = find_column(column.sheet.names, wanted, option)
+    if place == column.place:
+        raise InputError(f"{option} names the column of scores. Name another.")
+    return place
 
 
 def _counts(column: ScoreColumn, items: int) -> Integers:
@@ -60,7 +122,8 @@ def _counts(column: ScoreColumn, items: int) -> Integers:
             scale = "" if worth == 1 else f" worth {float(worth):.4g} points each"
             raise InputError(
                 f"{points} is not a count of items{scale}. Partial credit can't be scored: give "
-                "the number of items right, or for rescaled points their maximum with --out-of."
+                "the number of items right. If every item has equal points, give their maximum "
+                "with --out-of."
             )
         if least < most:
             raise InputError(
@@ -73,18 +136,25 @@ def _counts(column: ScoreColumn, items: int) -> Integers:
     return column.distinct.spread(counts, np.int32)
 
 
-def _blanks(sheet: Sheet, place: int, room: Integers, scored: Flags) -> Integers:
-    def count(text: str) -> int:
-        value = parse_value(text)
-        if value is None or not 0 <= value.points < 10**9 or value.points % 1:
-            raise InputError(f"{quote(text)} is not a number of blanks. Write 0 for none.")
-        return int(value.points)
-
-    distinct = sheet.distinct(place)
-    counts = distinct.read(count, scored)
-    blank: Integers = distinct.spread((each or 0 for each in counts), np.int32) * scored
+def _blanks(column: ScoreColumn, options: ReadingOptions, room: Integers) -> list[Integers] | None:
+    if "blank_column" not in options:
+        return None
+    sheet, scored = column.sheet, column.status == Status.scored
+    place = _other_column(column, options["blank_column"], "--blank-column")
+    blank = _whole_numbers(sheet, place, scored, 0, "blanks") * scored
     if (too_many := blank > room).any():
         row = too_many.argmax()
         fault = f"{blank[row]} blank and the number right add up to more than the test's items."
         raise in_cell(sheet.rows[row], sheet.names[place], f"{fault} Correct the row, or --items.")
-    return blank
+    return [blank]
+
+
+def _whole_numbers(sheet: Sheet, place: int, scored: Flags, least: int, what: str) -> Integers:
+    def count(text: str) -> int:
+        value = parse_value(text)
+        if value is None or not least <= value.points < 10**9 or value.points % 1:
+            raise InputError(f"{quote(text)} is not a number of {what}. Write {least} or more.")
+        return int(value.points)
+
+    distinct = sheet.distinct(place)
+    return distinct.spread((each or 0 for each in distinct.read(count, scored)), np.int32)

@@ -1,0 +1,126 @@
+"""How often the checks on a key stop or flag a simulated class, rightly and wrongly."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+import knownscore
+from knownscore.analysis.items import analyse_items, pooled_items
+
+ITEMS, CHOICES, CLASSES = 40, 4, 100
+LETTERS = np.array(list("ABCD"))
+ABLE, WEAK = [(4, 3), (20, 15)], [(1.5, 8), (0.7, 1.5)]
+MODEL, UNEQUAL, TEMPTING = "Follow the model", "Unequal items", "Also tempting choices"
+KINDS = (MODEL, UNEQUAL, TEMPTING)
+
+Shape = tuple[float, float]
+
+
+def sit(rng: Any, size: int, shape: Shape, kind: str, key: Any) -> Any:
+    """Each examinee's choices. Items differ by a Normal on the logit; guesses by a Dirichlet."""
+    share = rng.beta(*shape, (size, 1)).clip(1e-9, 1 - 1e-9)
+    ease = rng.normal(0, 0 if kind == MODEL else 1, ITEMS)
+    knows = rng.random((size, ITEMS)) < 1 / (1 + (1 - share) / share * np.exp(-ease))
+    appeal = rng.dirichlet([2 if kind == TEMPTING else 1e9] * CHOICES, ITEMS)
+    guesses = (rng.random((size, ITEMS, 1)) > appeal.cumsum(axis=1)[:, :-1]).sum(axis=2)
+    return np.where(knows, key, guesses)
+
+
+def score(choices: Any, key: Any, columns: dict[str, Any], **options: Any) -> Any:
+    data = {"id": [f"s{1000 + i}" for i in range(len(choices))], **columns}
+    data |= {f"Q{i + 1}": LETTERS[choices[:, i]] for i in range(ITEMS)}
+    return knownscore.score(data, key=list(LETTERS[key]), choices=CHOICES, **options)
+
+
+def stops(fault: str, rng: Any, size: int, shape: Shape, kind: str) -> bool:
+    versions = int(fault[0]) if fault[0].isdigit() else 1
+    keys, version = rng.integers(CHOICES, size=(versions, ITEMS)), np.arange(size) % versions
+    papers = np.array([sit(rng, size, shape, kind, key) for key in keys])[version, np.arange(size)]
+    columns = {"room": rng.integers(3, size=size), "age": rng.integers(18, 23, size=size)}
+    if versions > 1 and "no column" not in fault:
+        columns["x"] = LETTERS[version]
+    try:
+        if fault == "Clean totals":
+            totals = {
+                "name": [f"Student {i}" for i in range(size)],
+                **columns,
+                "correct": (papers == keys[0]).sum(axis=1),
+            }
+            knownscore.score(totals, items=ITEMS, choices=CHOICES)
+        else:
+            score(papers, np.roll(keys[0], fault == "Shifted key"), columns)
+    except knownscore.InputError:
+        return True
+    return False
+
+
+def flags(has_wrong_key: bool, rng: Any, size: int, shape: Shape, kind: str) -> bool:
+    """Is the wrong key missed, or in a clean class any key flagged?"""
+    key = rng.integers(CHOICES, size=ITEMS)
+    papers = sit(rng, size, shape, kind, key)
+    key[0] = (key[0] + has_wrong_key) % CHOICES
+    sitting = score(papers, key, {}, accept=["key-misfit", "at-chance"]).sitting
+    items = analyse_items(sitting, pooled_items(sitting), 0)
+    return (
+        not items[0]["suggested_key"] if has_wrong_key else any(i["suggested_key"] for i in items)
+    )
+
+
+def share(
+    trial: Callable[..., bool], size: int, shapes: list[Shape], kinds: tuple[str, ...], classes: int
+) -> float:
+    rng = np.random.default_rng(size)
+    return float(
+        np.mean(
+            [trial(rng, size, *each) for each in product(shapes, kinds) for _ in range(classes)]
+        )
+    )
+
+
+def main() -> int:
+    holds = True
+    print("| Stopped | 10 | 25 | 100 | 500 |\n|---|--:|--:|--:|--:|")
+    faults = [
+        "Shifted key",
+        "2 versions",
+        "3 versions",
+        "4 versions",
+        "2 versions, no column",
+        "4 versions, no column",
+    ]
+    for fault in ["Clean totals", "Clean answers", *faults]:
+        shapes = ABLE + WEAK if "Clean" in fault else ABLE
+        found = [
+            share(partial(stops, fault), n, shapes, KINDS, CLASSES // 2) for n in (10, 25, 100, 500)
+        ]
+        print(f"| {fault} |", " | ".join(f"{each:.1%}" for each in found), "|", flush=True)
+        holds &= (
+            max(found) <= 0.01
+            if "Clean" in fault
+            else "no column" in fault or min(found[1:]) >= 0.95
+        )
+    print(
+        "\n| Knowledge | Items | Missed at 25 / 100 / 500 | Clean classes flagged |\n"
+        "|---|---|--:|--:|"
+    )
+    for shape, kind in product([*ABLE, WEAK[0]], KINDS):
+        rates = [
+            [share(partial(flags, is_wrong), n, [shape], (kind,), CLASSES) for n in (25, 100, 500)]
+            for is_wrong in (True, False)
+        ]
+        print(
+            f"| Beta{shape} | {kind} |",
+            " | ".join(" / ".join(f"{r:.0%}" for r in row) for row in rates),
+            "|",
+            flush=True,
+        )
+        holds &= shape not in ABLE or kind != MODEL or np.max(rates) <= 0.1
+    return int(not holds)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,144 @@
+"""`odd-row`: a row that would be scored, but doesn't look like the examinees' rows."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from knownscore.errors import InputError, listing, quote
+from knownscore.reading.cells import parse_value, statuses, tidy
+from knownscore.reading.headings import words
+from knownscore.reading.roster import Roster
+from knownscore.reading.rows import BOTTOM_ROWS, MOST_SUSPECTS, figures_above, holds, statistic
+from knownscore.reading.sitting import Reading
+
+FEWEST_FOR_A_MEAN = 6  # in a smaller class, the last examinee has the mean too often by chance
+
+
+def odd_row(reading: Reading) -> InputError | None:
+    roster, sheet = reading.roster, reading.roster.sheet
+    if "rows" in reading.options or not roster.others:
+        return None
+    no_score = statuses(reading.options.get("absent", ()))
+
+    def is_scored(row: int) -> bool:
+        return any(tidy(roster.text(row, place)) not in no_score for place in roster.scores)
+
+    labels = (
+        _without_ids(roster) if roster.ids else _among_names(roster, reading.column is not None)
+    )
+    odd = {row: why for row, why in labels if is_scored(row)}
+    for start, end in _blocks(roster, is_scored):
+        why = (
+            "stands after a gap, under the heading "
+            f"{quote(next(filter(None, sheet.cells(start)), ''))}"
+        )
+        odd |= dict.fromkeys(range(start + 1, min(end, start + MOST_SUSPECTS)), why) | {start: ""}
+    if not (first := [row for row in sorted(odd) if odd[row]][:1]):
+        return None
+    kept = np.delete(sheet.rows, list(odd))
+    runs = [
+        f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0])
+        for run in np.split(kept, np.flatnonzero(np.diff(kept) > 1) + 1)
+        if len(run)
+    ]
+    example = f"--rows {','.join(runs)}" if 0 < len(runs) <= 12 else "--rows"
+    row, others = (
+        first[0],
+        [str(sheet.rows[row]) for row in sorted(odd)[1:] if row != first[0] and odd[row]],
+    )
+    label = quote(roster.label(row) or roster.name(row) or roster.text(row, roster.scores[0]))
+    also = f" Also odd: row {listing(others, 5)}." if others else ""
+    return InputError(
+        f"Row {sheet.rows[row]} ({label}) {odd[row]}.{also} To leave such rows out, name the "
+        f"examinees' rows with {example}.",
+        row=sheet.rows[row],
+    )
+
+
+def _without_ids(roster: Roster) -> Iterator[tuple[int, str]]:
+    """Amid the class, a row with a name like the others' is someone who forgot their id."""
+    lacking = [row for row in roster.without_id[:MOST_SUSPECTS].tolist() if not roster.has_id(row)]
+    height = len(roster.sheet)
+    at_ends = {row for i, row in enumerate(lacking) if row == i or height - row == len(lacking) - i}
+    is_optional = len(lacking) - len(at_ends) > 1
+    for row in lacking:
+        differences = roster.differences(row, lacking)
+        has_two_names = sum(bool(roster.text(row, place)) for place in roster.names) > 1
+        is_named = bool(roster.name(row)) or (not roster.names and not roster.label(row))
+        if differences:
+            yield row, f"has no id, and the others all have {differences[0]}"
+        elif not is_named or (row in at_ends and not is_optional and not has_two_names):
+            yield (
+                row,
+                f"has no id, where the others have one in {roster.sheet.where(roster.ids[0])}",
+            )
+        elif not is_optional and _is_mean(roster, row, exactly=False):
+            yield row, "has no id, and holds the mean of the rows above"
+
+
+def _among_names(roster: Roster, are_totals: bool) -> Iterator[tuple[int, str]]:
+    """With no ids to go by, look at both ends of the list, where labels stand."""
+    height = len(roster.sheet)
+    for end in (range(min(2, height)), range(height - 1, max(height - 1 - BOTTOM_ROWS, 0), -1)):
+        # The longest block at this end whose rows all differ from the rest.
+        for size in range(min(len(end), height // 2), 0, -1):
+            found = [roster.differences(row, end[:size])[:1] for row in end[:size]]
+            if all(found):
+                yield from (
+                    (row, f"is unlike the others, which all have {what}")
+                    for row, (what,) in zip(end, found, strict=False)
+                )
+                break
+    if not are_totals:
+        return
+    for row in range(max(height - BOTTOM_ROWS, 1), height - 1):  # Max or Min, before a Mean
+        labels = [words(roster.label(each)) for each in range(row, height)]
+        if all(map(statistic, labels)) and holds(
+            roster.text(row, roster.scores[0]), labels[0], roster.points[:row]
+        ):
+            yield from ((each, "could be an examinee or a summary") for each in range(row, height))
+    if height > FEWEST_FOR_A_MEAN and roster.names and _is_mean(roster, height - 1, exactly=True):
+        name = roster.name(height - 1)
+        if len(name.split()) == 1 and not name[-1:].isdigit():
+            yield height - 1, "holds exactly the mean of the rows above"
+
+
+def _is_mean(roster: Roster, row: int, exactly: bool) -> bool:
+    if len(roster.scores) > 1:
+        return False
+    text, above = roster.text(row, roster.scores[0]), figures_above(roster, row, [])
+    if exactly:
+        present = above[0][~np.isnan(above[0])]
+        return bool(len(set(present)) > 1 and present.mean() == roster.points[row])
+    return any(holds(text, "mean", each) for each in above)
+
+
+def _blocks(roster: Roster, is_scored: Callable[[int], bool]) -> Iterator[tuple[int, int]]:
+    """Each block that follows an empty row and starts with a heading, if it has scores."""
+    sheet = roster.sheet
+    present = (
+        np.union1d(sheet.rows, [row for row, _ in sheet.set_aside])
+        if sheet.set_aside
+        else sheet.rows
+    )
+    after_gap = present[1:][np.diff(present) > 1]
+    if len(after_gap) > max(len(sheet) / 3, 1):  # the whole list is spaced out
+        return
+    starts = [
+        int(at) for at in sheet.rows.searchsorted(after_gap[:MOST_SUSPECTS]) if 0 < at < len(sheet)
+    ]
+    for start, end in pairwise([*starts, len(sheet)]):
+        cells = [roster.text(start, place) for place in roster.scores]
+        is_heading = not any(cells) or (
+            len(cells) == 1 and is_scored(start) and not parse_value(cells[0])
+        )
+        is_someone = roster.has_id(start) or (
+            not roster.ids and sum(map(bool, sheet.cells(start))) > 1 and not any(cells)
+        )
+        if (
+            is_heading
+            and not is_someone
+            and any(map(is_scored, range(start + 1, min(end, start + BOTTOM_ROWS))))
+        ):
+            yield start, end

@@ -1,0 +1,200 @@
+"""Who is who in a sheet: its ids and names, and what an examinee's row looks like."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from knownscore.reading.cells import NOTHING, Integers, parse_value, tidy
+from knownscore.reading.headings import says_id, says_name
+from knownscore.reading.sheet import Sheet
+
+Points = NDArray[np.float64]  # NaN for someone with no score
+
+SAMPLED_ROWS, SAMPLED_COLUMNS = 120, 30
+_TOKEN, _SPACED = r"^\s*\S*[\d@]\S*\s*$", r"[\d@]"
+_NO_ID = re.compile(r"\d+[-/.]\d+[-/.]\d+|.*\d:\d.*|.*%|[+-]?\d*[.,/]\d+")  # dates, times, figures
+
+# What everyone else's name may have, and a label lacks.
+_HABITS: dict[str, Callable[[str], bool]] = {
+    "a second name": lambda name: len(name.replace(",", " ").split()) > 1,
+    "a comma": lambda name: "," in name,
+    "a capital in the last word": lambda name: " " not in name or name.split()[-1][0].isupper(),
+    "no colon": lambda name: not name.endswith(":"),
+    "a number": lambda name: name[-1].isdigit(),
+}
+
+
+class Roster:
+    def __init__(self, sheet: Sheet, scores: Sequence[int]) -> None:
+        self.sheet, self.scores = sheet, scores
+        self.others = sorted(set(range(len(sheet.names))) - set(scores))
+        headed = [p for p in self.others if says_id(sheet.names[p]) or says_name(sheet.names[p])]
+        self._rows = sheet.sample(SAMPLED_ROWS)
+        looked_at = sorted({*self.others[:SAMPLED_COLUMNS], *headed[:SAMPLED_COLUMNS]})
+        self._cells = {place: sheet.texts(place, self._rows) for place in looked_at}
+        self._id_forms = {p: form for p in looked_at if (form := self._id_form(p))}
+        self.ids = list(self._id_forms)
+        self.names = [p for p in looked_at if says_name(sheet.names[p]) and p not in self.ids]
+        if not self.names:  # the first columns of text that differs from row to row
+            self.names = [p for p in looked_at if p not in self.ids and self._is_names(p)][:2]
+
+    def text(self, row: int, place: int) -> str:
+        return str(self.sheet.columns[place][row].as_py()).strip()
+
+    def _id_form(self, place: int) -> str | None:
+        """The pattern of the ids in this column, if it holds them: by its heading, or its shape."""
+        cells, is_headed = (
+            [cell for cell in self._cells[place] if cell],
+            says_id(self.sheet.names[place]),
+        )
+        spaced = sum(" " in cell and bool(re.search(_SPACED, cell)) for cell in cells)
+        form = _SPACED if is_headed and spaced > len(cells) / 2 else _TOKEN
+        at = [i for i, cell in enumerate(cells) if re.search(form, cell)]
+        ids = [cells[i] for i in at]
+        if not ids or len(ids) < 0.8 * (at[-1] - at[0] + 1) or len(set(ids)) < len(ids) / 4:
+            return None
+        if is_headed:
+            return form if len(set(ids)) > 1 or len(ids) < 3 else None
+        if len(ids) <= len(self._rows) / 2 or any(map(_NO_ID.fullmatch, ids)):
+            return None
+        if all("@" in each for each in ids):
+            return form
+        if len(set(ids)) < max(0.6 * len(ids), 2):
+            return None
+        if not all(each.isdecimal() for each in ids):
+            return None if any(map(parse_value, ids)) and place > min(self.scores) else form
+        # Plain numbers can be another test's scores, unless they are long or count the rows.
+        counts_rows = (
+            place == 0 and all(int(a) < int(b) for a, b in pairwise(ids)) and int(ids[0]) < 2
+        )
+        return (
+            form
+            if counts_rows or min(map(len, ids)) >= (3 if place < min(self.scores) else 5)
+            else None
+        )
+
+    def _is_names(self, place: int) -> bool:
+        cells = [
+            cell
+            for cell in self._cells[place]
+            if re.search(r"[^\W\d_]", cell) and not parse_value(cell)
+        ]
+        return (
+            len(cells) > len(self._rows) / 2
+            and len(set(cells)) > len(cells) / 2
+            and place < min(self.scores) + 2
+            and not any(map(_NO_ID.fullmatch, cells))
+        )
+
+    def has_id(self, row: int) -> bool:
+        texts = {place: self.text(row, place) for place in self.ids}
+        if any(re.search(self._id_forms[place], text) for place, text in texts.items()):
+            return True
+        return any(tidy(text) not in NOTHING for text in texts.values()) and bool(self.name(row))
+
+    def lacks_id(self, row: int) -> bool:
+        """Do examinees have ids, while this row has none?"""
+        return bool(self.ids) and not self.has_id(row)
+
+    @cached_property
+    def without_id(self) -> Integers:
+        """The rows where no column of ids has one, found without a loop over the rows."""
+        rows = np.arange(len(self.sheet) if self.ids else 0)
+        for place, form in self._id_forms.items():
+            column = self.sheet.columns[place]
+            if not len(rows) or pc.all(pc.ascii_is_decimal(column)).as_py():
+                return rows[:0]
+            rows = rows[~pc.match_substring_regex(column, form).to_numpy()[rows]]
+        return rows
+
+    def name(self, row: int) -> str:
+        texts = (self.text(row, place) for place in self.names)
+        return " ".join(text for text in texts if tidy(text) not in NOTHING)
+
+    def label(self, row: int) -> str:
+        """The one text that heads a row. An examinee with an id or a second name has two."""
+        for places in ((*self.ids, *self.names), self.others[:SAMPLED_COLUMNS]):
+            texts = {self.text(row, place) for place in places}
+            wordy = [t for t in texts if tidy(t) not in NOTHING and not parse_value(t)]
+            if wordy:
+                return wordy[0] if len(wordy) == 1 and not self.has_id(row) else ""
+        return ""
+
+    def differences(self, row: int, doubted: Sequence[int]) -> list[str]:
+        """What all the examinees have and this row lacks, ids apart. `doubted` rows don't count."""
+        usual = np.flatnonzero(~np.isin(self._rows, [row, *doubted])).tolist()
+        if len(usual) < 2:
+            return []
+        found = []
+        for place, cells in self._cells.items():
+            is_ours = place in self.names or (
+                self.ids and place not in self.ids and place < min(self.scores)
+            )
+            if is_ours and not self.text(row, place) and all(cells[i] for i in usual):
+                found.append(f"something in {self.sheet.where(place)}")
+        names = [" ".join(self._cells[place][i] for place in self.names).strip() for i in usual]
+        if (name := self.name(row)) and all(names) and len(usual) > 2:
+            found += [
+                what for what, has in _HABITS.items() if all(map(has, names)) and not has(name)
+            ]
+        return found
+
+    @cached_property
+    def points(self) -> Points:
+        """The figure in each row's first column of scores."""
+        distinct = self.sheet.distinct(self.scores[0])
+        return distinct.spread((v.points if v else np.nan for v in distinct.values), float)
+
+    @cached_property
+    def person_place(self) -> int | None:
+        """The column that best tells one person from another."""
+
+        def doubt(place: int) -> tuple[bool, bool, bool]:
+            name, cells = self.sheet.names[place], self._cells[place]
+            is_of_a_thing = re.search(
+                "submission|attempt|response|class|course|section|group|team|quiz|test", tidy(name)
+            )
+            return (
+                bool(is_of_a_thing),
+                cells[0] in ("0", "1"),
+                not (says_id(name) or "@" in cells[0]),
+            )
+
+        headed = [place for place in self._cells if says_id(self.sheet.names[place])]
+        return min(
+            self.ids or [p for p in headed if len(set(self._cells[p])) > 1], key=doubt, default=None
+        )
+
+    def people(self, by_name: bool = False) -> Integers | None:
+        """For each row, the first row with its id. None if no id repeats."""
+        places = self.names if self.person_place is None and by_name else [self.person_place]
+        columns = [self.sheet.columns[place] for place in places if place is not None]
+        if not columns:
+            return None
+        with suppress(pa.ArrowInvalid):  # numbers sort many times faster than text
+            numbers = np.sort(columns[0].cast(pa.int64()).to_numpy())
+            if not (numbers[1:] == numbers[:-1]).any():
+                return None
+        ids = pc.utf8_lower(
+            pc.binary_join_element_wise(*map(pc.utf8_trim_whitespace, columns), " ")
+        ).combine_chunks()
+        # By sorting: a hash table of millions of ids takes a gigabyte.
+        order = pc.sort_indices(ids)
+        ordered, rows = ids.take(order), order.to_numpy().astype(np.int64)
+        again = np.append(False, pc.equal(ordered[1:], ordered[:-1]).to_numpy(zero_copy_only=False))
+        # A scanner gives everyone who left the id out the same empty one.
+        again[again] = ~pc.match_substring_regex(
+            ordered.filter(again), r"^(00+|[^\pL\pN]*)$"
+        ).to_numpy(zero_copy_only=False)
+        if not again.any():
+            return None
+        first: Integers = np.empty_like(rows)
+        first[rows] = rows[np.maximum.accumulate(np.where(again, 0, np.arange(len(rows))))]
+        return first

@@ -1,0 +1,176 @@
+"""The checks, by a file's structure: no heading or label here is English."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+import knownscore
+from knownscore import InputError
+
+SCORE = "score --items 20 --choices 4 --column Pisteet"
+POINTS = [16, 12, 18, 10, 15, 13]
+PEOPLE = [f"{100 + i},Oppilas {'ABCDEF'[i]}x,{x}" for i, x in enumerate(POINTS)]
+
+
+def finnish(rows, head="Nro,Nimi,Pisteet"):
+    return "\n".join([head, *rows]) + "\n"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [[*PEOPLE, ",Keskiarvo,14"], [*PEOPLE, "Paras,,18", "Huonoin,,10"], [",Enintään,20", *PEOPLE]],
+    ids=["mean", "best and worst", "points possible"],
+)
+def test_a_summary_is_known_by_its_figure(run, write, rows):
+    assert run(SCORE, write(finnish(rows))).column("n_correct") == list(map(str, POINTS))
+
+
+@pytest.mark.parametrize(
+    ("text", "check", "way"),
+    [
+        (finnish([*PEOPLE, ",Raja,11"]), "odd-row", "--rows 2-7"),
+        (
+            finnish([row[4:] for row in (*PEOPLE, "    Raja,11")], "Nimi,Pisteet"),
+            "odd-row",
+            "--rows 2-7",
+        ),
+        (finnish([*PEOPLE, "", "Uusinta,,", "101,Oppilas Bx,19"]), "odd-row", "--rows 2-7"),
+        (finnish([",Enintään,25", *PEOPLE]), "maximum", "--items 25"),
+        ("Koe (enintään 18 p)\n" + finnish(PEOPLE), "maximum", "--items 18"),
+        (
+            finnish([f"{row},18" for row in PEOPLE], "Nro,Nimi,Pisteet,Kysymyksiä"),
+            "maximum",
+            "--items 18",
+        ),
+        (
+            finnish(
+                [f"{r},{25 - x}" for r, x in zip(PEOPLE, POINTS, strict=True)],
+                "Nro,Nimi,Pisteet,Väärin",
+            ),
+            "maximum",
+            "--items 25",
+        ),
+        (
+            finnish(
+                [f"{r},{x * 4}%" for r, x in zip(PEOPLE, POINTS, strict=True)],
+                "Nro,Nimi,Pisteet,Osuus",
+            ),
+            "maximum",
+            "--items 25",
+        ),
+    ],
+    ids=[
+        "no id",
+        "one word",
+        "second block",
+        "top row",
+        "title",
+        "column",
+        "right and wrong",
+        "percentages",
+    ],
+)
+def test_a_check_stops_and_its_advice_works(run, write, text, check, way):
+    run(SCORE, write(text)).refuses(check, way)
+    assert run(f"{SCORE} {way}", write(text)).column("n_correct") == list(map(str, POINTS))
+
+
+def test_rows_overrides_every_guess(run, write):
+    assert len(run(f"{SCORE} --rows 2-8", write(finnish([*PEOPLE, ",Keskiarvo,14"]))).rows) == 7
+    run(f"{SCORE} --rows 2-99", write(finnish(PEOPLE))).refuses("--rows")
+
+
+def test_percentages_of_a_short_test_are_not_counts_of_a_long_one(run, write):
+    path = write(finnish(f"{i + 100},A Bx,{5 * (8 + i % 11)}" for i in range(20)))
+    run("score --items 100 --choices 4 --column Pisteet", path).refuses("multiple of 5", "--out-of")
+
+
+def answers(seed, size, keys, shape=(4, 3), choices=4):
+    rng = np.random.default_rng(seed)
+    version = np.arange(size) % len(keys)
+    knows = rng.random((size, 40)) < rng.beta(*shape, (size, 1))
+    marks = np.where(knows, np.array(keys)[version], rng.integers(0, choices, (size, 40)))
+    return {"Sarja": version + 1} | {
+        f"K{i + 1}": np.array(list("ABCD"))[marks[:, i]] for i in range(40)
+    }
+
+
+KEYS = np.random.default_rng(0).integers(0, 4, (4, 40))
+
+
+def letters(key):
+    return "".join("ABCD"[each] for each in key)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_key_that_does_not_fit(seed):
+    def score(data, key=KEYS[0]):
+        return knownscore.score(data, key=letters(key), choices=4)
+
+    assert len(score(answers(seed, 30, KEYS[:1], (1.5, 8))).table) == 30
+    with pytest.raises(InputError, match=r"key-misfit.*shifted"):
+        score(answers(seed, 30, KEYS[:1]), np.roll(KEYS[0], 1))
+    for count in (2, 4):
+        with pytest.raises(InputError, match=r"key-misfit.*'Sarja'"):
+            score(answers(seed, 30, KEYS[:count]))
+    with pytest.raises(InputError, match="key-misfit"):
+        score(answers(seed, 60, KEYS[:2]) | {"Sarja": ["x"] * 60})
+
+
+def test_the_files_own_totals_show_a_misfit():
+    rows = ["ABCDABCD"] * 4 + ["DCBADCBA"] * 2
+    data = {"id": list("uvwxyz"), "Vastaukset": rows, "Summa": [8, 8, 8, 8, 8, 8]}
+    with pytest.raises(InputError, match=r"'Summa' match the key's for many.*row 5, 6"):
+        knownscore.score(data, key="ABCDABCD", choices=4)
+
+
+def test_a_choice_that_nobody_took():
+    data, key = answers(1, 40, KEYS[:1] % 3, choices=3), letters(KEYS[0] % 3)
+    with pytest.raises(InputError, match=r"unused-choice.*choices="):
+        knownscore.score(data, key=key, choices=4)
+    assert knownscore.score(data, key=key, choices=3).exam.choices == 3
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "ABC",
+        "A B C",
+        ["A", "B", "C"],
+        np.array([1, 2, 3]),
+        pd.Series(list("CAB"), ["Q3", "Q1", "Q2"]),
+        pl.Series(list("ABC")),
+        {"Q1": "A", "Q2": "B", "Q3": "C"},
+        {"Frage": ["Q1", "Q2", "Q3"], "Lösung": list("ABC")},
+    ],
+    ids=["string", "spaced", "list", "array", "pandas", "polars", "dict", "other headings"],
+)
+def test_keys_from_python(key):
+    data = {"id": ["x", "y"], "Q1": ["A", "B"], "Q2": ["B", "B"], "Q3": ["C", "D"]}
+    assert knownscore.score(data, key=key, choices=4).table["n_correct"].to_pylist() == [3, 1]
+
+
+def test_a_matrix_of_marks_gives_a_report_without_counts_of_choices():
+    marks = np.array([[1, 1, 0], [1, 0, 0], [1, 1, 1], [0, 0, 0]])
+    assert knownscore.score(marks, choices=4).table["n_correct"].to_pylist() == [2, 1, 3, 0]
+    data = knownscore.report(marks, choices=4).data
+    assert [(item["share_right"], item["counts"]) for item in data["items"]] == [
+        (0.75, {}),
+        (0.5, {}),
+        (0.25, {}),
+    ]
+    assert data["kr20"] == pytest.approx(3 / 2 * (1 - marks.var(0).sum() / marks.sum(1).var()))
+
+
+def test_a_guess_in_the_key_and_a_rare_stray_mark(run, write):
+    write("item,key,choices,guess\nQ1,AC,4,1/6\nQ2,B,4,\n", "key.csv")
+    outcome = run("score --key key.csv", write("id,Q1,Q2\n1,CA,B\n2,AB,X\n3,AC,A\n"))
+    assert (outcome.column("n_correct"), outcome.rows[0]["guess"]) == (["2", "0", "1"], "1x4,1x6")
+    assert "1 mark outside the choices counted as wrong: 'X'" in outcome.err
+
+
+def test_an_encoding_leaves_a_utf_8_key_alone(run, write):
+    write("item,key,choices\nВ1,Москва,3\nВ2,Киев,3\n", "key.csv")
+    path = write("id,В1,В2\n1,Москва,Рим\n2,Москва,Киев\n".encode("cp1251"))
+    assert run("score --key key.csv --encoding cp1251", path).column("n_correct") == ["1", "2"]
