@@ -13,11 +13,11 @@ from knownscore.analysis.items import analyse_items, pooled_items
 
 ITEMS, CHOICES, CLASSES = 40, 4, 100
 LETTERS = np.array(list("ABCD"))
-ABLE, WEAK = [(4, 3), (20, 15)], [(1.5, 8), (0.7, 1.5)]
+Shape = tuple[float, float]
+ABLE: list[Shape] = [(4, 3), (20, 15)]
+WEAK: list[Shape] = [(1.5, 8), (0.7, 1.5)]
 MODEL, UNEQUAL, TEMPTING = "Follow the model", "Unequal items", "Also tempting choices"
 KINDS = (MODEL, UNEQUAL, TEMPTING)
-
-Shape = tuple[float, float]
 
 
 def sit(rng: Any, size: int, shape: Shape, kind: str, key: Any) -> Any:
@@ -52,7 +52,8 @@ def stops(fault: str, rng: Any, size: int, shape: Shape, kind: str) -> bool:
             }
             knownscore.score(totals, items=ITEMS, choices=CHOICES)
         else:
-            score(papers, np.roll(keys[0], fault == "Shifted key"), columns)
+            start = {"Shifted key": 0, "Key shifted from item 21": 20}.get(fault, ITEMS)
+            score(papers, np.append(keys[0][:start], np.roll(keys[0], -1)[start:]), columns)
     except knownscore.InputError:
         return True
     return False
@@ -86,6 +87,7 @@ def main() -> int:
     print("| Stopped | 10 | 25 | 100 | 500 |\n|---|--:|--:|--:|--:|")
     faults = [
         "Shifted key",
+        "Key shifted from item 21",
         "2 versions",
         "3 versions",
         "4 versions",

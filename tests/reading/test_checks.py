@@ -111,6 +111,8 @@ def test_a_key_that_does_not_fit(seed):
     assert len(score(answers(seed, 30, KEYS[:1], (1.5, 8))).table) == 30
     with pytest.raises(InputError, match=r"key-misfit.*shifted"):
         score(answers(seed, 30, KEYS[:1]), np.roll(KEYS[0], 1))
+    with pytest.raises(InputError, match=r"From about item 'K2[0-4]'"):
+        score(answers(seed, 30, KEYS[:1]), [*KEYS[0][:20], *KEYS[0][21:], 0])
     for count in (2, 4):
         with pytest.raises(InputError, match=r"key-misfit.*'Sarja'"):
             score(answers(seed, 30, KEYS[:count]))
@@ -174,3 +176,44 @@ def test_an_encoding_leaves_a_utf_8_key_alone(run, write):
     write("item,key,choices\nВ1,Москва,3\nВ2,Киев,3\n", "key.csv")
     path = write("id,В1,В2\n1,Москва,Рим\n2,Москва,Киев\n".encode("cp1251"))
     assert run("score --key key.csv --encoding cp1251", path).column("n_correct") == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    "last",
+    [["最高分,18", "人数,9"], ["甲甲,18", "乙乙,13", "丙丙,7"]],
+    ids=["after a summary", "highest, mean and lowest"],
+)
+def test_closing_rows_where_nobody_has_an_id(run, write, last):
+    rows = [
+        f"{name}明,{x}"
+        for name, x in zip("子丑寅卯辰巳午未申酉戌亥", [*POINTS, 7, 9, 11, 14, 17, 12], strict=True)
+    ]
+    run(SCORE, write(finnish([*rows, *last], "姓名,Pisteet"))).refuses("odd-row", "--rows 2-13")
+
+
+def test_a_scanned_key_with_a_dummy_id():
+    data = {"Nro": ["0000", "4711", "4712"], "Vastaukset": ["ABCD", "ABCA", "ABCD"]}
+    with pytest.raises(InputError, match=r"dummy id.*rows='2-3'"):
+        knownscore.score(data, key="ABCD", choices=4)
+    assert (
+        len(knownscore.score(data | {"Nro": ["000", "001", "002"]}, key="ABCD", choices=4).table)
+        == 3
+    )
+
+
+def test_a_running_number_dragged_over_the_mean(run, write):
+    rows = [f"{i},{row[4:]}" for i, row in enumerate([*PEOPLE, "    Keskiarvo,14"], 1)]
+    run(SCORE, write(finnish(rows))).refuses("odd-row", "--rows 2-7")
+
+
+def test_a_total_that_is_corrected_for_guessing_already(run, write):
+    rows = [f"{100 + x},A Bx,{round(x - (20 - x) / 3)},{x},{20 - x}" for x in POINTS]
+    path = write(finnish(rows, "Nro,Nimi,Pisteet,Oikein,Väärin"))
+    run(SCORE, path).refuses("--column 'Oikein'")
+    assert run(f"{SCORE} --column Oikein", path).column("n_correct") == list(map(str, POINTS))
+
+
+def test_versions_that_share_half_of_their_keys():
+    keys = [KEYS[0], np.append(KEYS[0][:20], KEYS[1][20:])]
+    with pytest.raises(InputError, match=r"'2' in column 'Sarja'"):
+        knownscore.score(answers(0, 30, keys), key=letters(KEYS[0]), choices=4)

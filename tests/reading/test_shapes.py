@@ -84,7 +84,7 @@ def test_stops_and_writes_nothing(run, tmp_path, line, cause):
         (f"maximum-column.csv {TWENTY}", "", "--items 10", "9 8"),
         (f"maximum-implied.csv {TWENTY}", "", "--items 10", "9 8 5"),
         (f"maximum-row.csv {TWENTY}", "", "--items 10", "9 8"),
-        (f"maximum-title.csv {TWENTY}", "", "--out-of 10", "18 16"),
+        (f"maximum-title.csv {TWENTY}", "", "--items 10", "9 8"),
         (f"maximum-under-header.csv {TWENTY}", "", "--items 10", "9 8"),
         ("own-lengths.csv --choices 4", "--items 40", "--items-column 'n_items'", "12 28"),
         (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
@@ -116,6 +116,7 @@ class Key:
         return Exam.of((item.guess, 1) for item in self.scored)
 
 
+@lru_cache(maxsize=4096)
 def is_choice(text: str) -> bool:
     """Could this be a key or an answer in letters or digits, whatever the number of choices?"""
     words = {"void", *(word for pair in _PAIRS for side in pair for word in side)}

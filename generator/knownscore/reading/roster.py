@@ -88,7 +88,7 @@ class Roster:
         ]
         return (
             len(cells) > len(self._rows) / 2
-            and len(set(cells)) > len(cells) / 2
+            and len(set(cells)) > len(cells) * (0.75 if self.ids else 0.5)
             and place < min(self.scores) + 2
             and not any(map(_NO_ID.fullmatch, cells))
         )

@@ -89,12 +89,6 @@ class ScoreColumn:
         )
 
     def _not_a_score(self, text: str) -> str:
-        if _DATE.fullmatch(tidy(text)):
-            return (
-                f"{quote(text)} is a date. A spreadsheet makes one of a score such as 8/10. Type "
-                "the numbers right again, or export the file again and give it here without "
-                "opening it."
-            )
         if re.search(r"\d", text) or text.startswith("#"):
             return (
                 f"{quote(text)} is not a score. Correct it, or if the row is nobody's, leave it "
@@ -120,6 +114,14 @@ class ScoreColumn:
     def account(self, least: object, most: object) -> str:
         sheet = f" of sheet {quote(self.sheet.title)}" if self.sheet.title else ""
         return f"Read {self.sheet.where(self.place)}{sheet}: from {least} to {most}"
+
+
+def refuse_date(text: str) -> None:
+    if _DATE.fullmatch(tidy(text)) and not parse_value(text):
+        raise InputError(
+            f"{quote(text)} is a date. A spreadsheet makes one of a score such as 8/10. Type the "
+            "numbers right again, or export the file again and give it here without opening it."
+        )
 
 
 def read_score_column(data: Any, options: ReadingOptions, items: int | None) -> ScoreColumn:

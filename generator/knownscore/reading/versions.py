@@ -7,6 +7,7 @@ import numpy as np
 
 from knownscore.errors import InputError, listing, quote
 from knownscore.model.exam import Exam
+from knownscore.model.planning import bulk
 from knownscore.options import ReadingOptions
 from knownscore.reading.cells import NOTHING, Flags, Integers, fills_much, in_cell, plain
 from knownscore.reading.headings import find_column
@@ -14,7 +15,8 @@ from knownscore.reading.key import Key
 from knownscore.reading.key_file import KeyFile
 from knownscore.reading.roster import SAMPLED_ROWS, Roster
 
-AT_CHANCE, FAR_ABOVE = 2, 3.5  # in standard deviations of a pure guesser's number right
+AT_CHANCE = 2  # in standard deviations of a pure guesser's number right
+FALSE_ALARMS = 0.01  # the share of classes in which a version is doubted by luck alone
 
 
 def by_chance(exam: Exam) -> tuple[float, float]:
@@ -75,9 +77,17 @@ def _find_column(roster: Roster, found: KeyFile, versions: list[str]) -> int:
 
 def in_doubt(version: Integers, keys: Sequence[Key], rights: Sequence[Integers]) -> Flags:
     """Who is at chance under their own version's key, and far above it under another's?"""
-    chances = (by_chance(key.exam) for key in keys)
+    chances = [by_chance(key.exam) for key in keys]
     leads = np.array(
         [(right - mean) / sd for right, (mean, sd) in zip(rights, chances, strict=True)]
     )
-    own, best = leads[version, np.arange(len(version))], leads.max(axis=0)
-    return np.asarray((own <= AT_CHANCE) & (best >= FAR_ABOVE) & (best - own >= AT_CHANCE))
+    own = leads[version, np.arange(len(version))]
+    # So far above that luck would seldom take any of the class's weak examinees there.
+    rare = FALSE_ALARMS / max((own <= AT_CHANCE).sum() * (len(keys) - 1), 1)
+    found = np.zeros(len(version), bool)
+    for key, right, lead, (mean, _) in zip(keys, rights, leads, chances, strict=True):
+        n = key.exam.items
+        likely = bulk(n, mean / n)
+        tails = np.cumsum([likely.get(x, 0) for x in range(n, -1, -1)])[::-1]
+        found |= (tails[right] < rare) & (lead - own >= AT_CHANCE)
+    return np.asarray(found & (own <= AT_CHANCE))

@@ -17,6 +17,7 @@ from knownscore.reading.versions import AT_CHANCE, by_chance
 FEWEST_EXAMINEES, FEWEST_ITEMS, MOST_EXAMINEES, MOST_ITEMS, MOST_GROUPS = 4, 10, 600, 200, 8
 # Shares above chance, on a scale where chance is 0 and certainty 1.
 FITS_KEY, AGREES, AGREES_A_LITTLE, FAVOURS = 0.15, 0.2, 0.06, 0.2
+SHIFTED_ITEMS = 6
 FEWEST_WRONG_ANSWERS = 200
 _VERSION = re.compile(r"((test|exam|key) )?(version|booklet|form|variant)")
 _ADVICE = (
@@ -46,6 +47,7 @@ class Papers:
         self.is_key = np.array(
             [np.isin(choices, list(item.accepted)) for item, _ in items]
         ).reshape(len(items), len(choices))
+        self.names = [item.name for item, _ in items]
         self.sizes = np.array([len(item.labels) for item, _ in items])
         mean, sd = by_chance(part.exam)
         self.is_low = self.right <= mean + AT_CHANCE * sd
@@ -78,6 +80,41 @@ class Papers:
         tempted, missed = wrong[np.arange(len(favourite)), favourite].sum(), wrong.sum(axis=1)
         return not _clearly_above(tempted, (missed / (self.sizes - keyed)).sum(), missed.sum())
 
+    def differs_on_some_items(self, group: Flags) -> bool:
+        """Does the group do as well as the rest, but on several items agree on another answer?"""
+        sizes = int(group.sum()), int((~group).sum())
+        if min(sizes) < FEWEST_EXAMINEES or len(self.sizes) < FEWEST_ITEMS:
+            return False
+        own, rest = self.took[group].mean(axis=0), self.took[~group].mean(axis=0)
+        favourite = (np.arange(len(own)), own.argmax(axis=1))
+        both = (own * sizes[0] + rest * sizes[1]) / sum(sizes)
+        error = np.sqrt(both * (1 - both) * (1 / sizes[0] + 1 / sizes[1]))
+        right, rest_right = ((each * self.is_key).sum(axis=1) for each in (own, rest))
+        differs = (
+            ((own - rest) > 2.3 * error)[favourite]
+            & (own[favourite] >= 2 * right)
+            & (rest_right > 2 * rest[favourite])
+        )
+        if differs.sum() < max(4, len(differs) / 8):
+            return False
+        is_as_able = differs.all() or (rest_right - right)[~differs].mean() < FAVOURS
+        return bool(is_as_able and own[favourite][differs].mean() > 0.55)
+
+    def shifted_from(self) -> str | None:
+        """The item from which most examinees give the key of a neighbour, and not its own."""
+        counts = self.took.sum(axis=0)
+        for shift in (1, -1, 2, -2) if len(self.rows) >= FEWEST_EXAMINEES else ():
+            moved, start, run, gain, involved = np.roll(self.is_key, shift, axis=0), 0, 0, 0, 0
+            for at in np.flatnonzero(~(moved & self.is_key).any(axis=1)).tolist():
+                if run <= 0:
+                    start, run, gain, involved = at, 0, 0, 0
+                theirs, own = counts[at][moved[at]].sum(), counts[at][self.is_key[at]].sum()
+                run += 1 if theirs == counts[at].max() > own else -2
+                gain, involved = gain + theirs - own, involved + theirs + own
+                if run >= SHIFTED_ITEMS and gain > 5 * sqrt(involved):
+                    return self.names[start]
+        return None
+
 
 def _above(count: float, by_luck: float, most: float) -> float:
     return (count - by_luck) / (most - by_luck) if most > by_luck else 0
@@ -104,6 +141,7 @@ def key_misfit(reading: Reading) -> InputError | None:
                 value
                 for value, group in groups.items()
                 if papers.misfit(group)
+                or papers.differs_on_some_items(group)
                 or (apart and apart[1][group].all() and group.sum() > 1)
                 or (
                     is_versions
@@ -128,6 +166,12 @@ def key_misfit(reading: Reading) -> InputError | None:
             return InputError(
                 f"The examinees{whose} are at chance under the key, yet agree with one another. "
                 "The key may be shifted by an item, or be another test's. Correct it."
+            )
+        if start := papers.shifted_from():
+            return InputError(
+                f"From about item {quote(start)} on, most examinees{whose} give the key of a "
+                "neighbouring item. The key seems to be shifted there, by an answer left out or "
+                "typed twice. Correct it."
             )
         if apart:
             rows = listing(map(str, sheet.rows[papers.rows[apart[1]]]), 5)
@@ -155,7 +199,8 @@ def _few_valued(roster: Roster, rows: Integers) -> Iterator[tuple[int, dict[str,
     }
     for place, cells in sorted(columns.items(), key=lambda each: len(set(each[1]))):
         if 1 < len(values := sorted(set(cells.tolist()))) <= MOST_GROUPS:
-            yield place, {value: cells == value for value in values}
+            spelled = (roster.text(rows[(cells == value).argmax()], place) for value in values)
+            yield place, {name: cells == value for name, value in zip(spelled, values, strict=True)}
 
 
 def _other_totals(roster: Roster, papers: Papers, items: int) -> tuple[int, Flags] | None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from knownscore.errors import InputError, quote
 from knownscore.reading.cells import NOTHING, Status, fills_much, markers, parse_value, tidy
+from knownscore.reading.headings import says_name
 from knownscore.reading.roster import SAMPLED_COLUMNS, SAMPLED_ROWS
 from knownscore.reading.sitting import Reading
 
@@ -73,7 +74,9 @@ def zero_absent(reading: Reading) -> InputError | None:
     own_words = markers(reading.options.get("absent", ()))
     found: dict[int, tuple[int, str]] = {}
     for place in (
-        [p for p in roster.others if p not in (*roster.ids, *roster.names)] if len(zeros) else ()
+        [p for p in roster.others if p not in roster.ids and not says_name(sheet.names[p])]
+        if len(zeros)
+        else ()
     ):
         cells = sheet.texts(place, zeros)
         # A column of another test's scores says nothing about this one.

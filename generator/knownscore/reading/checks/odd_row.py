@@ -1,9 +1,10 @@
 """`odd-row`: a row that would be scored, but doesn't look like the examinees' rows."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import pairwise, permutations, repeat
 
 import numpy as np
+import pyarrow.compute as pc
 
 from knownscore.errors import InputError, listing, quote
 from knownscore.reading.cells import parse_value, statuses, tidy
@@ -28,6 +29,7 @@ def odd_row(reading: Reading) -> InputError | None:
         _without_ids(roster) if roster.ids else _among_names(roster, reading.column is not None)
     )
     odd = {row: why for row, why in labels if is_scored(row)}
+    odd |= dict(_scanned_keys(reading))
     for start, end in _blocks(roster, is_scored):
         why = (
             "stands after a gap, under the heading "
@@ -60,6 +62,16 @@ def _without_ids(roster: Roster) -> Iterator[tuple[int, str]]:
     """Amid the class, a row with a name like the others' is someone who forgot their id."""
     lacking = [row for row in roster.without_id[:MOST_SUSPECTS].tolist() if not roster.has_id(row)]
     height = len(roster.sheet)
+    # A running number is no real id: it gets dragged down over the row of means.
+    if (
+        roster.text(height - 1, roster.ids[0]) == str(height)
+        and not roster.ids[1:]
+        and _is_mean(roster, height - 1, exactly=False)
+    ):
+        if roster.differences(height - 1, []) or (
+            statistic(words(roster.name(height - 1))) and height > FEWEST_FOR_A_MEAN
+        ):
+            yield height - 1, "holds the mean of the rows above, and has no name like theirs"
     at_ends = {row for i, row in enumerate(lacking) if row == i or height - row == len(lacking) - i}
     is_optional = len(lacking) - len(at_ends) > 1
     for row in lacking:
@@ -98,10 +110,45 @@ def _among_names(roster: Roster, are_totals: bool) -> Iterator[tuple[int, str]]:
             roster.text(row, roster.scores[0]), labels[0], roster.points[:row]
         ):
             yield from ((each, "could be an examinee or a summary") for each in range(row, height))
+    # One block of summaries, and then only a few rows more.
+    summaries = [row for row, _ in roster.sheet.set_aside if row > roster.sheet.rows[0]]
+    if summaries and summaries[-1] - summaries[0] < 2 * len(summaries):
+        start = int(roster.sheet.rows.searchsorted(summaries[0]))
+        if height - start <= min(BOTTOM_ROWS // 2, height / 4):
+            yield from ((row, "stands among the summary rows") for row in range(start, height))
+    for start in range(max(height - 6, 2 * FEWEST_FOR_A_MEAN), height - 2):
+        texts = [roster.text(row, roster.scores[0]) for row in range(start, start + 3)]
+        orders = permutations(("mean", "max", "min"))
+        is_block = any(
+            all(map(holds, texts, order, repeat(roster.points[:start]))) for order in orders
+        )
+        if is_block and len(set(texts)) == 3 and not roster.name(start)[-1:].isdigit():
+            why = "starts three rows that hold the mean, the highest and the lowest of those above"
+            yield from ((row, why) for row in range(start, height))
     if height > FEWEST_FOR_A_MEAN and roster.names and _is_mean(roster, height - 1, exactly=True):
         name = roster.name(height - 1)
         if len(name.split()) == 1 and not name[-1:].isdigit():
             yield height - 1, "holds exactly the mean of the rows above"
+
+
+def _scanned_keys(reading: Reading) -> Iterator[tuple[int, str]]:
+    """A teacher's own sheet goes through the scanner with an id of all zeros or nines."""
+    roster = reading.roster
+    if reading.column or roster.person_place is None:
+        return
+    ids = roster.sheet.columns[roster.person_place]
+    dummies = pc.indices_nonzero(pc.match_substring_regex(ids, r"^\s*(00+|9{4,})\s*$")).to_pylist()
+    if not dummies or pc.any(pc.match_substring_regex(ids, r"^\s*(0+1|9+8)\s*$")).as_py():
+        return  # none, or the ids really run that far
+    if sitting := reading.sitting:
+        is_perfect = sitting.gathered(
+            (part.right == part.exam.items for part in sitting.parts), bool
+        )
+        yield from (
+            (row, "has a dummy id and every answer right, like a key")
+            for row in dummies
+            if is_perfect[row]
+        )
 
 
 def _is_mean(roster: Roster, row: int, exactly: bool) -> bool:

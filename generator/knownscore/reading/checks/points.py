@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from knownscore.model.numbers import in_full
 from knownscore.reading import headings
 from knownscore.reading.cells import Status, parse_value
 from knownscore.reading.roster import SAMPLED_ROWS, Points
-from knownscore.reading.score_column import ScoreColumn, in_columns
+from knownscore.reading.score_column import ScoreColumn, in_columns, refuse_date
 from knownscore.reading.sitting import Reading
 
 MOST_COLUMNS, NEIGHBOURS = 1_000, 8
@@ -51,6 +51,12 @@ class Figures:
             if any(cells) and all(values):
                 found[place] = np.array([value.points for value in values if value], float)
         return found
+
+    @cached_property
+    def near(self) -> list[int]:
+        """The nearest of those columns that differ from row to row."""
+        varying = [place for place, values in self.beside.items() if np.ptp(values)]
+        return sorted(varying, key=lambda place: abs(place - self.column.place))[:NEIGHBOURS]
 
     def could_be_maximum(self, number: float) -> bool:
         """Do the scores reach for this number, and stay under it, though more was possible?"""
@@ -95,6 +101,9 @@ def _runs_adding_up(figures: Figures, length: int) -> Iterator[list[int]]:
 def maximum(reading: Reading) -> InputError | None:
     if not (column := reading.column):
         return None
+    column.distinct.read(
+        refuse_date, column.status == Status.scored
+    )  # whose neighbours, such as 0/10, would mislead
     figures = Figures(column)
     if "items_column" in reading.options:
         if headings.stated_maximum(figures.name) != 100:
@@ -102,6 +111,8 @@ def maximum(reading: Reading) -> InputError | None:
         return InputError(
             f"Column {quote(figures.name)} holds percentages. Name the numbers right with --column."
         )
+    if reading.items and (penalty := _with_penalty(figures)):
+        return penalty
     sources = (_in_cells, _in_heading, _in_other_rows, _in_other_columns, _in_percentages, _in_sums)
     stated = [each for source in sources for each in source(figures)]
     wrong = [each for each in stated if each.maximum != figures.expected]
@@ -271,10 +282,7 @@ def _in_sums(figures: Figures) -> Iterator[Stated]:
     totals, beside = figures.totals, figures.beside
     if len(np.unique(totals)) < 4:
         return
-    near = sorted(
-        (p for p in beside if np.ptp(beside[p])), key=lambda p: abs(p - figures.column.place)
-    )[:NEIGHBOURS]
-    for places in (*combinations(near, 1), *combinations(near, 2)):
+    for places in (*combinations(figures.near, 1), *combinations(figures.near, 2)):
         sums = totals + sum(beside[place] for place in places)
         if not np.ptp(sums) and sums[0] >= figures.top:
             names = " and ".join(quote(figures.sheet.names[place]) for place in places)
@@ -287,6 +295,24 @@ def _in_sums(figures: Figures) -> Iterator[Stated]:
             "The run of marks that add up to the total",
             is_sure=False,
         )
+
+
+def _with_penalty(figures: Figures) -> InputError | None:
+    """The total is one column less a share of another: it is corrected for guessing already."""
+    totals, beside = figures.totals, figures.beside
+    for right, wrong in permutations(figures.near, 2) if len(np.unique(totals)) > 4 else ():
+        # Not a whole point for each: the columns could then be attempted, wrong and right.
+        penalised = (np.maximum(beside[right] - beside[wrong] / share, 0) for share in range(2, 6))
+        if np.ptp(beside[right] - totals) > 1 and any(
+            np.allclose(each, totals, 0, 0.501) for each in penalised
+        ):
+            names = [quote(figures.sheet.names[place]) for place in (right, wrong)]
+            return InputError(
+                f"Column {quote(figures.name)} is {names[0]} less a penalty for {names[1]}, so it "
+                f"is no count of items. Give --column {names[0]}.",
+                column=figures.name,
+            )
+    return None
 
 
 def _in_steps(figures: Figures, is_count: bool) -> InputError | None:

@@ -52,7 +52,7 @@ def read_marks(data: Any, options: ReadingOptions) -> Reading:
         max((_points(text) or 0 for text in cells.column(str(place)).texts), default=0)
         for place in places
     }
-    unequal = "The columns of --marks" if len(tops - {0}) > 1 else ""
+    unequal = "The file" if len(tops - {0}) > 1 else ""
     return Reading(
         roster,
         options,
