@@ -4,7 +4,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 RUN := $(BIN)/python
 READERS := $(CURDIR)/$(VENV)/readers
 
-PUBLISHED := $(addprefix tables/,scores.parquet scores.csv datapackage.json book.html book.pdf)
+PUBLISHED := $(addprefix tables/,scores.parquet scores.csv datapackage.json book.html book.pdf lookup.html)
 SOURCES := $(wildcard generator/*.py generator/knownscore/*.py generator/knownscore/*/*.py generator/knownscore/*/*/*.py)
 LAYOUT := $(filter generator/knownscore/pages/% generator/knownscore/render/%,$(SOURCES)) $(wildcard templates/*.*)
 
@@ -20,7 +20,7 @@ $(PUBLISHED):
 tables/scores.parquet: $(filter-out $(LAYOUT),$(SOURCES)) $(VENV)/has-package
 tables/scores.csv: tables/scores.parquet
 tables/datapackage.json: tables/scores.parquet tables/scores.csv
-tables/book.html tables/book.pdf: tables/scores.parquet $(LAYOUT)
+tables/book.html tables/book.pdf tables/lookup.html: tables/scores.parquet $(LAYOUT)
 
 $(VENV)/has-package: pyproject.toml constraints.txt
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'

@@ -111,7 +111,12 @@ def main() -> int:
     )
     for shape, kind in product([*ABLE, WEAK[0]], KINDS):
         rates = [
-            [share(partial(flags, is_wrong), n, [shape], (kind,), CLASSES) for n in (25, 100, 500)]
+            [
+                share(
+                    partial(flags, is_wrong), n, [shape], (kind,), CLASSES * (4 if n == 25 else 1)
+                )
+                for n in (25, 100, 500)
+            ]
             for is_wrong in (True, False)
         ]
         print(

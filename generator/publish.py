@@ -19,6 +19,8 @@ from knownscore.files.write_data import write_parquet
 from knownscore.files.write_file import replacing
 from knownscore.model.columns import COLUMNS
 from knownscore.model.request import published
+from knownscore.pages.box import lookup_page
+from knownscore.render.html_and_pdf import to_html
 from knownscore.table.build import tabulate
 from knownscore.version import CITATION, FORMAT_VERSION, VERSION
 
@@ -51,7 +53,8 @@ def descriptor(schema: pyarrow.Schema, files: dict[str, bytes]) -> dict[str, Any
                 "path": name,
                 "format": (extension := name.rpartition(".")[2]),
                 "mediatype": _MEDIA_TYPES[extension],
-                "bytes": len(content),
+                # frictionless counts no bytes in a Parquet file, and would reject the true figure.
+                **({"bytes": len(content)} if extension == "csv" else {}),
                 "hash": f"sha256:{hashlib.sha256(content).hexdigest()}",
                 "schema": {"fields": fields, "primaryKey": ["n_items", "n_choices", "n_correct"]},
             }
@@ -73,6 +76,10 @@ def publish_table(target: Path) -> None:
 def publish(target: Path) -> None:
     if target.name == "scores.parquet":
         publish_table(target)
+        return
+    if target.name == "lookup.html":
+        with replacing(target) as file:
+            file.write(to_html(lookup_page()))
         return
     table = knownscore.load_table(target.with_name("scores.parquet"))
     if target.name == "datapackage.json":

@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from knownscore import stats
     from knownscore.analysis.report import Report, report
     from knownscore.model.lookup import Score, lookup
-    from knownscore.output import save
+    from knownscore.output import save, show
+    from knownscore.scoring.feedback import Feedback, feedback
     from knownscore.scoring.scores import Scores, score
     from knownscore.table.build import build_table
     from knownscore.table.plan import plan
@@ -18,24 +19,30 @@ if TYPE_CHECKING:
     from knownscore.table.verify import verify
 
 __all__ = [
+    "Feedback",
     "InputError",
     "Report",
     "Score",
     "Scores",
     "__version__",
     "build_table",
+    "feedback",
     "load_table",
     "lookup",
     "plan",
     "report",
     "save",
     "score",
+    "show",
     "stats",
     "verify",
 ]
 
 # Imported on first use, so that a look-up never waits for Arrow or SciPy.
 _HOMES = {
+    "Feedback": "scoring.feedback",
+    "feedback": "scoring.feedback",
+    "show": "output",
     "Report": "analysis.report",
     "Score": "model.lookup",
     "Scores": "scoring.scores",

@@ -65,6 +65,8 @@ CELLS_IN_SPREADSHEET = Limit(5_000_000, "cells in a spreadsheet", _DATA)
 COLUMNS_IN_SPREADSHEET = Limit(16_384, "columns in a spreadsheet", _DATA)
 TEXT_IN_SPREADSHEET = Limit(32_767, "characters in a spreadsheet's cell", _DATA)
 ROWS_IN_PRINT = Limit(25_000, "rows on a page or in a PDF", _DATA)
+SHEETS = Limit(2_000, "feedback sheets", "Make them in parts, with --rows.")
+ANSWERS_ON_SHEETS = Limit(150_000, "answers on feedback sheets", "Make them in parts, with --rows.")
 LINES_IN_PDF = Limit(100_000, "lines of text in a PDF's table", "Write .html instead.")
 
 RESAMPLES = Limit(1_000_000, "resamples")

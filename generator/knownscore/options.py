@@ -68,6 +68,10 @@ class AnalysisOptions(TypedDict, total=False):
     resamples: Annotated[int, Help("N", "How many resamples; default 10000.")]
 
 
+class FeedbackOptions(TypedDict, total=False):
+    show_key: Annotated[bool, Help("", "Show the key, and which answers were right.")]
+
+
 def helps(*declarations: Any) -> dict[str, Help]:
     hints = (hint for each in declarations for hint in each.__annotations__.items())
     return {name: hint.__metadata__[0] for name, hint in hints}

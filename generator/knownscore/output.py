@@ -4,22 +4,32 @@ Modules for one format or one kind of result are imported where they are used: t
 longer to load than a class takes to score.
 """
 
+import html
+import io
 import os
+import zipfile
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, BinaryIO
 
 import pyarrow as pa
 
-from knownscore import limits
+from knownscore import limits, progress
 from knownscore.errors import InputError
 from knownscore.files.read_frame import to_arrow
 from knownscore.files.write_data import write_csv, write_json, write_parquet
-from knownscore.files.write_file import FORMATS, REPORT_FORMATS, check_target, replacing
+from knownscore.files.write_file import (
+    FEEDBACK_FORMATS,
+    FORMATS,
+    REPORT_FORMATS,
+    check_target,
+    replacing,
+)
 from knownscore.model.columns import Columns, Form
 from knownscore.model.planning import Plan
 from knownscore.model.request import Request
 from knownscore.render.document import Block, Document, Text
+from knownscore.scoring.feedback import Feedback
 from knownscore.scoring.scores import Scores
 from knownscore.table.build import tabulate
 from knownscore.table.plan import plan_behind, plan_rows
@@ -31,35 +41,47 @@ DATA_WRITERS = {"parquet": write_parquet, "csv": write_csv, "json": write_json}
 
 
 def save(
-    result: "pa.Table | Scores | Report",
+    result: "pa.Table | Scores | Report | Feedback",
     path: str | os.PathLike[str],
     *,
     paper: str = "a4",
     title: str | None = None,
 ) -> None:
-    """Write what `build_table`, `plan`, `score` or `report` gave. The extension chooses the format.
+    """Write any result, in the format that the extension names.
 
     Keywords:
         paper: For a PDF, "a4" or "letter".
         title: The course and date, for the head of a document.
     """
     if not (isinstance(result, pa.Table) and result.num_columns) and not hasattr(result, "origins"):
-        raise InputError("save takes the result of build_table, load_table, plan, score or report.")
-    formats = FORMATS if isinstance(result, pa.Table | Scores) else REPORT_FORMATS
+        raise InputError(
+            "save takes the result of build_table, load_table, plan, score, report or feedback."
+        )
+    formats: Sequence[str] = FORMATS
+    if not isinstance(result, pa.Table | Scores):
+        formats = FEEDBACK_FORMATS if isinstance(result, Feedback) else REPORT_FORMATS
     inputs = [origin.identity for origin in getattr(result, "origins", {}).values()]
     extension = check_target(path, formats, inputs)
     with replacing(path) as file:
-        writer = Writer(file, extension, paper, title)
-        if isinstance(result, Scores):
-            writer.scores(result)
-        elif not isinstance(result, pa.Table):
-            writer.report(result)
-        elif extension in DATA_WRITERS:
-            DATA_WRITERS[extension](to_arrow(result), file)
-        elif plan := plan_behind(result):
-            writer.plan(plan)
-        else:
-            writer.table(_request_behind(result))
+        Writer(file, extension, paper, title).write(result)
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A page within a notebook. The frame keeps its style and the notebook's apart."""
+
+    page: str = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        style = "width:100%;height:40em;border:1px solid #999;resize:vertical"
+        return f'<iframe title="knownscore" style="{style}" srcdoc="{html.escape(self.page)}"></iframe>'
+
+
+def show(result: "pa.Table | Scores | Report") -> Shown:
+    """Show a table, a plan, a scored class or a report in a notebook, as its HTML page."""
+    page = io.BytesIO()
+    Writer(page, "html").write(result)
+    return Shown(page.getvalue().decode())
 
 
 @dataclass(frozen=True)
@@ -74,6 +96,20 @@ class Writer:
 
     def __post_init__(self) -> None:
         limits.CHARACTERS_IN_TITLE.check(len(str(self.title or "")))
+
+    def write(self, result: "pa.Table | Scores | Report | Feedback") -> None:
+        if isinstance(result, Scores):
+            self.scores(result)
+        elif isinstance(result, Feedback):
+            self.feedback(result)
+        elif not isinstance(result, pa.Table):
+            self.report(result)
+        elif self.extension in DATA_WRITERS:
+            DATA_WRITERS[self.extension](to_arrow(result), self.file)
+        elif plan := plan_behind(result):
+            self.plan(plan)
+        else:
+            self.table(_request_behind(result))
 
     def table(self, request: Request) -> None:
         self._check_size(request.cells, limits.CELLS_IN_PRINT)
@@ -141,6 +177,24 @@ class Writer:
             from knownscore.pages.report import report_document
 
             self._document(report_document(report))
+
+    def feedback(self, feedback: Feedback) -> None:
+        from knownscore.pages.feedback import file_names, handout, sheets
+        from knownscore.render.html_and_pdf import to_pdfs
+
+        pages = sheets(feedback)
+        if self.extension == "pdf":
+            self._document(handout(feedback, pages))
+            return
+        documents = (
+            replace(handout(feedback, [page]), course=self._course)
+            for page in progress.track(pages, "Typesetting")
+        )
+        with zipfile.ZipFile(self.file, "w") as archive:
+            for pdf, name in zip(
+                to_pdfs(documents, self.paper), file_names(feedback.scores), strict=True
+            ):
+                archive.writestr(zipfile.ZipInfo(name), pdf)  # undated: one input gives one file
 
     @property
     def _form(self) -> Form:

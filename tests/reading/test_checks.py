@@ -217,3 +217,19 @@ def test_versions_that_share_half_of_their_keys():
     keys = [KEYS[0], np.append(KEYS[0][:20], KEYS[1][20:])]
     with pytest.raises(InputError, match=r"'2' in column 'Sarja'"):
         knownscore.score(answers(0, 30, keys), key=letters(KEYS[0]), choices=4)
+
+
+def test_weighted_items_that_are_fewer_than_were_stated(run, write):
+    marks = [[1, 0, 2, 3], [0, 0, 2, 0], [1, 1, 2, 3], [1, 1, 0, 0], [0, 1, 0, 3]]
+    path = write(
+        finnish(
+            [f"{100 + i},{sum(m)},{','.join(map(str, m))}" for i, m in enumerate(marks)],
+            "Nro,Pisteet,T1,T2,T3,T4",
+        )
+    )
+    run("score --items 7 --choices 4 --column Pisteet", path).refuses(
+        "--marks 'T*' --accept weights"
+    )
+    assert run("score --choices 4 --marks T* --accept weights", path).column("n_correct") == list(
+        "31422"
+    )

@@ -23,7 +23,7 @@ from knownscore.scoring.scores import Scores
 from knownscore.stats import holm
 
 SIGNIFICANCE = 0.05
-SUSPECT_LEAD = 2.0  # in standard errors, of a wrong choice over the key
+SUSPECT_LEAD = 1.8  # in standard errors, of a wrong choice over the key
 LOW_CORRELATION, FEWEST_FOR_CORRELATION = 0.15, 15
 SIMULATIONS = 20_000
 MOST_SKIPPED_FOR_WHAT_IF = 100_000  # answers; nearly everyone then has a test of their own

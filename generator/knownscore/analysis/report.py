@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
@@ -45,6 +46,10 @@ class Report:
 
     def to_json(self) -> str:
         return json.dumps(self.data, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+    def _repr_html_(self) -> str:
+        """For a notebook. Writers lie in a higher layer, so this one is fetched by its name."""
+        return str(import_module("knownscore").show(self)._repr_html_())
 
     def __repr__(self) -> str:
         return "\n".join(["Report (the figures are in .data)", *self.account])

@@ -13,7 +13,7 @@ from knownscore.model.exam import Exam, parse_exam
 from knownscore.model.planning import Plan, PlanOptions
 from knownscore.model.request import Request, TableOptions
 from knownscore.model.settings import SettingOptions, Settings
-from knownscore.options import AnalysisOptions, ReadingOptions, flag, helps
+from knownscore.options import AnalysisOptions, FeedbackOptions, ReadingOptions, flag, helps
 from knownscore.version import VERSION
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -79,6 +79,7 @@ def knownscore() -> None:
       knownscore table --items 40 --choices 4 -o card.pdf
       knownscore score class.csv --items 40 --choices 4 -o scored.xlsx
       knownscore report class.csv --items 40 --choices 4 -o report.pdf
+      knownscore feedback class.csv --items 40 --choices 4 -o sheets.pdf
     """
 
 
@@ -230,6 +231,39 @@ def report(
         writer.report(found)
     if output or destination.extension != "txt":
         messages.say(*found.account)
+
+
+@knownscore.command()
+@click.argument("file")
+@flags(ReadingOptions, SettingOptions, FeedbackOptions)
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    required=True,
+    help="One .pdf to print, or a .zip with one each.",
+)
+@PAPER
+@TITLE
+def feedback(file: str, output: str, paper: str, title: str | None, **rest: Any) -> None:
+    """Write a sheet for each examinee, with their result and their answers as read.
+
+    It reads whatever `score` reads.
+
+    \b
+      knownscore feedback answers.csv --key key.csv --blanks wrong --standard 50% -o sheets.pdf
+    """
+    from knownscore.files.write_file import FEEDBACK_FORMATS
+
+    destination = Destination(
+        output, None, FEEDBACK_FORMATS, inputs=(file, rest["key"], rest["original_key"])
+    )
+    from knownscore.scoring.feedback import feedback
+
+    found = feedback(file, **rest)
+    with destination.writer(paper, title) as writer:
+        writer.feedback(found)
+    messages.say(*found.scores.account)
 
 
 def _say_if_unpassable(exams: list[Exam], settings: Settings, destination: Destination) -> None:

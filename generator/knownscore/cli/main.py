@@ -1,5 +1,6 @@
 """The process: its set-up, and how each kind of failure ends it."""
 
+import errno
 import gc
 import io
 import os
@@ -7,6 +8,7 @@ import signal
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 import click
@@ -40,7 +42,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: messages.say(str(message))
-            status = knownscore.main(arguments, "knownscore", standalone_mode=False)
+            # On Windows, Click would turn the * in --marks Q* into the names of files.
+            status = knownscore.main(
+                arguments, "knownscore", standalone_mode=False, windows_expand_args=False
+            )
         sys.stdout.flush()
         return int(status or 0)
     except SystemExit as stop:
@@ -52,13 +57,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         messages.stop()
         error.show()
     except (click.Abort, KeyboardInterrupt):
-        messages.say("Interrupted. No file was changed.")
+        with suppress(OSError):  # after a hang-up there is no terminal to tell
+            messages.say("Interrupted. No file was changed.")
         return INTERRUPTED
     except InputError as error:
         messages.say(f"Error: {error.for_command_line}")
     except MemoryError:
         messages.say("Error: There isn't enough memory. Split the job, or close other programs.")
     except OSError as error:
+        if error.errno == errno.EINVAL and sys.platform == "win32":  # its word for a closed pipe
+            return PIPE_CLOSED
         messages.say(f"Error: Can't write the result: {error.strerror or error}.")
     finally:
         messages.stop()
@@ -70,7 +78,9 @@ def run() -> NoReturn:
         os.environ.setdefault(name, value)
     sys.meta_path.insert(0, _WithoutPandas())
     gc.set_threshold(100_000)  # the work makes many objects, and few cycles
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up, as for Ctrl-C
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):  # clean up as for Ctrl-C, unless under nohup
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
     # A scheduler can start a program with its outputs closed.
     sys.stdout, sys.stderr = (
         each or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")

@@ -1,17 +1,17 @@
 """Writing a file whole or not at all, and never over an input."""
 
 import os
-import shutil
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from knownscore.errors import InputError, quote
 
 FORMATS = ("parquet", "csv", "json", "xlsx", "html", "pdf")
+FEEDBACK_FORMATS = ("pdf", "zip")
 REPORT_FORMATS = ("json", "html", "pdf", "txt")
 
 
@@ -71,13 +71,27 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         try:
             with draft.open("xb") as file:
                 if target.exists():  # grades that were private stay private
-                    shutil.copymode(target, draft)
+                    _copy_access(target, draft)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _copy_access(target: Path, draft: Path) -> None:
+    status = target.stat()
+    mode = stat.S_IMODE(status.st_mode)
+    if draft.stat().st_gid != status.st_gid:
+        try:
+            os.chown(draft, -1, status.st_gid)
+        except PermissionError:  # what that group could do, our own group must not gain
+            mode &= ~stat.S_IRWXG
+    if hasattr(os, "chown"):
+        with suppress(PermissionError):  # only an administrator can leave it with its owner
+            os.chown(draft, status.st_uid, -1)
+    draft.chmod(mode)
 
 
 @contextmanager

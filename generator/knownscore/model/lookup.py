@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from fractions import Fraction
-from typing import Unpack
+from typing import Any, Unpack
 
 from knownscore.errors import InputError
-from knownscore.model.columns import COLUMNS, Columns, Form, Scorer
+from knownscore.model.columns import COLUMNS, Columns, Form, Scorer, posterior_of
 from knownscore.model.exam import parse_exam
-from knownscore.model.numbers import fraction_text, whole
+from knownscore.model.numbers import Exact, fraction_text, whole
 from knownscore.model.request import Request, TableOptions
 from knownscore.model.settings import Settings
 from knownscore.options import takes
@@ -45,6 +45,32 @@ class Score:
     def known_exact(self) -> str:
         return fraction_text(*self.known.as_integer_ratio())
 
+    @property
+    def posterior(self) -> list[float]:
+        """P(K = k | x) for k = 0..n_items, each as the nearest double."""
+        test: Any = (
+            {"mix": self.guess}
+            if "x" in self.guess
+            else {"items": self.n_items, "guess": self.guess}
+        )
+        posterior = posterior_of(parse_exam(test), Settings.parse({"prior": self.prior}))
+        total = sum(posterior.weights(self.n_correct))
+        chances = [weight / total for weight in posterior.weights(self.n_correct)]
+        return chances[::-1] + [0.0] * (self.n_items - self.n_correct)
+
+    def _repr_html_(self) -> str:
+        """For a notebook."""
+        from html import escape
+
+        shown = {field.name: getattr(self, field.name) for field in fields(self)}
+        shown |= {"known": shown.pop("known_rounded"), "formula_score": f"{self.formula_score:.2f}"}
+        rows = (
+            f"<tr><th>{name}</th><td>{escape(str(v))}</td></tr>"
+            for name, v in shown.items()
+            if v is not None
+        )
+        return f"<table>{''.join(rows)}</table>"
+
     def __repr__(self) -> str:
         # The fraction itself can run to thousands of digits.
         values = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -65,9 +91,10 @@ def lookup(n_correct: int, **options: Unpack[TableOptions]) -> Score:
     """
     scorer, columns = look_up([n_correct], options, "doubles")
     row = {name: value for name, (value,) in columns.items() if name != "known_exact"}
+    cell = scorer.posterior.cell(row["n_correct"])
     (top,), scale = scorer.exam.classical([row["n_correct"]])
-    row["known"] = scorer.posterior.cell(row["n_correct"]).mean
-    row["formula_score"] = Fraction(top, scale)
+    row["known"] = Exact(cell.first, cell.total)
+    row["formula_score"] = Exact(top, scale)
     return Score(**row)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from decimal import Decimal
+from decimal import ROUND_05UP, ROUND_HALF_UP, Context, Decimal, localcontext
 from fractions import Fraction
 from functools import cache
 from itertools import islice
@@ -106,7 +106,7 @@ def fraction_text(numerator: int, denominator: int) -> str:
     """In lowest terms: `1859/1206`, or `3`."""
     common = gcd(numerator, denominator)
     top, bottom = numerator // common, denominator // common
-    if bottom.bit_length() > 10_000:  # `str` refuses integers of over 4,300 digits
+    if bottom.bit_length() > 2_000:  # `str` can be set to refuse integers of over 640 digits
         return f"{Decimal(top):f}/{Decimal(bottom):f}"
     return f"{top}/{bottom}" if bottom > 1 else str(top)
 
@@ -118,3 +118,29 @@ def percent_text(amount: int, digits: int, is_possible: bool, is_uncertain: bool
     if amount == 100 * 10**digits and is_uncertain:
         return f">{spell([amount - 1], digits)[0]}%"
     return f"{spell([amount], digits)[0]}%"
+
+
+class Exact(Fraction):
+    """A fraction that prints and formats, however long it is and on every Python."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return fraction_text(*self.as_integer_ratio())
+
+    def __repr__(self) -> str:
+        return f"Fraction({Decimal(self.numerator):f}, {Decimal(self.denominator):f})"
+
+    def __format__(self, spec: str) -> str:
+        """As a float formats, but rounded from the exact value with halves away from zero."""
+        parts = re.fullmatch(r"(.*?)(?:\.(\d+))?([eEfFgG%]?)", spec, re.S)
+        if not parts or not (parts[2] or parts[3]):
+            return format(str(self), spec)
+        digits = int(parts[2] or 6)
+        # This rounding keeps a value off any tie that it wasn't on.
+        context = Context(prec=digits + 60, rounding=ROUND_05UP)
+        with localcontext(Context(rounding=ROUND_HALF_UP)):
+            return format(
+                context.divide(self.numerator, self.denominator),
+                f"{parts[1]}.{digits}{parts[3] or 'g'}",
+            )

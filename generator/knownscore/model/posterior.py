@@ -1,10 +1,11 @@
 """The distribution of the number known K given the number right x, and its summaries."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 from math import erfc, sqrt
 from typing import NamedTuple
 
@@ -66,6 +67,11 @@ class Posterior(ABC):
 
     def compare_tail(self, x: int, k: int, cut: Fraction) -> int:
         return self.cell(x).compare_tail(k, cut)
+
+    def weights(self, x: int) -> Iterator[int]:
+        """In proportion to P(K = k | x), from k = x down to 0."""
+        tails = map(self.cell(x).at_least, range(x + 1, -1, -1))
+        return (tail - shorter for shorter, tail in pairwise(tails))
 
     def fractions(self, rights: Sequence[int]) -> list[str]:
         return [fraction_text(cell.first, cell.total) for cell in map(self.cell, rights)]

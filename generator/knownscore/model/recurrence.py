@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate, count, repeat
+from itertools import accumulate, count, islice, repeat
 from math import prod, sqrt
 from operator import mul, truediv
 from typing import NamedTuple, TypeVar
@@ -62,15 +62,18 @@ class Recurrence(Posterior):
         second = (x * self.base * total + (x * whole - self.base - self.rest) * first) // self.gain
 
         def at_least(k: int) -> int:
-            weight, tail = prod(range(self.base, self.base + x * whole, whole)), 0
-            for j in range(x, k - 1, -1):
-                tail += weight
-                if j:
-                    weight *= j * (self.rest - self.fall * j)
-                    weight //= (x - j + 1) * (self.base + whole * (j - 1))
-            return tail
+            return sum(islice(self.weights(x), max(x - k + 1, 0)))
 
         return Cell(total, first, (second - first) // 2, at_least)
+
+    def weights(self, x: int) -> Iterator[int]:
+        whole = self.gain + self.fall
+        weight = prod(range(self.base, self.base + x * whole, whole))
+        yield weight
+        for k in range(x, 0, -1):
+            weight *= k * (self.rest - self.fall * k)
+            weight //= (x - k + 1) * (self.base + whole * (k - 1))
+            yield weight
 
     def means(self, bits: int) -> Brackets:
         """A step never widens a relative error, and its rounding down adds 1/mean to it."""

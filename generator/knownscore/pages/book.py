@@ -10,13 +10,13 @@ from knownscore.model.columns import Columns, Scorer
 from knownscore.model.exam import Exam
 from knownscore.model.settings import RULES, Settings
 from knownscore.pages import plots, wording
+from knownscore.pages.box import box, test_key
 from knownscore.pages.plan import covers_planning, planning_pages
 from knownscore.render import shelving
 from knownscore.render.document import (
     Block,
     Document,
     Figure,
-    Finder,
     Heading,
     Page,
     Panel,
@@ -82,13 +82,7 @@ def book(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings) -
         subtitle,
         foot,
         [Page(guide(exam, table, x, settings)), Page(second), *pages],
-        Finder(
-            lengths,
-            kinds,
-            bool(exam.choices),
-            wording.level(settings),
-            (exam.items, _kind(exam), x),
-        ),
+        partial(box, exams, tables, settings, exam),
     )
 
 
@@ -128,13 +122,9 @@ def _panels(tests: list[Test], settings: Settings) -> list[Panel]:
             spanner="Choices per item" if len(tests) > 1 else "Choices" if first.choices else "",
             foot=foot if first.items in part else (),
             items=first.items,
-            intervals=[
-                [
-                    wording.span(table["known_low"][x], table["known_high"][x])
-                    for _, table in tests
-                    for _ in names
-                ]
-                for x in part
+            tests=[
+                "",
+                *(test_key(exam) if name == "known" else "" for exam, _ in tests for name in names),
             ],
         )
         for part in shelving.cut(range(first.items + 1), length)

@@ -10,6 +10,7 @@ from knownscore.model.exam import Exam
 from knownscore.model.passing import pass_mark
 from knownscore.model.settings import Settings
 from knownscore.pages import plots, wording
+from knownscore.pages.box import box, test_key
 from knownscore.render import shelving
 from knownscore.render.document import (
     Beside,
@@ -63,6 +64,7 @@ def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
                 table.head,
                 table.rows[part.start : part.stop],
                 pass_row=mark - part.start if mark is not None and mark in part else None,
+                tests=["", test_key(exam), *[""] * (len(table.head) - 2)],
             )
             for part in parts
         ]
@@ -77,7 +79,7 @@ def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
     title = (
         "Grades, from the number right" if settings.grades else "Items known, from the number right"
     )
-    return Document(title, subtitle, foot, pages)
+    return Document(title, subtitle, foot, pages, partial(box, [exam], [columns], settings, exam))
 
 
 def _how_to_read(columns: Columns, settings: Settings) -> Text:

@@ -1,5 +1,7 @@
 """A scored class, to print or to read in a terminal."""
 
+from dataclasses import replace
+
 from knownscore.errors import counted
 from knownscore.model.columns import SCORE_COLUMNS
 from knownscore.pages import wording
@@ -8,6 +10,7 @@ from knownscore.pages.facts import class_facts, class_test, source_facts, verdic
 from knownscore.render.document import Block, Document, Facts, Heading, Page, Table, Text
 from knownscore.scoring.scores import Scores
 
+PASSES = ("pass", "pass (original key)")
 MOST_ON_SCREEN = 5_000
 MOST_OWN_COLUMNS = 4  # of the input's; a gradebook can have hundreds
 
@@ -64,7 +67,8 @@ def class_table(scores: Scores, most: int | None = None) -> Table:
         else:
             results.append("pass" if passed else "fail")
     after = {"Result" if scores.settings.has_verdicts else "Note": results} if any(results) else {}
-    return widened(score_table(ours, scores.settings), before, after)
+    table = widened(score_table(ours, scores.settings), before, after)
+    return replace(table, stressed=len(table.head) - 1, calm=PASSES) if after else table
 
 
 def _own_places(scores: Scores) -> list[int]:

@@ -1,7 +1,10 @@
 """Plots in black and white, as SVG that serves both the page and the PDF."""
 
 import io
+import os
+import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
@@ -28,6 +31,19 @@ STYLE = {
 }
 
 
+def _import_matplotlib() -> None:
+    """Late, since it is slow; and without MPLBACKEND, which it refuses if not installed."""
+    backend = None if "matplotlib" in sys.modules else os.environ.pop("MPLBACKEND", None)
+    try:
+        import matplotlib
+    finally:
+        if backend is not None:
+            os.environ["MPLBACKEND"] = backend
+    if backend:  # we need none, but a notebook's own plots do
+        with suppress(ValueError):
+            matplotlib.rcParams["backend"] = backend
+
+
 def _plot(
     width: float, height: float
 ) -> Callable[[Callable[Concatenate[Any, P], None]], Callable[P, str]]:
@@ -36,7 +52,7 @@ def _plot(
     def decorate(draw: Callable[Concatenate[Any, P], None]) -> Callable[P, str]:
         @wraps(draw)
         def svg(*args: P.args, **keywords: P.kwargs) -> str:
-            # Imported late: it takes half a second, and a terminal shows no plots.
+            _import_matplotlib()
             from matplotlib import style
             from matplotlib.figure import Figure
 
@@ -106,23 +122,48 @@ def card(axes: Any, columns: Columns, standard: Fraction | None) -> None:
     )
 
 
+def _bars(
+    axes: Any, steps: int, maximum: float, label: str, edge: int | None = None
+) -> tuple[Any, Any]:
+    """Each bar's first step, and the bars' edges. Many steps are gathered into fewer bars."""
+    gather = -(-(steps + 1) // MOST_BARS)
+    # From the pass mark outward, or else from the top down: a short bar falls where few score.
+    starts = np.unique(
+        np.append(np.arange((steps + 1 if edge is None else edge) % gather, steps + 1, gather), 0)
+    )
+    edges = (np.append(starts, steps + 1) - 0.5) * maximum / steps
+    axes.set(xlim=(edges[0], edges[-1]), xlabel=label, ylabel="Examinees")
+    axes.locator_params(integer=True, steps=[1, 2, 5, 10])
+    return starts, edges
+
+
+@_plot(480, 150)
+def histogram(
+    axes: Any, counts: Any, passing: Any, mark: int | None, maximum: float, label: str
+) -> None:
+    starts, edges = _bars(axes, len(counts) - 1, maximum, label, mark)
+    bars = {"x": edges[:-1], "width": np.diff(edges), "align": "edge", "ec": "w", "lw": 0.5}
+    axes.bar(height=np.add.reduceat(counts, starts), color="0.8", label="failed", **bars)
+    if passing is not None:
+        axes.bar(height=np.add.reduceat(passing, starts), color="0.35", label="passed", **bars)
+        if mark is not None:
+            axes.axvline(mark - 0.5, color="k", lw=1.4, label=f"pass mark: {mark}")
+        axes.legend(
+            loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, borderaxespad=0, handlelength=1.5
+        )
+
+
 @_plot(480, 220)
 def distribution(
     axes: Any, counts: Any, fits: Sequence[tuple[str, Any]], maximum: float, label: str
 ) -> None:
-    """The histogram, under each fit's expected counts. Many steps are gathered into fewer bars."""
-    steps = len(counts) - 1
-    gather = -(-len(counts) // MOST_BARS)
-    # From the top down, so that a short bar falls at zero, where few score.
-    starts = np.unique(np.maximum(np.arange(len(counts) - gather, -gather, -gather), 0))
-    edges = (np.append(starts, len(counts)) - 0.5) * maximum / steps
+    """The histogram, under each fit's expected counts."""
+    starts, edges = _bars(axes, len(counts) - 1, maximum, label)
     middles = (edges[1:] + edges[:-1]) / 2
     axes.bar(middles, np.add.reduceat(counts, starts), np.diff(edges), color="0.84", ec="w", lw=0.5)
     for (name, chances), dashes in zip(fits, DASHES, strict=False):
         expected = np.add.reduceat(chances, starts) * counts.sum()
         axes.plot(middles, expected, color="k", ls=dashes, label=name)
-    axes.set(xlim=(edges[0], edges[-1]), xlabel=label, ylabel="Examinees")
-    axes.locator_params(integer=True, steps=[1, 2, 5, 10])
     if fits:
         axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, borderaxespad=0.2)
 

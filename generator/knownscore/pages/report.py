@@ -1,15 +1,16 @@
 """A class report: findings, then plots and tables, then the method."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 
 from knownscore.analysis.figures import ItemFigures
 from knownscore.analysis.groups import MOST_PAIRED
 from knownscore.analysis.report import Report
-from knownscore.errors import counted
-from knownscore.pages import plots, wording
-from knownscore.pages.facts import class_facts, source_facts
-from knownscore.pages.findings import FAMILY_NAMES, Style, findings, fixed, p_value
+from knownscore.pages import findings, plots, wording
+from knownscore.pages.facts import class_facts, class_test, source_facts
+from knownscore.pages.findings import FAMILY_NAMES, Style, fixed, p_value
+from knownscore.pages.report_first_page import for_the_board
 from knownscore.render.document import (
     Block,
     Bullets,
@@ -36,19 +37,42 @@ MOST_PLOTTED, MOST_CHOICE_COLUMNS = 21, 8
 
 def report_document(report: Report) -> Document:
     style, scores = Style(report), report.scores
-    sections = (_summary, _groups, _shape, _priors, _items, method)
-    blocks: list[Block] = [Heading("Findings"), Bullets(findings(style))]
-    blocks += [block for section in sections for block in section(style)]
+    detail = (
+        findings.certainty,
+        findings.group_differences,
+        findings.reliability,
+        findings.guessing,
+        findings.shape,
+    )
+    second: list[Block] = [
+        Heading("Other findings"),
+        Bullets([text for part in detail for text in part(style)]),
+    ]
+    appendix = [
+        block for section in (_summary, _rates, _shape, _priors, method) for block in section(style)
+    ]
     name = wording.visible(report.origins["input"].name)
     if scores:
-        test = wording.test_name(scores.exam)
-        foot = (
-            f"{wording.MEANING}, allowing for lucky guesses. {wording.prior_name(scores.settings)}."
+        test = class_test(scores)
+        foot = " ".join(
+            filter(
+                None,
+                [
+                    f"{wording.MEANING}, allowing for lucky guesses.",
+                    wording.BLANKS.get(scores.blanks or ""),
+                    f"{wording.prior_name(scores.settings)}.",
+                ],
+            )
         )
     else:
         test = f"points out of {report.data['settings']['maximum']:g}"
         foot = "The points are described as they are, with no allowance for guessing."
-    return Document("Class report", f"{name} — {test}", foot, [Page(blocks)])
+    pages = [
+        Page(list(for_the_board(style))),
+        Page([*second, *_groups(style), *_items(style)]),
+        Page([Heading("Appendix: for a statistician"), *appendix], "Appendix"),
+    ]
+    return Document("Class report", f"{name} — {test}", foot, pages)
 
 
 def _summary(style: Style) -> Iterator[Block]:
@@ -85,40 +109,37 @@ def _groups(style: Style) -> Iterator[Block]:
     if not groups:
         return
     yield Heading("Groups")
-    head = [wording.visible(style.data["settings"]["by"]), "Examinees", f"Mean\n{style.unit}"]
+    head = [wording.visible(style.data["settings"]["by"]), "Examinees", f"Mean\n{style.compared}"]
     rows = [
         [wording.visible(g["name"]), f"{g['examinees']:,}", style.number(g["mean"])] for g in groups
     ]
     if groups[0]["pass_rate"]:
-        head += [
-            "Passed",
-            "Estimated\npass rate",
-            f"{style.level} interval",
-            "Chance that its\nrate is the best",
-        ]
-        for row, rate in zip(rows, (group["pass_rate"] or {} for group in groups), strict=True):
-            mean, low, high = (wording.percent(rate[part]) for part in ("mean", "low", "high"))
-            # Among several groups no outcome is certain, though a double may round to it.
-            best = wording.percent(min(max(rate["p_best"], 1e-9), 1 - 1e-9) if groups[1:] else 1)
-            row += [f"{rate['a'] - 1:,}", mean, f"{low} to {high}", best]
+        head += ["Passed", "Share"]
+        for row, group in zip(rows, groups, strict=True):
+            passed = int((group["pass_rate"] or {})["a"]) - 1
+            row += [f"{passed:,}", wording.percent(Fraction(passed, group["examinees"]))]
     yield Table(head, rows, frozenset({0}))
     if comparisons:
-        yield Table(
-            ["First", "Second", "Difference", f"{style.level} interval", "p", "Adjusted p"],
+        rows = [
             [
-                [
-                    wording.visible(each["first"]),
-                    wording.visible(each["second"]),
-                    style.number(each["difference"]),
-                    style.interval(each),
-                    p_value(each["p_value"]),
-                    p_value(each["p_adjusted"]),
-                ]
-                for each in comparisons
-            ],
-            frozenset({0, 1}),
-            key=2,
-        )
+                wording.visible(each["first"]),
+                wording.visible(each["second"]),
+                style.number(each["difference"]),
+                style.interval(each),
+                p_value(each["p_value"]),
+                p_value(each["p_adjusted"]),
+            ]
+            for each in comparisons
+        ]
+        head = [
+            "First",
+            "Second",
+            f"Difference in\n{style.compared}",
+            f"{style.level} interval",
+            "p",
+            "Adjusted p",
+        ]
+        yield Table(head, rows, frozenset({0, 1}), key=2)
     drawn = [
         (
             _label(f"{style.group(c['first'])} vs {style.group(c['second'])}", row),
@@ -130,17 +151,46 @@ def _groups(style: Style) -> Iterator[Block]:
         if c["low"] is not None and c["high"] is not None
     ]
     if 0 < len(drawn) <= MOST_PLOTTED:
-        label = f"Mean {style.measure.lower()}: the first group minus the second"
+        label = f"Mean {style.compared}: the first group minus the second"
         caption = (
             f"Each difference with its {style.level} interval. One that crosses 0 may be chance."
         )
         yield Figure(partial(plots.differences, drawn, label), caption)
-    yield Text(
+    notes = [
         "Groups that weren’t assigned at random may differ in many ways, so a difference between "
         "them shows no cause."
-        + (" A group of one isn’t tested." if any(g["examinees"] == 1 for g in groups) else ""),
-        small=True,
-    )
+    ]
+    if comparisons[1:]:
+        notes.append(
+            "An interval and its p are for one comparison alone; the adjusted p allows for "
+            "making several."
+        )
+    if any(group["examinees"] == 1 for group in groups):
+        notes.append("A group of one isn’t tested.")
+    yield Text(" ".join(notes), small=True)
+
+
+def _rates(style: Style) -> Iterator[Block]:
+    groups, rows = style.data["groups"], []
+    for group in groups:
+        if rate := group["pass_rate"]:
+            mean, low, high = (wording.percent(rate[part]) for part in ("mean", "low", "high"))
+            # Among several groups no outcome is certain, though a double may round to it.
+            best = wording.percent(min(max(rate["p_best"], 1e-9), 1 - 1e-9) if groups[1:] else 1)
+            rows.append([wording.visible(group["name"]), mean, f"{low} to {high}", best])
+    if rows:
+        yield Heading("Pass rates")
+        by = wording.visible(style.data["settings"]["by"])
+        yield Table(
+            [
+                by,
+                "Estimated\npass rate",
+                f"{style.level} interval",
+                "Chance that its\nrate is the best",
+            ],
+            rows,
+            frozenset({0}),
+        )
 
 
 def _label(text: str, row: int) -> str:
@@ -232,46 +282,53 @@ def _items(style: Style) -> Iterator[Block]:
             "Each item’s share right, and its correlation with the score on the other items. "
             "Those under 0.15 are named if there is room; a cross marks a key to check.",
         )
-    yield _item_table(items)
+    ranks = {each["item"]: str(rank) for rank, each in enumerate(style.data["look_first"], 1)}
+    yield _item_table(items, ranks)
     untested = sum(item["p_value"] is None for item in items)
-    yield Text(
-        "The last three columns ask whether the wrong choices are equally popular, as blind "
-        "guessing predicts; w = 0 if they are."
-        + (
-            f" Not tested (one wrong choice, or no wrong answer): {counted(untested, 'item')}."
-            if untested
-            else ""
-        ),
-        small=True,
+    yield from prose(
+        "report_items.md.j2", has_choices=any(item["counts"] for item in items), untested=untested
     )
 
 
-def _item_table(items: list[ItemFigures]) -> Table:
+def _item_table(items: list[ItemFigures], ranks: dict[str, str]) -> Table:
     labels = list(dict.fromkeys(label for item in items for label in item["counts"]))
-    in_columns = len(labels) <= MOST_CHOICE_COLUMNS
+    in_columns = len(labels) <= MOST_CHOICE_COLUMNS and all(len(label) < 3 for label in labels)
 
     def counts(of: dict[str, int]) -> list[str]:
         if in_columns:
             return [f"{of[label]:,}" if label in of else "" for label in labels]
-        return ["  ".join(f"{label}:\xa0{count:,}" for label, count in of.items())]
+        return [wording.visible("; ".join(f"{label}:\xa0{count:,}" for label, count in of.items()))]
 
     rows = [
         [
             wording.visible(item["item"]),
-            item["key"] + (f" ({item['suggested_key']}?)" if item["suggested_key"] else ""),
-            *counts(item["counts"]),
-            f"{item['blank']:,}",
+            ranks.get(item["item"], ""),
             wording.percent(item["share_right"]),
             fixed(item["item_total_correlation"], 2),
+            f"{item['blank']:,}",
+            wording.visible(
+                item["key"] + (f" ({item['suggested_key']}?)" if item["suggested_key"] else "")
+            ),
+            *counts(item["counts"]),
             fixed(item["effect_size"], 2),
-            item["dominant_wrong"] or "–",
             p_value(item["p_adjusted"]),
         ]
         for item in items
     ]
-    head = ["Item", "Key", *(labels if in_columns else ["Choices"]), "Blank", "Share\nright"]
-    head += ["Item–\nrest r", "Effect\nsize w", "Top\nwrong", "Adj.\np"]
-    return Table(head, rows, frozenset({0, 1} if in_columns else {0, 1, 2}))
+    head = [
+        "Item",
+        "Look\nfirst",
+        "Share\nright",
+        "Correlation",
+        "Blank",
+        "Key",
+        *(labels if in_columns else ["Choices"]),
+        "Uneven\nw",
+        "Adj.\np",
+    ]
+    width = len(head) if labels else 6 if any(item["key"] for item in items) else 5
+    words = frozenset({0, 5} if in_columns else {0, 5, 6})
+    return Table(head[:width], [row[:width] for row in rows], words, stressed=1)
 
 
 def method(style: Style) -> Iterator[Block]:
@@ -280,6 +337,12 @@ def method(style: Style) -> Iterator[Block]:
     yield from prose("report_method.md.j2", data=style.data, is_paired=is_paired, steps=steps)
     facts = class_facts(report.scores) if report.scores else [("Interval", style.level)]
     facts = [fact for fact in facts if fact[0] != "Rounding"]
-    facts.append(("Bootstrap", f"{settings['resamples']:,} resamples, seed {settings['seed']}"))
+    facts.append(
+        (
+            "Bootstrap",
+            f"{settings['resamples']:,} resamples, seed {settings['seed']}, NumPy "
+            f"{settings['numpy']}",
+        )
+    )
     yield Heading("Settings")
     yield Facts(facts + source_facts(report.origins, report.account))

@@ -48,10 +48,10 @@ def and_list(words: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
-def runs(numbers: list[int]) -> str:
+def runs(numbers: list[int], dash: str = "–") -> str:
     """`3, 5–8 and 11`, from ascending numbers."""
     groups = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
-    return and_list([span(run[0], run[-1]) if run[1:] else str(run[0]) for run in groups])
+    return and_list([f"{run[0]}{dash}{run[-1]}" if run[1:] else str(run[0]) for run in groups])
 
 
 def kind_of_item(guess: Fraction) -> str:

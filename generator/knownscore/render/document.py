@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 
 ROWS_TO_A_GROUP = 5
 
@@ -59,6 +59,9 @@ class Table:
     words: frozenset[int] = frozenset()  # the columns of text; the others hold numbers
     key: int | None = 0  # the column in bold
     group: int = ROWS_TO_A_GROUP  # rows between gaps
+    bold: frozenset[int] = frozenset()  # more columns in bold
+    stressed: int | None = None  # a column whose cells stand out, unless empty or `calm`
+    calm: Sequence[str] = ()
 
     def only(self, *names: str) -> "Table":
         places = [self.head.index(name) for name in names]
@@ -76,8 +79,8 @@ class Panel:
     spanner: str = ""  # over the columns after the first
     pass_row: int | None = None
     foot: Sequence[Sequence[str]] = ()
-    items: int | None = None  # for the look-up box, with each score's interval
-    intervals: Sequence[Sequence[str]] = ()
+    items: int | None = None
+    tests: Sequence[str] = ()  # for the look-up box: the test of each column of scores, else ""
 
     @property
     def runs(self) -> list[tuple[int, list[tuple[str, ...]]]]:
@@ -122,14 +125,14 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Finder:
-    """The look-up box of a book on screen."""
+class Box:
+    """The look-up box of a page on screen. templates/box.js says what `data` holds."""
 
-    items: list[int]
-    kinds: list[str]
+    data: dict[str, Any]
+    has_items: bool
     has_choices: bool
-    level: str
-    example: tuple[int, str, int]
+    has_standard: bool = False
+    has_contents: bool = False
 
 
 @dataclass(frozen=True)
@@ -138,7 +141,8 @@ class Document:
     subtitle: str
     foot: str  # on every sheet, so that a photocopy stands alone
     pages: list[Page] = field(repr=False)
-    finder: Finder | None = None
+    box: Callable[[], Box] | None = None  # only HTML calls it
+    is_handout: bool = False  # each page is for another person, and stands alone
     course: str = ""  # from --title, at the head of every sheet
 
 

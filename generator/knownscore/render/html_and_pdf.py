@@ -1,6 +1,7 @@
 """Laying a document out through the Jinja templates."""
 
 import base64
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -17,24 +18,35 @@ PAPERS = {"a4": "a4", "letter": "us-letter"}
 def to_html(document: Document) -> bytes:
     environment = templates(autoescape=True)
     environment.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()
-    return environment.get_template("document.html.j2").render(document=document).encode()
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    # Each table's name in the page's style, and the width in ems under which its rows stack.
+    tables = {
+        id(each): (f"table-{i}", line_breaks.least_width(each))
+        for i, each in enumerate(_tables(document))
+    }
+    environment.filters["css_name"] = lambda table: tables[id(table)][0]
+    values = {
+        "document": document,
+        "box": document.box and document.box(),
+        "tables": list(tables.values()),
+        "landscape": any(width > line_breaks.PORTRAIT for _, width in tables.values()),
+    }
+    return environment.get_template("document.html.j2").render(values).encode()
 
 
 def to_pdf(document: Document, paper: str) -> bytes:
+    progress.begin("Typesetting")
+    (pdf,) = to_pdfs([document], paper)
+    return pdf
+
+
+def to_pdfs(documents: Iterable[Document], paper: str) -> Iterator[bytes]:
+    """These share their templates and fonts, which take longer to load than a page to set."""
     import typst
 
     if paper not in PAPERS:
         raise InputError(f"--paper can't be {quote(paper)}. Choose a4 or letter.")
-    progress.begin("Typesetting")
     fonts = FontChoice()
-    pages = [
-        replace(
-            page, blocks=[fonts.drawable(b) if isinstance(b, Table) else b for b in page.blocks]
-        )
-        for page in document.pages
-    ]
-    tables = [block for page in pages for block in page.blocks if isinstance(block, Table)]
-    is_wide = any(map(line_breaks.needs_landscape, tables))
 
     def literal(value: Any) -> str:
         """Every `{{ }}` becomes a Typst value, so no text is ever read as markup."""
@@ -46,12 +58,30 @@ def to_pdf(document: Document, paper: str) -> bytes:
         return "none" if value is None else str(value).lower()
 
     environment = templates(finalize=literal)
-    environment.filters["fitted"] = lambda table: line_breaks.fit(table, is_wide)
-    source = environment.get_template("document.typ.j2").render(
-        document=replace(document, pages=pages), paper=PAPERS[paper], landscape=is_wide, fonts=fonts
-    )
-    # No date and no stray system fonts: the same input gives the same bytes. Tags would make the
-    # file many times larger.
-    compiler = typst.Compiler(source.encode(), font_paths=typst.Fonts(False, True, fonts.folders))
+    environment.filters["fitted"] = line_breaks.fit
+    template, compiler, folders = environment.get_template("document.typ.j2"), None, 0
+    for document in documents:
+        pages = [
+            replace(
+                page, blocks=[fonts.drawable(b) if isinstance(b, Table) else b for b in page.blocks]
+            )
+            for page in document.pages
+        ]
+        drawable = replace(document, pages=pages)
+        is_wide = any(map(line_breaks.needs_landscape, _tables(drawable)))
+        source = template.render(
+            document=drawable, paper=PAPERS[paper], landscape=is_wide, fonts=fonts
+        )
+        # No date and no stray system fonts: the same input gives the same bytes. Tags would make
+        # the file many times larger.
+        if compiler is None or len(fonts.folders) > folders:
+            compiler, folders = (
+                typst.Compiler(font_paths=typst.Fonts(False, True, fonts.folders)),
+                len(fonts.folders),
+            )
+        yield compiler.compile(source.encode(), format="pdf", pdf_tags=False)  # type: ignore[misc]
     fonts.warn_of_missing()
-    return compiler.compile(format="pdf", pdf_tags=False)  # type: ignore[return-value]
+
+
+def _tables(document: Document) -> list[Table]:
+    return [block for page in document.pages for block in page.blocks if isinstance(block, Table)]

@@ -17,9 +17,9 @@ from knownscore.render.shelving import WIDTH
 from knownscore.render.text import table_lines
 
 SIZE = 9.5  # of the type, in points; the widths below are in ems
-LANDSCAPE_WIDTH = 700
+LANDSCAPE_WIDTH, PORTRAIT = 700, WIDTH / SIZE
 PADDING, ROOMY_PADDING = 0.9, 2.0
-NARROWEST, COMFORTABLE = 4, 13
+NARROWEST, COMFORTABLE, LONGEST_WORD = 4, 13, 32
 LINES_TO_A_CELL = 15
 MOST_TYPESET_CELLS = 60_000
 FIXED_WIDTH, FIXED_SIZE = 0.603, 9
@@ -33,11 +33,27 @@ class Fitted(NamedTuple):
     fixed_width: bool = False
 
 
+def least_width(table: Table) -> float:
+    """In ems, with text wrapped between words and never within one."""
+    pairs = enumerate(zip(_widths(table), _word_widths(table), strict=True))
+    widths = [
+        max(min(full, COMFORTABLE), word) if i in table.words else full for i, (full, word) in pairs
+    ]
+    return sum(widths) + PADDING * (len(widths) - 1)
+
+
 def needs_landscape(table: Table) -> bool:
-    if _is_long(table):
-        return True
-    widths = [min(w, COMFORTABLE) if i in table.words else w for i, w in enumerate(_widths(table))]
-    return sum(widths) + PADDING * (len(widths) - 1) > WIDTH / SIZE
+    return _is_long(table) or least_width(table) > PORTRAIT
+
+
+def _word_widths(table: Table) -> list[float]:
+    """Of each column's longest word. One that is longer than any name or address may break."""
+    return [
+        min(
+            1.02 * max(map(_width, " ".join([name, *set(column)]).split()), default=0), LONGEST_WORD
+        )
+        for name, *column in zip(table.head, *table.rows, strict=True)
+    ]
 
 
 def fit(table: Table, landscape: bool) -> Fitted:
@@ -45,9 +61,10 @@ def fit(table: Table, landscape: bool) -> Fitted:
         return _in_fixed_width(table)
     widths, room = _widths(table), (LANDSCAPE_WIDTH if landscape else WIDTH) / SIZE
     gaps = max(len(widths) - 1, 1)
-    words = [i for i in table.words if i < len(widths)]
+    words, longest = [i for i in table.words if i < len(widths)], _word_widths(table)
     while sum(widths) + PADDING * gaps > room and max(widths) > NARROWEST:
-        wide_words = [i for i in words if widths[i] > COMFORTABLE / 2]
+        wide_words = [i for i in words if widths[i] - 0.25 >= longest[i]]
+        wide_words = wide_words or [i for i in words if widths[i] > COMFORTABLE / 2]
         widest = max(wide_words or range(len(widths)), key=widths.__getitem__)
         widths[widest] = min(widths[widest] - 0.25, room)
     padding = min(max((room - sum(widths)) / gaps, PADDING), ROOMY_PADDING)
@@ -101,7 +118,7 @@ def _wrap(text: str, width: float) -> list[str]:
     if len(text) * 1.1 <= width or _width(text) <= width:
         return [text]
     lines, used = [""], 0.0
-    for word in re.findall(r"[^ -]*-+ *|[^ -]+ *", text):
+    for word in re.findall(r"[^ ]+ *", text):
         for piece in [word] if _width(word.rstrip(" ")) <= width else word:
             if lines[-1] and used + _width(piece.rstrip(" ")) > width:
                 lines.append("")

@@ -3,11 +3,13 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib import import_module
 from typing import Any, Unpack
 
 import numpy as np
 import pyarrow as pa
 
+from knownscore import limits
 from knownscore.errors import InputError
 from knownscore.files.read_file import Origin
 from knownscore.files.read_frame import is_pandas
@@ -31,6 +33,7 @@ from knownscore.scoring.correction import Correction, correction_of, correction_
 from knownscore.scoring.repeats import policy, repeated, superseded
 from knownscore.table.build import field
 
+MOST_IN_A_NOTEBOOK = 2_000
 # An input column is renamed for one of these only where we write that column too.
 COMMON_HEADINGS = ("grade", "grade_scale", "pass_rule", "accepted")
 
@@ -72,6 +75,15 @@ class Scores:
 
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any:
         return self.table.__arrow_c_stream__(requested_schema)
+
+    def _repr_html_(self) -> str | None:
+        """For a notebook. Writers lie in a higher layer, so this one is fetched by its name."""
+        if (
+            len(self.sitting.sheet) > MOST_IN_A_NOTEBOOK
+            or self.settings.digits > limits.DIGITS_IN_PRINT.most
+        ):
+            return None  # the account, as text
+        return str(import_module("knownscore").show(self)._repr_html_())
 
     def __repr__(self) -> str:
         return "\n".join(["Scores (the rows are in .table)", *self.account])

@@ -83,7 +83,7 @@ class Papers:
     def differs_on_some_items(self, group: Flags) -> bool:
         """Does the group do as well as the rest, but on several items agree on another answer?"""
         sizes = int(group.sum()), int((~group).sum())
-        if min(sizes) < FEWEST_EXAMINEES or len(self.sizes) < FEWEST_ITEMS:
+        if min(sizes) <= FEWEST_EXAMINEES or len(self.sizes) < FEWEST_ITEMS:
             return False
         own, rest = self.took[group].mean(axis=0), self.took[~group].mean(axis=0)
         favourite = (np.arange(len(own)), own.argmax(axis=1))
@@ -92,12 +92,18 @@ class Papers:
         right, rest_right = ((each * self.is_key).sum(axis=1) for each in (own, rest))
         differs = (
             ((own - rest) > 2.3 * error)[favourite]
+            & (own[favourite] * sizes[0] > FEWEST_EXAMINEES + 0.5)
             & (own[favourite] >= 2 * right)
             & (rest_right > 2 * rest[favourite])
         )
         if differs.sum() < max(4, len(differs) / 8):
             return False
-        is_as_able = differs.all() or (rest_right - right)[~differs].mean() < FAVOURS
+        # Among guessers, a few agree by luck on some item or other.
+        knows = (
+            _above(right[~differs].sum(), (1 / self.sizes[~differs]).sum(), (~differs).sum())
+            > 2 * FITS_KEY
+        )
+        is_as_able = differs.all() or (knows and (rest_right - right)[~differs].mean() < FAVOURS)
         return bool(is_as_able and own[favourite][differs].mean() > 0.55)
 
     def shifted_from(self) -> str | None:
@@ -121,7 +127,7 @@ def _above(count: float, by_luck: float, most: float) -> float:
 
 
 def _clearly_above(count: float, by_luck: float, most: float) -> bool:
-    return _above(count, by_luck, most) > FAVOURS and count - by_luck > 2 * sqrt(
+    return _above(count, by_luck, most) > FAVOURS / 2 and count - by_luck > 2 * sqrt(
         by_luck * (1 - by_luck / most)
     )
 
@@ -179,9 +185,15 @@ def key_misfit(reading: Reading) -> InputError | None:
                 f"The totals in {sheet.where(apart[0])} match the key's for many, but are far "
                 f"higher in row {rows}. {_ADVICE}"
             )
-        if papers.misfit(
-            papers.is_low, AGREES_A_LITTLE if (~papers.is_low).sum() >= FEWEST_EXAMINEES else AGREES
-        ):
+        # With no column to part them, several other versions blur one another's agreement. A little
+        # will do where the rest of the class is far above chance.
+        rest = papers.lead[~papers.is_low]
+        is_apart = (
+            len(rest) >= FEWEST_EXAMINEES
+            and np.median(rest) > 2.5 * AT_CHANCE
+            and np.median(papers.lead[papers.is_low] if papers.is_low.any() else 0) < 0.5
+        )
+        if papers.misfit(papers.is_low, AGREES_A_LITTLE if is_apart else AGREES):
             rows = listing(map(str, sheet.rows[papers.rows[papers.is_low]]), 5)
             return InputError(
                 f"Some examinees{whose} are at chance under the key, yet agree with one another: "

@@ -62,16 +62,8 @@ def _without_ids(roster: Roster) -> Iterator[tuple[int, str]]:
     """Amid the class, a row with a name like the others' is someone who forgot their id."""
     lacking = [row for row in roster.without_id[:MOST_SUSPECTS].tolist() if not roster.has_id(row)]
     height = len(roster.sheet)
-    # A running number is no real id: it gets dragged down over the row of means.
-    if (
-        roster.text(height - 1, roster.ids[0]) == str(height)
-        and not roster.ids[1:]
-        and _is_mean(roster, height - 1, exactly=False)
-    ):
-        if roster.differences(height - 1, []) or (
-            statistic(words(roster.name(height - 1))) and height > FEWEST_FOR_A_MEAN
-        ):
-            yield height - 1, "holds the mean of the rows above, and has no name like theirs"
+    if _has_dragged_number(roster):
+        yield height - 1, "holds the mean of the rows above, and has no name like theirs"
     at_ends = {row for i, row in enumerate(lacking) if row == i or height - row == len(lacking) - i}
     is_optional = len(lacking) - len(at_ends) > 1
     for row in lacking:
@@ -87,6 +79,15 @@ def _without_ids(roster: Roster) -> Iterator[tuple[int, str]]:
             )
         elif not is_optional and _is_mean(roster, row, exactly=False):
             yield row, "has no id, and holds the mean of the rows above"
+
+
+def _has_dragged_number(roster: Roster) -> bool:
+    """A running number is no real id: it gets dragged down over the row of means."""
+    last = len(roster.sheet) - 1
+    if roster.ids[1:] or roster.text(last, roster.ids[0]) != str(last + 1):
+        return False
+    is_label = last >= FEWEST_FOR_A_MEAN and statistic(words(roster.name(last)))
+    return bool(is_label or roster.differences(last, [])) and _is_mean(roster, last, exactly=False)
 
 
 def _among_names(roster: Roster, are_totals: bool) -> Iterator[tuple[int, str]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
-from itertools import combinations, permutations
+from itertools import combinations, groupby, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -74,26 +74,49 @@ def weights(reading: Reading) -> InputError | None:
     figures = Figures(reading.column)
     for run in _runs_adding_up(figures, reading.items):
         values = np.array([figures.beside[place] for place in run])
-        if np.ptp(values[values != 0]) > 0.011:
-            pattern = quote(headings.pattern_for(figures.sheet.names, run), 200)
-            return InputError(
-                f"Column {quote(figures.name)} adds up {len(run)} columns with unequal points, so "
-                f"it is no count of items. To count every item once, give --marks {pattern} "
-                "--accept weights, without the column of totals.",
-                column=figures.name,
-            )
+        points, pattern = (
+            values[values != 0],
+            quote(headings.pattern_for(figures.sheet.names, run), 200),
+        )
+        if np.ptp(points) > 0.011:
+            what, advice = "unequal points", "--accept weights"
+        elif points[0] != 1 and len(run) != reading.items:
+            what, advice = f"{points[0]:g} points each", f"--items {len(run)}"
+        else:
+            continue
+        return InputError(
+            f"Column {quote(figures.name)} adds up {len(run)} columns with {what}, so it is no "
+            f"count of {reading.items} items. To count every item once, give --marks {pattern} "
+            f"{advice}, and leave out the other options for totals.",
+            column=figures.name,
+        )
     return None
 
 
 def _runs_adding_up(figures: Figures, length: int) -> Iterator[list[int]]:
-    """Runs of so many columns whose sum is the total: side by side, or named alike."""
-    places = list(figures.beside)
+    """Runs of columns, side by side or named alike, that are the items behind the total.
+
+    They are as many as the test has items, or else each holds only 0 and one other number.
+    """
+    beside, places = figures.beside, list(figures.beside)
+    if not figures.top or len(places) < 2:
+        return
+    is_marks = {place: len(set(values) - {0}) <= 1 for place, values in beside.items()}
     shapes = {place: headings.shape(figures.sheet.names[place]) for place in places}
     runs = [places[start : start + length] for start in range(len(places) - length + 1)]
-    runs += [[place for place in places if shapes[place] == each] for each in set(shapes.values())]
-    for run in runs if length > 1 and figures.top else ():
-        if len(run) == length and np.allclose(
-            sum(figures.beside[p] for p in run), figures.totals, 0, 0.006 * length
+    runs += [
+        [place for place in places if shapes[place] == each]
+        for each in sorted(set(shapes.values()))
+    ]
+    for stretch in (list(group) for is_item, group in groupby(places, is_marks.get) if is_item):
+        # A count of attempts or a maximum can stand at either end.
+        runs += [stretch[start : len(stretch) - end] for start in range(4) for end in range(4)]
+    for run in runs:
+        are_items = len(run) == length > 1 or (
+            len(run) > 3 and len(figures.totals) > 4 and all(map(is_marks.get, run))
+        )
+        if are_items and np.allclose(
+            sum(beside[p] for p in run), figures.totals, 0, 0.006 * len(run)
         ):
             yield run
 

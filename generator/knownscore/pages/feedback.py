@@ -1,0 +1,211 @@
+"""A sheet for each examinee. It holds what an appeal needs, and nothing about anyone else."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from knownscore.errors import counted
+from knownscore.model.columns import SCORE_COLUMNS, Scorer
+from knownscore.pages import wording
+from knownscore.reading.cells import NOTHING, Status, tidy
+from knownscore.reading.key import BLANK, STRAY
+from knownscore.reading.sitting import Part
+from knownscore.render.document import Block, Document, Facts, Heading, Page, Table, Text
+from knownscore.render.line_breaks import needs_landscape
+from knownscore.scoring.feedback import Feedback
+from knownscore.scoring.scores import Scores
+
+MOST_ACROSS, SHORT_COLUMN, LONGEST_FILE_NAME = 6, 10, 60
+NO_SCORE = {
+    Status.absent: "You are recorded as absent.",
+    Status.excused: "You are recorded as excused.",
+    Status.pending: "Your paper hasn’t been marked yet.",
+    Status.no_answers: "No answers were read from your sheet.",
+    Status.superseded: "Another of your attempts counts instead of this one.",
+    Status.check_version: (
+        "It isn’t clear which version of the test you sat, so your paper must be checked."
+    ),
+}
+
+
+def handout(feedback: Feedback, pages: list[Page]) -> Document:
+    scores = feedback.scores
+    foot = wording.foot(scores.settings, scores.blanks)
+    return Document(
+        "Your result", pages[0].guide if len(pages) == 1 else "", foot, pages, is_handout=True
+    )
+
+
+def sheets(feedback: Feedback) -> list[Page]:
+    scores, sitting = feedback.scores, feedback.scores.sitting
+    table, roster = scores.rows("shown"), sitting.roster
+    rows = table.select(
+        [name for name in SCORE_COLUMNS if name in table.column_names[len(sitting.sheet.names) :]]
+    ).to_pylist()
+    pages = {}
+    for part, scorer in zip(sitting.parts, scores.cases.scorers, strict=True):
+        for place, row in enumerate(part.rows.tolist()):
+            blocks: list[Block] = []
+            if (status := Status(sitting.status[row])) == Status.scored:
+                blocks += _result(scores, scorer, part, place, rows[row])
+                blocks += _marks(feedback, part, place)
+            else:
+                blocks.append(
+                    Text(
+                        f"{NO_SCORE[status]} If that is wrong, tell your teacher.",
+                        "You have no score.",
+                    )
+                )
+            who = [roster.name(row), _id(scores, row)]
+            pages[row] = Page(
+                blocks,
+                wording.visible(" · ".join(filter(None, who)))[:200]
+                or f"Row {sitting.sheet.rows[row]}",
+            )
+    return [pages[row] for row in range(len(pages))]
+
+
+def _id(scores: Scores, row: int) -> str:
+    roster = scores.sitting.roster
+    place = roster.person_place
+    if place is None and not roster.names and roster.others:
+        place = roster.others[0]
+    return "" if place is None else roster.text(row, place)
+
+
+def _result(
+    scores: Scores, scorer: Scorer, part: Part, place: int, row: dict[str, Any]
+) -> Iterator[Block]:
+    settings, n = scores.settings, part.exam.items
+    version = (
+        f", version {wording.visible(part.key.version)}"
+        if part.key and scores.sitting.parts[1:]
+        else ""
+    )
+    blank = f", with {row['n_blank']} left blank" if row.get("n_blank") else ""
+    facts = [
+        ("Test", wording.test_name(part.exam) + version),
+        ("Number right", f"{row['n_correct']} of {n}{blank}"),
+        ("Score", f"{row['known']} items known"),
+        (
+            "Interval",
+            f"With at least {wording.level(settings)} probability, you knew from "
+            f"{row['known_low']} to {row['known_high']} items. {wording.LUCK}",
+        ),
+    ]
+    if not (marks := scorer.pass_marks):
+        yield Heading(f"{row['n_correct']} right: about {row['known']} items known")
+        yield Facts(facts)
+        return
+    mark, grade = row["pass_mark"], f", with the grade {row['grade']}" if settings.grades else ""
+    yield Heading(f"You {'passed' if row['passed'] else 'did not pass'}{grade}")
+    if settings.pass_rule == "classical":
+        facts.append(("Classical score", wording.signed(row["formula_score"])))
+    standard = wording.standard_name(settings, marks.standard)
+    if settings.standard:
+        facts.append(
+            (
+                "Standard",
+                f"{standard}. The chance that you knew that much is {row['p_meets_standard']}.",
+            )
+        )
+    attempted = (
+        f" of the {n - row['n_blank']} that you attempted" if scores.blanks == "skip" else ""
+    )
+    short = (
+        f" You were {mark - row['n_correct']} short."
+        if mark is not None and not row["passed"]
+        else ""
+    )
+    facts += [
+        ("Rule", wording.rule(settings)),
+        (
+            "Pass mark",
+            f"No number right{attempted} meets the standard."
+            if mark is None
+            else f"{mark} right{attempted}.{short}",
+        ),
+    ]
+    if part.original:
+        outcome = "passes" if row["passed_original"] else "doesn’t pass"
+        facts.append(
+            (
+                "Corrected key",
+                "The key was corrected, and a pass under either key counts. By the original one "
+                f"you had {part.original.right[place]} right, which {outcome}.",
+            )
+        )
+    facts.append(("Verdict", "pass" if row["passed"] else "fail"))
+    if settings.grades:
+        facts.append(("Grade", f"{row['grade']}. {wording.grading(settings)}"))
+    yield Facts(facts)
+
+
+def _marks(feedback: Feedback, part: Part, place: int) -> Iterator[Block]:
+    as_read, key = feedback.scores.sitting.as_read, part.key
+    # Marks of 0 and 1 show which answers were right, so they are as secret as a key.
+    if not as_read or not key or (key.items[0].kind == "marked" and not feedback.show_key):
+        return
+    texts = as_read(int(part.rows[place]))
+    marks = {
+        item.name: column[place] for item, column in zip(key.scored, part.marks or [], strict=True)
+    }
+    rows = []
+    for item in key.items:
+        text, mark = wording.visible(texts.get(tidy(item.name), "")), marks.get(item.name)
+        if tidy(text) in NOTHING and mark in (BLANK, None):
+            text = "blank"
+        elif mark == BLANK and tidy(text) != "blank":
+            text += " (as blank)"
+        elif mark == STRAY:
+            text += " (no choice)"
+        row = [wording.visible(item.name), text if item.accepted else f"{text} (void)"]
+        if feedback.show_key:
+            answer = "" if item.kind == "marked" else wording.visible(item.answer)
+            row += [answer, "" if mark is None else "yes" if mark in item.right_marks else "no"]
+        rows.append(row)
+    yield Heading("Your answers, as they were read")
+    yield _side_by_side(["Item", "You", *(["Key", "Right"] if feedback.show_key else [])], rows)
+    if void := len(key.items) - len(key.scored):
+        yield Text(f"Void: {counted(void, 'item')}, not counted for anyone.", small=True)
+
+
+def _side_by_side(head: list[str], rows: list[list[str]]) -> Table:
+    """As many runs of rows across as the page holds."""
+    for across in range(min(MOST_ACROSS, -(-len(rows) // SHORT_COLUMN)), 0, -1):
+        length = 5 * -(-len(rows) // (5 * across))
+        runs = [rows[start : start + length] for start in range(0, len(rows), length)]
+        lines = [
+            [cell for run in runs for cell in (run[i] if i < len(run) else [""] * len(head))]
+            for i in range(len(runs[0]))
+        ]
+        width = len(head) * len(runs)
+        table = Table(
+            head * len(runs),
+            lines,
+            frozenset(range(width)),
+            key=None,
+            bold=frozenset(range(0, width, len(head))),
+        )
+        if not needs_landscape(table):
+            break
+    return table
+
+
+def file_names(scores: Scores) -> list[str]:
+    """By id, in characters that every system takes, and distinct in any letter case."""
+    names: dict[str, str] = {}
+    for row, number in enumerate(scores.sitting.sheet.rows):
+        text = unicodedata.normalize("NFC", _id(scores, row) or scores.sitting.roster.name(row))
+        safe = "".join(
+            c if unicodedata.category(c)[0] in "LMN" or c in "@.+-" else "_" for c in text
+        )
+        stem = safe[:LONGEST_FILE_NAME].strip("._-+@") or f"row-{number}"
+        if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?", stem):  # Windows's devices
+            stem = f"_{stem}"
+        name = stem
+        while name.casefold() in names:
+            name = f"{name}_row-{number}"
+        names[name.casefold()] = f"{name}.pdf"
+    return list(names.values())

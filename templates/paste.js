@@ -1,0 +1,122 @@
+// A pasted class. Its text stays in the text area: never in the address, or in any storage.
+const classBox = document.getElementById("class");
+const pasted = document.getElementById("pasted");
+const results = document.getElementById("results");
+const summary = document.getElementById("summary");
+const which = document.getElementById("which");
+const columnChoice = which.querySelector("select");
+const copying = document.getElementById("copying");
+const comma = document.getElementById("comma");
+const ROWS_TO_A_BLOCK = 50; // the browser lays out only the blocks in view
+let scored = []; // for each pasted row: its cells, and its result or fault
+
+// Rows of cells. A spreadsheet puts tabs between cells, and quotes one that holds a line break.
+function parse(text) {
+  const unwrapped = text.replace(/(?<=^|\t|\n)"((?:[^"\t]|"")*\n(?:[^"\t]|"")*)"(?=\t|\n|$)/g, (all, cell) =>
+    text.includes("\t") ? cell.replaceAll('""', '"').replaceAll("\n", " ") : all,
+  );
+  const lines = unwrapped.replace(/\n$/, "").split("\n");
+  if (text.includes("\t")) return lines.map((line) => line.split("\t"));
+  // Typed by hand as "Name, 28". After a digit, a comma may be a decimal one.
+  const named = lines.map((line) => line.match(/^(.*\p{L}.*?)(?:;|, |(?<!\d),)\s*([^,;]*)$/u)?.slice(1));
+  const hasNames = named.filter((cells) => cells && whole(cells[1]) !== null).length > lines.filter(Boolean).length / 3;
+  return lines.map((line, i) => (hasNames ? (named[i] ?? (whole(line) === null ? [line, ""] : ["", line])) : [line]));
+}
+
+// The column of numbers right, or null while the user has yet to choose among several.
+function chooseColumn(rows) {
+  const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
+  const columns = Array.from({ length: width }, (_, i) => rows.map((row) => (row[i] ?? "").trim()).filter(Boolean));
+  const figures = columns.map((cells) => cells.filter((cell) => /^-?[\d.,]+%?$/.test(cell.normalize("NFKC"))));
+  const numeric = [...columns.keys()].filter((i) => figures[i].length);
+  const isIds = (i) => figures[i].every((cell) => /^(0\d+|\d{4,})$/.test(cell)) && chosenTest().items < 1000;
+  const likely = numeric.length > 1 ? numeric.filter((i) => !isIds(i)) : numeric;
+  which.hidden = numeric.length < 2;
+  if (which.hidden) return numeric[0] ?? width - 1;
+  const options = numeric.map((i) => new Option(`column ${i + 1}: ${columns[i].slice(0, 3).join(", ").slice(0, 40)}`, i));
+  const signature = options.map((option) => option.text).join();
+  if (columnChoice.dataset.signature !== signature) {
+    columnChoice.dataset.signature = signature;
+    columnChoice.replaceChildren(new Option("choose a column", ""), ...options);
+    if (likely.length === 1) columnChoice.value = likely[0];
+  }
+  return columnChoice.value === "" ? null : Number(columnChoice.value);
+}
+
+function showClass(test) {
+  const rows = pasted.value.trim() ? parse(pasted.value) : [];
+  const place = chooseColumn(rows);
+  const problem = rows.length && (test.error ?? (place === null ? "Several columns hold numbers. Choose one above." : ""));
+  scored = problem ? [] : rows.map((cells) => {
+    const text = (cells[place] ?? "").trim();
+    const result = resultOf(test, whole(text));
+    return { cells, text, result, fault: text && !result ? `not a whole number from 0 to ${test.items}` : "" };
+  });
+  const count = (holds) => scored.filter(holds).length;
+  const faults = count((row) => row.fault);
+  const passes = test.mark === undefined ? "" : `: ${count((row) => row.result?.verdict === "pass")} pass and ${count((row) => row.result?.verdict === "fail")} fail`;
+  const marked = faults ? ` ${faults} marked ✗, with no score; the first is in row ${scored.findIndex((row) => row.fault) + 1}.` : "";
+  summary.textContent = problem || (rows.length ? `${test.name}. ${count((row) => row.result)} scored${passes}.${marked}` : "");
+  summary.className = problem || faults ? "error" : "";
+  results.hidden = copying.hidden = !scored.length;
+  copying.lastElementChild.textContent = "";
+  fillResults(test, place);
+}
+
+function fillResults(test, place) {
+  const hasNames = scored.some((row) => row.cells.length > 1);
+  const names = ["Right", "Known", "Interval", test.mark !== undefined && "Result", test.grades && "Grade"].filter(Boolean);
+  results.replaceChildren();
+  results.style.setProperty("--columns", names.length);
+  results.classList.toggle("named", hasNames);
+  results.createTHead().insertRow().append(element("th", "", "name"), ...names.map((name) => element("th", name)));
+  let body;
+  scored.forEach(({ cells, text, result, fault }, i) => {
+    if (i % ROWS_TO_A_BLOCK === 0) body = element("tbody");
+    const row = body.appendChild(element("tr", "", fault || result?.verdict === "fail" ? "stressed" : ""));
+    const name = cells.filter((cell, at) => at !== place).join(" ");
+    row.append(element("td", name, "name"), element("td", fault ? "" : text));
+    if (fault) row.lastChild.replaceWith(element("td", `✗ ${text}: ${fault}`, "error"));
+    if (result) row.append(element("td", result.known, "known"), element("td", `${result.low}–${result.high}`));
+    if (result?.verdict) row.append(element("td", result.verdict, result.verdict));
+    if (result?.grade) row.append(element("td", result.grade));
+    if ((i + 1) % ROWS_TO_A_BLOCK === 0 || i + 1 === scored.length) results.append(body);
+  });
+}
+
+// What was pasted and then its results, row for row. The interval's ends get a column each.
+function asColumns(rows) {
+  const width = scored.reduce((most, row) => Math.max(most, row.cells.length), 0);
+  const decimal = (text) => (comma.checked && /^-?[\d.]+$/.test(text) ? text.replace(".", ",") : text);
+  // A spreadsheet would run a name that starts like a formula, or join rows at a lone quote.
+  const safe = (text) => (/^\s*([=+@"]|-(?![\d.,]*$))/.test(text) ? `'${text}` : text);
+  const lines = rows.map(({ cells, result, fault }) => {
+    const own = Array.from({ length: width }, (_, i) => cells[i] ?? "");
+    if (!result) return own.some(Boolean) ? [...own.map(safe), ...(fault ? ["", "", "", fault] : [])] : [];
+    const { known, low, high, verdict, grade } = result;
+    return [...own, decimal(known), low, high, verdict, grade && decimal(grade)].filter((cell) => cell != null).map(safe);
+  });
+  return lines.map((cells) => cells.join("\t")).join("\n");
+}
+
+let copiesAll = false;
+document.addEventListener("copy", (event) => {
+  const selection = getSelection();
+  const isInResults = results.contains(selection.anchorNode) && !selection.isCollapsed;
+  const rows = isInResults ? [...results.querySelectorAll("tbody tr")] : [];
+  const chosen = copiesAll ? scored : scored.filter((_, i) => rows[i] && selection.containsNode(rows[i], true));
+  if (!copiesAll && chosen.length < 2) return;
+  event.clipboardData.setData("text/plain", asColumns(chosen));
+  event.preventDefault();
+});
+document.getElementById("copy").addEventListener("click", () => {
+  copiesAll = true;
+  const isDone = document.execCommand("copy"); // the one way that needs no permission in a local file
+  copiesAll = false;
+  const heads = [...results.tHead.rows[0].cells].slice(4).map((cell) => `, ${cell.textContent.toLowerCase()}`).join("");
+  copying.lastElementChild.textContent = isDone
+    ? `Copied: your columns, then known, low, high${heads}.`
+    : "The browser refused. Select the rows, and copy them.";
+});
+comma.checked = (1.5).toLocaleString().includes(",");
+for (const control of [pasted, columnChoice]) control.addEventListener("input", () => showClass(chosenTest()));
