@@ -44,6 +44,15 @@ def rejections(sizes: tuple[int, int], groups: tuple[Any, Any], studentised: boo
     return count / CLASSES
 
 
+def exclusions(sizes: tuple[int, int], chances: Any) -> float:
+    rng, count = np.random.default_rng(sizes), 0
+    for seed in range(CLASSES):
+        first, second = (rng.choice(SCORES, n, p=chances) for n in sizes)
+        found = stats.compare(first, second, resamples=RESAMPLES, seed=seed)
+        count += not (found.low or 0) <= 0 <= (found.high or 0)
+    return count / CLASSES
+
+
 def main() -> int:
     usual, holds = population(4, 3), True
     print("| Class size | Mean | Median | Variance | sd |\n|--:|--:|--:|--:|--:|")
@@ -67,6 +76,11 @@ def main() -> int:
         default, plain = (rejections(sizes, groups, studentised) for studentised in (True, False))
         print(f"| {name} | {default:.1%} | {plain:.1%} |", flush=True)
         holds &= 0.035 <= default <= 0.065
+    print("\n| Identical groups | Intervals that exclude 0 |\n|---|--:|")
+    for sizes in ((2, 25), (3, 25), (5, 25), (10, 25), (25, 25), (3, 200), (100, 100)):
+        share = exclusions(sizes, usual)
+        print(f"| {sizes[0]} and {sizes[1]} | {share:.1%} |", flush=True)
+        holds &= share <= 0.07
     return int(not holds)
 
 

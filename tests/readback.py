@@ -64,3 +64,7 @@ def records(path):
         rows = pq.read_table(path).to_pylist()
     words = {"True": "true", "False": "false", "None": ""}
     return [{name: words.get(str(v), str(v)) for name, v in row.items()} for row in rows]
+
+
+def box_data(path):
+    return json.loads(re.search(r'id="data">(.*?)</script>', Path(path).read_text("utf-8"))[1])

@@ -28,7 +28,7 @@ def test_a_users_text_is_not_taken_for_an_option():
         knownscore.score({"id": [1, 2], "score": ["5", "--sick"]}, items=20, choices=4)
 
 
-@pytest.mark.parametrize("name", ["lookup", "build_table", "score", "report"])
+@pytest.mark.parametrize("name", ["lookup", "build_table", "plan", "score", "report", "feedback"])
 def test_every_keyword_is_explained_and_no_other_is_taken(name):
     function = getattr(knownscore, name)
     parameters = inspect.signature(function).parameters.values()

@@ -74,7 +74,8 @@ class Shown:
 
     def _repr_html_(self) -> str:
         style = "width:100%;height:40em;border:1px solid #999;resize:vertical"
-        return f'<iframe title="knownscore" style="{style}" srcdoc="{html.escape(self.page)}"></iframe>'
+        page = html.escape(self.page)
+        return f'<iframe title="knownscore" style="{style}" srcdoc="{page}"></iframe>'
 
 
 def show(result: "pa.Table | Scores | Report") -> Shown:

@@ -53,10 +53,11 @@ def test_the_summary_groups_and_pass_rates(run, write):
     assert [(c["first"], c["difference"]) for c in data["comparisons"]] == [("S2", -6)]
 
 
-def test_past_30_groups_each_is_compared_with_the_rest():
-    data = {"g": [i // 2 for i in range(62)], "correct": [20, 18] + [9, 11] * 30}
+@pytest.mark.parametrize(("groups", "rows", "second"), [(5, 10, "1"), (6, 6, "(the rest)")])
+def test_past_five_groups_each_is_compared_with_the_rest(groups, rows, second):
+    data = {"g": [i // 2 for i in range(2 * groups)], "correct": [20, 18] + [9, 11] * (groups - 1)}
     found = knownscore.report(data, items=20, choices=4, by="g", resamples=100).data["comparisons"]
-    assert (len(found), found[0]["second"], found[0]["difference"]) == (31, "(the rest)", 9)
+    assert (len(found), found[0]["second"], found[0]["difference"]) == (rows, second, 9)
 
 
 def test_item_figures_agree_with_scipy_and_find_the_planted_faults(answers):
@@ -129,7 +130,7 @@ def test_odd_classes_give_a_sensible_report(run, write, rights):
     path = write(
         "g,correct\n" + "".join(f"{'b' if i else 'a'},{x}\n" for i, x in enumerate(rights))
     )
-    command = f"{REPORT} --by g --standard 10 --resamples 1000"
+    command = f"{REPORT} --by g --standard 10 --resamples 1000 --accept at-chance"
     data = json.loads(run(f"{command} --format json", path).out, parse_constant=pytest.fail)
     mean = data["summary"]["score"]["mean"]
     assert mean["value"] == approx(np.mean(rights))
@@ -178,8 +179,8 @@ def test_the_document_leads_with_findings_that_are_true(answers, tmp_path):
     gap = totals[totals > 6].mean() - totals[totals <= 6].mean()
     expected = [
         f"averaged {definition.rounded(F(int(totals.sum()), 400))} right out of 12",
-        "Q2 is keyed A, but B",
-        f"“<i>upper” is {gap:.2f} above that of “$lower$”",
+        "Q2. It is keyed A, but B",
+        f"“$lower$” is {gap:.2f} below that of “<i>upper”",
         "shows no cause",
         "depends on one’s classmates",
         "seed 1974",

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 import knownscore
 from conftest import INPUTS
 from knownscore import InputError, limits
+from knownscore.cli import main
 
 COMMAND = [sys.executable, "-m", "knownscore"]
 TEST = ["--items", "20", "--choices", "4"]
@@ -123,7 +124,7 @@ def test_a_disk_that_fills_up_midway(tmp_path, extension):
 
 
 @posix
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_an_interruption_leaves_the_old_file_whole(tmp_path, write, stop):
     old = write("old", "t.csv")
     line = [*COMMAND, "table", "--items", "1-1100", "--choices", "2-5", "-o", old]
@@ -131,11 +132,11 @@ def test_an_interruption_leaves_the_old_file_whole(tmp_path, write, stop):
         line,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(getattr(signal, stop), signal.SIG_DFL),
     ) as job:
         while job.poll() is None and len(list(tmp_path.iterdir())) < 2:
             time.sleep(0.01)
-        job.send_signal(stop)
+        job.send_signal(getattr(signal, stop))
         assert "Traceback" not in job.stderr.read()
     assert (job.returncode, list(tmp_path.iterdir()), old.read_text()) == (130, [old], "old")
 
@@ -237,3 +238,29 @@ def test_damaged_files_give_scores_or_a_refusal(write, name, edits):
     with contextlib.suppress(InputError):
         rows = knownscore.score(write(data), **options).table.to_pylist()
         assert all((row["known"] is None) == (row["score_status"] != "scored") for row in rows)
+
+
+@posix
+def test_replacing_a_file_keeps_its_group(run, write):
+    groups = [12345] if os.geteuid() == 0 else [g for g in os.getgroups() if g != os.getegid()]
+    if not groups:
+        pytest.skip("needs a second group")
+    os.chown(write("old", "t.csv"), -1, groups[0])
+    run("table --items 5 --choices 4 -o t.csv")
+    assert Path("t.csv").stat().st_gid == groups[0]
+
+
+def test_a_plot_needs_no_backend(tmp_path):
+    env = os.environ | {"MPLBACKEND": "not_installed"}
+    subprocess.run([*COMMAND, "table", *TEST, "-o", tmp_path / "card.html"], env=env, check=True)
+    assert "image/svg" in (tmp_path / "card.html").read_text("utf-8")
+
+
+def test_windows_gets_no_wildcards_and_its_own_word_for_a_closed_pipe(monkeypatch):
+    def command(*_, **given):
+        assert given["windows_expand_args"] is False
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(main.knownscore, "main", command)
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert main.main([]) == 141

@@ -1,9 +1,11 @@
 """Reading the numbers back from pages, as a person would: by where they stand."""
 
 import re
+from bisect import bisect_left, bisect_right
 from fractions import Fraction as F
 from functools import cache
-from itertools import groupby
+from itertools import accumulate, groupby
+from math import comb
 
 import openpyxl
 import pdfplumber
@@ -12,7 +14,7 @@ import pytest
 import definition
 import knownscore
 from conftest import ROOT
-from readback import HtmlTables
+from readback import HtmlTables, box_data, text_of
 
 
 @cache
@@ -75,13 +77,58 @@ def test_every_number_in_the_published_pdf():
 
 
 def test_every_number_and_interval_in_the_published_html():
-    found = {}
-    for (title,), _, head, *rows in HtmlTables(ROOT / "tables/book.html").tables[1:-5]:
+    found, places = {}, grid(range(1, 51), range(2, 6))
+    for (title,), _, head, *rows in HtmlTables(ROOT / "tables/book.html").tables[2:-5]:
         for key, *scores in rows:
             for choices, score in zip(head[1:], scores, strict=True):
-                place = (int(title["text"].split()[0]), int(choices["text"]), int(key["text"]))
-                found[place] = (score["text"], score["data-interval"])
-    assert found == {place: cell(*place) for place in grid(range(1, 51), range(2, 6))}
+                found[int(title["text"].split()[0]), int(choices["text"]), int(key["text"])] = (
+                    score["text"]
+                )
+    assert found == places
+    tests = box_data(ROOT / "tables/book.html")["tests"]
+    for n, a, x in places:
+        known, low, high = tests[f"{n}/{a}"]["rows"].split("|")[x].split()
+        assert (known, f"{low}–{high}") == cell(n, a, x)
+
+
+@pytest.mark.parametrize("choices", range(2, 6))
+def test_every_cell_and_pass_mark_of_the_look_up_page(choices):
+    path = ROOT / "tables/lookup.html"
+    tests = box_data(path)["tests"]
+    assert (len(tests), path.stat().st_size < 1_500_000) == (800, True)
+    for n in range(1, 201):
+        rows, enough = [], []
+        for x in range(n + 1):
+            # The definition's weights, times choices^x so that they are whole numbers.
+            weights = [comb(n - k, x - k) * choices**k for k in range(x + 1)]
+            below = list(accumulate(weights))
+            mean = F(sum(k * weight for k, weight in enumerate(weights)), below[-1])
+            low, high = (bisect_left(below, F(share, 40) * below[-1]) for share in (1, 39))
+            rows.append(f"{definition.rounded(mean)} {low} {high}")
+            # The most that the examinee knew with a chance of a half or more, or else the score.
+            enough.append(max(mean, bisect_right(below, F(below[-1], 2))))
+        assert tests[f"{n}/{choices}"]["rows"].split("|") == rows
+        marks = [bisect_left(enough, F(share * n, 100)) for share in range(30, 91)]
+        assert tests[f"{n}/{choices}"]["marks"].split() == list(map(str, marks))
+
+
+def test_pass_marks_stand_level_with_their_labels_in_a_graded_book(run):
+    run("table --items 20,21 --choices 3,4 --standard 55% --grades 1,5.5,10 -o b.pdf")
+    marks = [
+        next(x for x in range(n + 1) if definition.meets("likely", n, F(1, a), x, F(55 * n, 100)))
+        for n in (20, 21)
+        for a in (3, 4)
+    ]
+    assert re.findall(r"Pass (\d+) (\d+)", text_of("b.pdf")) == [
+        tuple(map(str, marks[i : i + 2])) for i in (0, 2)
+    ]
+
+
+def test_no_name_or_id_breaks_in_a_printed_class_list(run, write):
+    words = ["2027-000-417", "Müller-Lüdenscheidt", "first.second@students.example-university.org"]
+    write(f"id,name,email,correct\n{words[0]},Dagny-Marie {words[1]} de la Cruz,{words[2]},30\n")
+    run("score class.csv --items 40 --choices 4 --standard 50% --grades 1,5.5,10 -o s.pdf")
+    assert all(word in text_of("s.pdf") for word in words)
 
 
 def test_the_book_follows_the_print_rules():

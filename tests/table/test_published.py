@@ -35,9 +35,7 @@ def test_the_data_package_is_valid_and_its_hashes_are_right():
     with warnings.catch_warnings(action="ignore"):
         import frictionless
 
-        assert frictionless.Package.validate_descriptor(package).valid
-        text = frictionless.Package(TABLES / "datapackage.json").get_resource("scores-csv")
-        assert text.validate().valid
+        assert frictionless.validate(TABLES / "datapackage.json").valid
 
 
 def test_a_table_stored_in_format_1_still_opens_whole():

@@ -24,7 +24,8 @@ from knownscore.stats import holm
 
 SIGNIFICANCE = 0.05
 SUSPECT_LEAD = 1.8  # in standard errors, of a wrong choice over the key
-LOW_CORRELATION, FEWEST_FOR_CORRELATION = 0.15, 15
+LOW_CORRELATION = 0.15
+CLEARLY_LOWER = 2.5  # in standard errors, than the median item's correlation
 SIMULATIONS = 20_000
 MOST_SKIPPED_FOR_WHAT_IF = 100_000  # answers; nearly everyone then has a test of their own
 
@@ -151,6 +152,7 @@ def _rival(marks: Integers, rest: Integers, is_key: Any, wrong: list[int]) -> in
 def look_first(items: list[ItemFigures], pooled: list[Pooled]) -> list[Concern]:
     """The items that need a look, the gravest reason first, and the worst item first within it."""
     found: list[tuple[int, float, Concern]] = []
+    usual = float(np.median([each["item_total_correlation"] or 0 for each in items] or [0]))
     for figures, each in zip(items, pooled, strict=True):
         size, share, correlation = (
             figures["examinees"],
@@ -162,18 +164,21 @@ def look_first(items: list[ItemFigures], pooled: list[Pooled]) -> list[Concern]:
             found.append((0, share, {"item": name, "reason": "suspect_key"}))
         elif not answered:
             found.append((1, 0, {"item": name, "reason": "unanswered"}))
-        elif (
-            correlation is not None
-            and correlation < LOW_CORRELATION
-            and size >= FEWEST_FOR_CORRELATION
-            and share < 0.9
-        ):
+        elif correlation is not None and _is_low(correlation, usual, size) and share < 0.9:
             found.append((2, correlation, {"item": name, "reason": "low_correlation"}))
         elif each.item.kind != "marked" and bdtr(
             round(share * size), answered, float(each.item.guess)
         ) < SIGNIFICANCE / len(items):
             found.append((3, share, {"item": name, "reason": "below_chance"}))
     return [concern for *_, concern in sorted(found, key=lambda each: each[:2])]
+
+
+def _is_low(correlation: float, usual: float, size: int) -> bool:
+    """In a small class, some item's correlation is low by luck. It must stand out from the rest."""
+    return (
+        correlation < LOW_CORRELATION
+        and (usual - correlation) * sqrt(max(size - 3, 0)) > CLEARLY_LOWER
+    )
 
 
 def reliability(sitting: Sitting, items: list[ItemFigures]) -> tuple[float | None, float | None]:

@@ -121,6 +121,7 @@ def _panels(tests: list[Test], settings: Settings) -> list[Panel]:
             anchor="" if part.start else f"items-{first.items}-{_kind(first)}",
             spanner="Choices per item" if len(tests) > 1 else "Choices" if first.choices else "",
             foot=foot if first.items in part else (),
+            attached=list(range(2, 2 * len(tests) + 1, 2)) if settings.grades else [],
             items=first.items,
             tests=[
                 "",

@@ -8,6 +8,7 @@ from knownscore.pages import wording
 from knownscore.pages.card import score_table, widened
 from knownscore.pages.facts import class_facts, class_test, source_facts, verdict_notes
 from knownscore.render.document import Block, Document, Facts, Heading, Page, Table, Text
+from knownscore.render.line_breaks import LANDSCAPE, least_width
 from knownscore.scoring.scores import Scores
 
 PASSES = ("pass", "pass (original key)")
@@ -16,10 +17,20 @@ MOST_OWN_COLUMNS = 4  # of the input's; a gradebook can have hundreds
 
 
 def class_list(scores: Scores) -> Document:
-    blocks: list[Block] = [*verdict_notes(scores), class_table(scores)]
+    own, roster = _own_places(scores), scores.sitting.roster
+    table = class_table(scores, own)
+    # Rather than break a word, leave out what isn't needed to tell who is who, the widest first.
+    spare = [place for place in own if place not in (*roster.names[:2], *roster.ids[:1])]
+    for place in sorted(
+        spare, key=lambda place: -max(map(len, roster.sheet.texts(place, roster.sheet.sample(50))))
+    ):
+        if own[1:] and least_width(table) > LANDSCAPE:
+            own.remove(place)
+            table = class_table(scores, own)
+    blocks: list[Block] = [*verdict_notes(scores), table]
     facts = class_facts(scores) + source_facts(scores.origins, scores.account)
     sheet = scores.sitting.sheet
-    if left_out := len(sheet.names) - len({*_own_places(scores), *scores.sitting.roster.scores}):
+    if left_out := len(sheet.names) - len({*own, *scores.sitting.roster.scores}):
         note = (
             f"{counted(left_out, 'more column')} of the input. A spreadsheet or CSV keeps them all."
         )
@@ -35,21 +46,21 @@ def class_list(scores: Scores) -> Document:
 def class_screen(scores: Scores) -> list[Block]:
     blocks: list[Block] = [
         Heading(class_test(scores)),
-        class_table(scores, MOST_ON_SCREEN),
+        class_table(scores, _own_places(scores), MOST_ON_SCREEN),
     ]
     if (more := len(scores.sitting.sheet) - MOST_ON_SCREEN) > 0:
         blocks.append(Text(f"And {counted(more, 'more row')}. Write them all with -o scored.csv."))
     return [*blocks, Text(wording.foot(scores.settings, scores.blanks, chances=True))]
 
 
-def class_table(scores: Scores, most: int | None = None) -> Table:
+def class_table(scores: Scores, own: list[int], most: int | None = None) -> Table:
     rows = scores.rows("shown").slice(0, most)
     ours = {name: rows[name].to_pylist() for name in SCORE_COLUMNS if name in rows.column_names}
     before = {
         wording.visible(rows.column_names[place]): list(
             map(wording.visible, rows[place].to_pylist())
         )
-        for place in _own_places(scores)
+        for place in own
     }
     nobody = [None] * rows.num_rows
     results = []

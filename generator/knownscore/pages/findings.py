@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from knownscore.analysis.figures import Difference, Interval
+from knownscore.analysis.groups import THE_REST
 from knownscore.analysis.report import Report
 from knownscore.errors import counted
 from knownscore.model.numbers import rounded
@@ -44,9 +45,11 @@ class Style:
     @property
     def compared(self) -> str:
         """What groups are compared by."""
-        return (
-            "number known" if self.data["settings"]["compared"] == "known" else self.measure.lower()
-        )
+        return "number known" if self.data["settings"]["compared"] == "known" else self.counted
+
+    @property
+    def counted(self) -> str:
+        return "number right" if self.report.scores else "number of points"
 
     def number(self, value: float | None) -> str:
         return fixed(value, self.digits)
@@ -186,23 +189,16 @@ def group_differences(style: Style) -> Iterator[Text]:
 
 
 def _difference(style: Style, each: Difference) -> str:
-    ahead, behind, ends = (
-        each["first"],
-        each["second"],
-        Interval(low=each["low"], high=each["high"]),
-    )
-    if each["difference"] < 0:
-        ahead, behind = behind, ahead
-        if each["low"] is not None and each["high"] is not None:
-            ends = Interval(low=-each["high"], high=-each["low"])
-    p = p_value(each["p_adjusted"])
-    adjusted = "adjusted " if style.data["comparisons"][1:] else ""
+    size, ends = each["difference"], Interval(low=each["low"], high=each["high"])
+    if size < 0 and each["low"] is not None and each["high"] is not None:
+        ends = Interval(low=-each["high"], high=-each["low"])
+    gap = f"{style.number(abs(size))} {'above' if size > 0 else 'below'}" if size else "equal to"
+    other = "the rest" if each["second"] == THE_REST else f"“{style.group(each['second'])}”"
     interval = "" if ends["low"] is None else f"{style.level} interval {style.interval(ends)}; "
-    gap = f"{style.number(abs(each['difference']))} above" if each["difference"] else "equal to"
+    p, adjusted = p_value(each["p_adjusted"]), "adjusted " if style.data["comparisons"][1:] else ""
     return (
-        f"The mean {style.compared} of “{style.group(ahead)}” is {gap} that of "
-        f"“{style.group(behind)}” ({interval}{adjusted}p "
-        f"{'< ' + p[1:] if p[0] == '<' else '= ' + p})."
+        f"The mean {style.compared} of “{style.group(each['first'])}” is {gap} that of {other} "
+        f"({interval}{adjusted}p {'< ' + p[1:] if p[0] == '<' else '= ' + p})."
     )
 
 
@@ -210,12 +206,12 @@ def certainty(style: Style) -> Iterator[Text]:
     summary = style.data["summary"]
     if not summary["score"]["sd"]["value"]:
         yield Text(
-            f"With no spread in the {style.measure.lower()}, this class can’t show how much "
+            f"With no spread in the {style.counted}, this class can’t show how much "
             "another would differ."
         )
         return
     text = (
-        f"The {style.level} interval for the mean {style.measure.lower()} is "
+        f"The {style.level} interval for the mean {style.counted} is "
         f"{style.interval(summary['score']['mean'])}"
     )
     if "known" in summary:

@@ -12,7 +12,7 @@ from knownscore.pages import findings, plots, wording
 from knownscore.pages.findings import Style
 from knownscore.render.document import Block, Bullets, Figure, Heading, Table, Text
 
-MOST_GRADE_COLUMNS = 8
+MOST_GRADE_COLUMNS, SMALL_CLASS = 8, 100
 
 
 def for_the_board(style: Style) -> Iterator[Block]:
@@ -28,7 +28,7 @@ def for_the_board(style: Style) -> Iterator[Block]:
         yield Heading("Look first at these items")
         yield Bullets(concerns)
     else:
-        few = " A class this small can hide a fault." if style.size < findings.FEW else ""
+        few = " A class this small can hide a fault." if style.size < SMALL_CLASS else ""
         yield Text(
             f"None has a doubtful key, or stands out in the other checks.{few}",
             "No item needs a first look.",

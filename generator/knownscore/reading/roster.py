@@ -12,13 +12,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from knownscore.reading.cells import NOTHING, Integers, parse_value, tidy
-from knownscore.reading.headings import says_id, says_name
+from knownscore.reading.headings import says_id, says_name, words
 from knownscore.reading.sheet import Sheet
 
 Points = NDArray[np.float64]  # NaN for someone with no score
 
 SAMPLED_ROWS, SAMPLED_COLUMNS = 120, 30
 _TOKEN, _SPACED = r"^\s*\S*[\d@]\S*\s*$", r"[\d@]"
+_OF_A_GROUP = r"\b(class|course|section|group|team|quiz|test|school)\b"
 _NO_ID = re.compile(r"\d+[-/.]\d+[-/.]\d+|.*\d:\d.*|.*%|[+-]?\d*[.,/]\d+")  # dates, times, figures
 
 # What everyone else's name may have, and a label lacks.
@@ -155,22 +156,25 @@ class Roster:
     @cached_property
     def person_place(self) -> int | None:
         """The column that best tells one person from another."""
+        names = {place: words(self.sheet.names[place]) for place in self._cells}
+        headed = [
+            p
+            for p, cells in self._cells.items()
+            if says_id(names[p]) and len(set(cells)) > max(len(cells) / 4, 1)
+        ]
+        places = [p for p in sorted({*self.ids, *headed}) if not re.search(_OF_A_GROUP, names[p])]
 
-        def doubt(place: int) -> tuple[bool, bool, bool]:
-            name, cells = self.sheet.names[place], self._cells[place]
-            is_of_a_thing = re.search(
-                "submission|attempt|response|class|course|section|group|team|quiz|test", tidy(name)
-            )
+        def doubt(place: int) -> tuple[bool, ...]:
+            is_of_a_paper = re.search("submission|attempt|response", names[place])
+            first = self._cells[place][0]
             return (
-                bool(is_of_a_thing),
-                cells[0] in ("0", "1"),
-                not (says_id(name) or "@" in cells[0]),
+                bool(is_of_a_paper),
+                first in ("0", "1"),
+                not (place in headed or "@" in first),
+                place not in self.ids,
             )
 
-        headed = [place for place in self._cells if says_id(self.sheet.names[place])]
-        return min(
-            self.ids or [p for p in headed if len(set(self._cells[p])) > 1], key=doubt, default=None
-        )
+        return min(places, key=doubt, default=None)
 
     def people(self, by_name: bool = False) -> Integers | None:
         """For each row, the first row with its id. None if no id repeats."""

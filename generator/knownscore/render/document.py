@@ -79,6 +79,7 @@ class Panel:
     spanner: str = ""  # over the columns after the first
     pass_row: int | None = None
     foot: Sequence[Sequence[str]] = ()
+    attached: Sequence[int] = ()  # columns that belong to the one before, and stand close to it
     items: int | None = None
     tests: Sequence[str] = ()  # for the look-up box: the test of each column of scores, else ""
 

@@ -21,7 +21,7 @@ def to_html(document: Document) -> bytes:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     # Each table's name in the page's style, and the width in ems under which its rows stack.
     tables = {
-        id(each): (f"table-{i}", line_breaks.least_width(each))
+        id(each): (f"table-{i}", line_breaks.least_width(each), len(each.rows) == 1)
         for i, each in enumerate(_tables(document))
     }
     environment.filters["css_name"] = lambda table: tables[id(table)][0]
@@ -29,7 +29,7 @@ def to_html(document: Document) -> bytes:
         "document": document,
         "box": document.box and document.box(),
         "tables": list(tables.values()),
-        "landscape": any(width > line_breaks.PORTRAIT for _, width in tables.values()),
+        "landscape": any(width > line_breaks.PORTRAIT for _, width, _ in tables.values()),
     }
     return environment.get_template("document.html.j2").render(values).encode()
 
@@ -68,9 +68,12 @@ def to_pdfs(documents: Iterable[Document], paper: str) -> Iterator[bytes]:
             for page in document.pages
         ]
         drawable = replace(document, pages=pages)
-        is_wide = any(map(line_breaks.needs_landscape, _tables(drawable)))
+        are_wide = [
+            any(line_breaks.needs_landscape(b) for b in page.blocks if isinstance(b, Table))
+            for page in pages
+        ]
         source = template.render(
-            document=drawable, paper=PAPERS[paper], landscape=is_wide, fonts=fonts
+            document=drawable, paper=PAPERS[paper], are_wide=are_wide, fonts=fonts
         )
         # No date and no stray system fonts: the same input gives the same bytes. Tags would make
         # the file many times larger.

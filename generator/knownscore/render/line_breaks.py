@@ -17,7 +17,8 @@ from knownscore.render.shelving import WIDTH
 from knownscore.render.text import table_lines
 
 SIZE = 9.5  # of the type, in points; the widths below are in ems
-LANDSCAPE_WIDTH, PORTRAIT = 700, WIDTH / SIZE
+LANDSCAPE_WIDTH = 700
+PORTRAIT, LANDSCAPE = WIDTH / SIZE, LANDSCAPE_WIDTH / SIZE
 PADDING, ROOMY_PADDING = 0.9, 2.0
 NARROWEST, COMFORTABLE, LONGEST_WORD = 4, 13, 32
 LINES_TO_A_CELL = 15
@@ -59,7 +60,7 @@ def _word_widths(table: Table) -> list[float]:
 def fit(table: Table, landscape: bool) -> Fitted:
     if _is_long(table):
         return _in_fixed_width(table)
-    widths, room = _widths(table), (LANDSCAPE_WIDTH if landscape else WIDTH) / SIZE
+    widths, room = _widths(table), LANDSCAPE if landscape else PORTRAIT
     gaps = max(len(widths) - 1, 1)
     words, longest = [i for i in table.words if i < len(widths)], _word_widths(table)
     while sum(widths) + PADDING * gaps > room and max(widths) > NARROWEST:

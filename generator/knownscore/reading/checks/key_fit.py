@@ -76,7 +76,11 @@ class Papers:
         if _clearly_above(on_key, (rest * keyed / (self.sizes - 1)).sum(), rest.sum()):
             return False
         # ...and the abler ones, where they go wrong, are tempted by the same choices.
-        wrong = self.took[~group & ~self.is_low].sum(axis=0) * ~self.is_key * is_trap[:, None]
+        wrong = (
+            self.took[~group & (self.lead > 2 * AT_CHANCE)].sum(axis=0)
+            * ~self.is_key
+            * is_trap[:, None]
+        )
         tempted, missed = wrong[np.arange(len(favourite)), favourite].sum(), wrong.sum(axis=1)
         return not _clearly_above(tempted, (missed / (self.sizes - keyed)).sum(), missed.sum())
 

@@ -89,6 +89,7 @@ def zero_absent(reading: Reading) -> InputError | None:
             and len(set(usual)) <= max(len(usual) / 8, 1)
             and len(zeros) + len(others) == scored.sum()
         )
+        is_alike = is_alike and sum(tidy(cell) not in usual for cell in cells) >= len(cells) / 2
         for row, cell in zip(zeros.tolist(), cells, strict=True):
             text = tidy(cell)
             is_apart = (

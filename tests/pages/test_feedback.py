@@ -1,0 +1,108 @@
+"""A sheet for each examinee."""
+
+import io
+import zipfile
+
+import pdfplumber
+import pytest
+
+import knownscore
+from knownscore import limits
+
+KEY = "item,key,choices\nQ1,A,4\nQ2,B,4\nQ3,C,4\nQ4,D,4\nQ5,void,4\n"
+ANSWERS = (
+    "id,name,Q1,Q2,Q3,Q4,Q5\n101,Student P,A,B,C,A,A\n102,Student F,A,B,AB,,A\n103,Student "
+    "N,absent,,,,\n"
+)
+LINE = "feedback class.csv --key key.csv --blanks wrong --standard 50% --grades 1,6,10"
+
+
+@pytest.fixture(autouse=True)
+def files(write):
+    write(KEY, "key.csv")
+    write(ANSWERS)
+
+
+def pages(file):
+    with pdfplumber.open(file) as pdf:
+        return [" ".join(page.extract_text(x_tolerance=1.5).split()) for page in pdf.pages]
+
+
+def test_a_pass_a_narrow_fail_and_an_absence(run):
+    assert run(f"{LINE} --title Biology -o sheets.pdf").status == 0
+    passed, failed, absent = pages("sheets.pdf")
+    assert all(
+        words in passed
+        for words in (
+            "Biology",
+            "Student P · 101",
+            "You passed, with the grade 7",
+            "3 of 4",
+            "Verdict pass",
+        )
+    )
+    assert all(
+        words in failed
+        for words in (
+            "You did not pass, with the grade 5",
+            "3 right. You were 1 short",
+            "Verdict fail",
+            "By the rule “likely”",
+        )
+    )
+    assert "Q3 AB (as blank) Q4 blank Q5 A (void)" in failed
+    assert ("recorded as absent" in absent, "Verdict" in absent) == (True, False)
+    assert [page.count("Student") for page in (passed, failed, absent)] == [1, 1, 1]
+
+
+def test_the_key_is_shown_only_on_request(run, write):
+    run(f"{LINE} -o hidden.pdf")
+    run(f"{LINE} --show-key -o shown.pdf")
+    assert "Item You Q1 A Q2 B Q3 C Q4 A Q5" in pages("hidden.pdf")[0]
+    assert "Q3 C C yes Q4 A D no" in pages("shown.pdf")[0]
+    write("id,Q1,Q2\n1,1,0\n")
+    run("feedback class.csv --marks Q* --choices 4 -o marks.pdf")
+    assert "Q1" not in pages("marks.pdf")[0]
+
+
+def test_a_zip_has_a_pdf_each_under_a_safe_and_distinct_name(tmp_path):
+    ids = ["../a", "A", "a", "CON", "x/y", "x\\y", "Éé", "", "z" * 300]
+    data = {"id": ids, "name": [f"Person{i}" for i in range(9)], "correct": [15] * 9}
+    knownscore.save(knownscore.feedback(data, items=20, choices=4), tmp_path / "s.zip")
+    with zipfile.ZipFile(tmp_path / "s.zip") as archive:
+        names = archive.namelist()
+        assert names == [
+            f"{stem}.pdf"
+            for stem in (
+                "a",
+                "A_row-2",
+                "a_row-3",
+                "_CON",
+                "x_y",
+                "x_y_row-6",
+                "Éé",
+                "Person7",
+                "z" * 60,
+            )
+        ]
+        for i, name in enumerate(names):
+            (text,) = pages(io.BytesIO(archive.read(name)))
+            assert (f"Person{i}" in text, text.count("Person"), "13.00 items known" in text) == (
+                True,
+                1,
+                True,
+            )
+
+
+def test_a_pass_by_the_original_key_is_explained(run, write):
+    write(KEY.replace("Q3,C", "Q3,D"), "new.csv")
+    run(f"{LINE.replace('key.csv', 'new.csv')} --original-key key.csv -o s.pdf")
+    assert all(
+        words in pages("s.pdf")[0]
+        for words in ("You passed", "2 of 4", "you had 3 right, which passes")
+    )
+
+
+def test_the_limit(run, monkeypatch):
+    monkeypatch.setattr(limits, "SHEETS", limits.SHEETS._replace(most=2))
+    run(f"{LINE} -o s.pdf").refuses("2 feedback sheets")

@@ -1,0 +1,271 @@
+"""Each sentence of a report, with a class for which it is true and one for which it isn't."""
+
+import json
+import os
+import subprocess
+import sys
+from fractions import Fraction as F
+
+import numpy as np
+import pdfplumber
+import pytest
+import scipy.stats
+from pytest import approx
+
+import definition
+import knownscore
+from conftest import INPUTS
+from knownscore import stats
+from readback import prose_of
+
+FORTY = {"items": 40, "choices": 4, "resamples": 2000}
+
+
+@pytest.fixture
+def said(tmp_path):
+    def text(data, **options):
+        knownscore.save(knownscore.report(data, **options), tmp_path / "r.txt")
+        return prose_of(tmp_path / "r.txt")
+
+    return text
+
+
+def papers(size, seed=0, items=20):
+    """The key is all A."""
+    rng = np.random.default_rng(seed)
+    knows = rng.random((size, items)) < rng.beta(4, 3, (size, 1))
+    return np.where(knows, 0, rng.integers(0, 4, (size, items)))
+
+
+def sheet(choices):
+    return {f"Q{i + 1}": np.array([*"ABCD", ""])[column] for i, column in enumerate(choices.T)}
+
+
+def test_a_bell_curve_only_where_it_fits(said):
+    bell = np.rint(scipy.stats.norm.ppf(np.arange(0.5, 60) / 60, 24, 4))
+    assert "A bell curve (the Normal) can describe" in said({"correct": bell}, **FORTY)
+    for copies in (3, 10):
+        text = said({"correct": [15, 16, 17, 24, 25, 26] * copies}, **FORTY)
+        assert ("can describe" in text, "doesn’t describe the scores" in text) == (False, True)
+
+
+def test_groups_that_skip_are_compared_by_the_score(said):
+    data = {
+        "set": list("AAAABBBB"),
+        "correct": [21, 22, 21, 22, 23, 24, 23, 24],
+        "blank": [18] * 4 + [0] * 4,
+    }
+    text = said(data, by="set", blank_column="blank", blanks="skip", standard="50%", **FORTY)
+    assert "4 of 8 passed" in text
+    known = [
+        definition.mean(definition.posterior(n, F(1, 4), x))
+        for n, x in ((22, 21), (22, 22), (40, 23), (40, 24))
+    ]
+    gap = definition.rounded((known[0] + known[1] - known[2] - known[3]) / 2)
+    assert f"The mean number known of “set A” is {gap} above that of “set B”" in text
+    assert "number right of “set A” is 2.00 below" in said(data, by="set", **FORTY)
+
+
+def test_no_difference_is_never_said_beside_an_interval_without_zero(said):
+    base = np.arange(15, 30)
+    data = {
+        "set": np.repeat(list("ABCD"), 15),
+        "correct": np.concatenate([base, base + 2, base + 2, base + 4]),
+    }
+    text = said(data, by="set", **FORTY)
+    assert ("No difference between" in text, "the evidence is weak" in text) == (False, True)
+    data["correct"] = np.tile(base, 4)
+    assert "No difference between groups" in (text := said(data, by="set", **FORTY))
+    assert "is equal to that of" in text
+
+
+@pytest.mark.parametrize("sizes", [(2, 25), (3, 25), (15, 15)], ids=str)
+def test_an_interval_agrees_with_its_p_value_and_seldom_excludes_zero(sizes):
+    rng, excluded = np.random.default_rng(sizes), 0
+    for seed in range(300):
+        found = stats.compare(
+            *(rng.binomial(40, rng.beta(8, 4, n)) for n in sizes), resamples=400, seed=seed
+        )
+        if found.low is not None:
+            assert (found.low > 0 or found.high < 0) == (found.p_value < 0.05)
+            excluded += found.p_value < 0.05
+    assert excluded / 300 < 0.09  # `make simulate` measures it more closely
+
+
+def test_no_interval_without_a_standard_error(said):
+    assert stats.compare([5] * 6, [9] * 6).low is None
+    text = said({"set": list("aaaaaabbbbbb"), "correct": [15] * 6 + [19] * 6}, by="set", **FORTY)
+    assert "4.00 below that of “set b” (p " in text
+
+
+def test_every_interval_holds_its_value_in_a_class_of_two_extremes():
+    data = knownscore.report({"correct": [0] * 5 + [10] * 5}, items=10, choices=4, level=0.5).data
+    for figures in (each for measure in data["summary"].values() for each in measure.values()):
+        assert figures["low"] <= figures["value"] <= figures["high"]
+
+
+def test_sentences_about_spread_and_those_left_out(said):
+    text = said({"id": [1, 2, 3], "correct": [20, 20, None]}, **FORTY)
+    assert "All 2 examinees had 20.00 right" in text
+    assert "no score that counts: 1 row" in text
+    assert not any(
+        words in text for words in ("would differ. The 95%", "standard error of measurement is")
+    )
+    text = said({"correct": [20, 25]}, **FORTY)
+    assert not any(
+        words in text for words in ("All 2", "Left out", "no spread", "passed", "can describe")
+    )
+
+
+def test_the_line_the_grades_and_the_error_of_measurement(said):
+    choices = papers(80)
+    right, marks = (choices == 0).sum(axis=1), (choices == 0).astype(int)
+    options = {
+        "key": "A" * 20,
+        "choices": 4,
+        "standard": "50%",
+        "grades": "P=50%,F",
+        "resamples": 200,
+    }
+    kr20 = 20 / 19 * (1 - marks.var(axis=0).sum() / right.var())
+    sem = right.std() * np.sqrt(1 - kr20)
+    near = np.abs(right - 12.5) <= sem
+    text = said(sheet(choices), **options)
+    assert f"measurement is {sem:.1f} right" in text
+    assert (
+        f"{near.sum()} examinees, of whom {(near & (right >= 13)).sum()} passed and "
+        f"{(near & (right < 13)).sum()} failed" in text
+    )
+    assert "11 12 13 (as set) 14 15" in text
+    assert (
+        " ".join(
+            f"{(right >= m).sum()} ({definition.rounded(F(100 * int((right >= m).sum()), 80), 0)}%)"
+            for m in range(11, 16)
+        )
+        in text
+    )
+    assert f"Examinees {(right < 13).sum()} {(right >= 13).sum()}" in text
+    from_totals = knownscore.report({"correct": right}, items=20, choices=4, resamples=200).data
+    assert from_totals["sem"] == approx(np.sqrt((right * (20 - right)).mean() / 19))
+
+
+def test_items_to_look_at_are_ranked_on_page_one_and_a_clean_test_has_none(said, tmp_path):
+    choices, options = (
+        papers(300),
+        {"key": "A" * 20, "choices": 4, "blanks": "wrong", "resamples": 200},
+    )
+    text = said(sheet(choices), **options)
+    assert "No item needs a first look" in text
+    assert "No item has wrong choices that are clearly unequal" in text
+    assert "could that matter" not in text
+    choices[:, 4] = np.resize([0, 1, 0, 2, 0, 3], 300)
+    choices[:, 8], choices[:, 11] = (choices[:, 8] + 2) % 4, 4
+    report = knownscore.report(sheet(choices), standard="50%", grades="1,5.5,10", **options)
+    assert [tuple(each.values()) for each in report.data["look_first"]] == [
+        ("Q9", "suspect_key"),
+        ("Q12", "unanswered"),
+        ("Q5", "low_correlation"),
+    ]
+    knownscore.save(report, tmp_path / "r.pdf", paper="letter")
+    with pdfplumber.open(tmp_path / "r.pdf") as pdf:
+        first, *others = (
+            " ".join(page.extract_text(x_tolerance=1.5).split()) for page in pdf.pages
+        )
+    assert "Q9. It is keyed A, but C is preferred" in first
+    assert (
+        f"{(choices[:, 8] == 2).sum()} chose it, and {(choices[:, 8] == 0).sum()} the key" in first
+    )
+    assert "Q5. Those who had it right" in first
+    assert all(
+        f"{item} {rank} " in " ".join(others) for item, rank in (("Q9", 1), ("Q12", 2), ("Q5", 3))
+    )
+
+
+def test_the_what_if_scores_the_class_as_two_mixes():
+    columns = ["A" * 40 + "B" * 36 + "C" * 3 + "D", "AB" * 30 + "C" * 12 + "D" * 8, "A" * 80]
+    data = {f"Q{i + 1}": list(column) for i, column in enumerate(columns)}
+    found = knownscore.report(data, key="AAA", choices=4, standard="50%", resamples=200).data[
+        "what_if"
+    ]
+    right = [sum(column[row] == "A" for column in columns) for row in range(80)]
+    # 1/41 and 8/58; 36/76 and 30/80. Nobody missed the third.
+    for name, ps in (("least", ["0.02", "0.14", "1/4"]), ("most", ["0.47", "0.38", "1/4"])):
+        means = [definition.mean(definition.mixed_posterior(list(map(F, ps)), x)) for x in range(4)]
+        assert found[name]["known"] == approx(float(sum(means[x] for x in right) / 80))
+
+
+def test_what_a_corrected_key_changed(said):
+    data = {"Q1": list("AAAAA"), "Q2": list("BBBBB"), "Q3": list("CDDDD"), "Q4": list("BAADB")}
+    options = {"key": "ABCA", "choices": 4, "standard": "50%"}
+    expected = (
+        "The key changed for Q4 from D to A. That gave 2 examinees more right and 1 fewer. "
+        "Passing only by the corrected key: 2. Keeping a pass by the original key: 1."
+    )
+    assert expected in said(data, original_key="ABCD", **options)
+    assert expected in knownscore.score(data, original_key="ABCD", **options).account
+    assert "key changed" not in said(data, original_key="ABCA", **options)
+
+
+def test_versions_are_pooled_by_item_and_choice():
+    shapes = INPUTS / "shapes"
+    items = knownscore.report(
+        shapes / "versions.csv", key=shapes / "versions-key.csv", resamples=200
+    ).data["items"]
+    rows = [line.split(",") for line in (shapes / "versions.csv").read_text().split()[1:]]
+    # A's Q2 is B's Q1, whose choices A to D are its D, B, C and A.
+    took = [row[3] if row[1] == "A" else "DBCA"["ABCD".index(row[2])] for row in rows]
+    assert (len(items), items[1]["counts"]) == (
+        24,
+        {choice: took.count(choice) for choice in "ABCD"},
+    )
+
+
+def test_every_documented_key_is_in_the_json():
+    data = knownscore.report(
+        sheet(papers(30)) | {"g": ["a", "b"] * 15},
+        key="A" * 20,
+        choices=4,
+        by="g",
+        standard="50%",
+        resamples=200,
+    ).data
+    keys = json.dumps(data)
+    table = (INPUTS.parent.parent / "docs" / "report.md").read_text("utf-8").partition("## JSON")[2]
+    released = (
+        "examinees not_scored passed settings summary fits priors groups comparisons items kr20"
+    )
+    assert set(released.split()) <= set(data)
+    assert all(f"`{key}`" in table for key in data)
+    for key in [
+        "se_formula",
+        "mean_log_likelihood",
+        "spec",
+        "p_best",
+        "p_adjusted",
+        "dominant_wrong",
+        "suggested_key",
+        "flags",
+        "numpy",
+    ]:
+        assert f'"{key}"' in keys
+
+
+def test_the_json_does_not_depend_on_blas(write):
+    path = write("correct\n" + "\n".join(map(str, (papers(500, items=100) == 0).sum(axis=1))))
+    line = [
+        sys.executable,
+        "-m",
+        "knownscore",
+        "report",
+        path,
+        *["--items", "100", "--choices", "4", "--format", "json"],
+    ]
+    kernels = [
+        {"OPENBLAS_NUM_THREADS": "2"},
+        {"OPENBLAS_NUM_THREADS": "1", "OPENBLAS_CORETYPE": "NEHALEM"},
+    ]
+    one, other = (
+        subprocess.run(line, env=os.environ | each, capture_output=True, check=True).stdout
+        for each in kernels
+    )
+    assert one == other
