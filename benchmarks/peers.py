@@ -1,4 +1,4 @@
-"""The float code that a user would write instead. Each gives the means for x = 0..n first."""
+"""The float code that an expert would write instead. Each gives the means for x = 0..n first."""
 
 import sys
 from math import comb
@@ -9,22 +9,9 @@ from scipy import stats
 from scipy.special import gammaln
 
 
-def mpmath_sum(n: int, choices: int) -> tuple[Any, ...]:
-    """The paper's sum at 50 digits, as the paper writes it."""
-    import mpmath  # not at the top, where the whole-process peer would pay for it
-
-    with mpmath.workdps(50):
-        p, means = mpmath.mpf(1) / choices, []
-        for x in range(n + 1):
-            weights = [comb(n - k, x - k) * p ** (x - k) for k in range(x + 1)]
-            first = mpmath.fsum(k * weight for k, weight in enumerate(weights))
-            means.append(float(first / mpmath.fsum(weights)))
-    return (np.array(means),)
-
-
 def tuned_sum(n: int, choices: int) -> tuple[Any, ...]:
-    """The same, with its powers computed once and a fused dot product."""
-    import mpmath
+    """The paper's sum at 50 digits, with its powers computed once and a fused dot product."""
+    import mpmath  # not at the top, where the whole-process peer would pay for it
 
     with mpmath.workdps(50):
         powers = [mpmath.mpf(choices) ** -j for j in range(n + 1)]
@@ -35,18 +22,15 @@ def tuned_sum(n: int, choices: int) -> tuple[Any, ...]:
     return (np.array(means),)
 
 
-def scipy_matrix(n: int, choices: int) -> tuple[Any, ...]:
-    """The posterior matrix from SciPy's binomial, in logarithms so that nothing underflows."""
-    k = np.arange(n + 1)
-    return _summaries(stats.binom.logpmf(k[:, None] - k, n - k, 1 / choices))
-
-
-def tuned_matrix(n: int, choices: int) -> tuple[Any, ...]:
-    """The same, from one vector of log-factorials in place of SciPy's binomial."""
+def tuned_matrix(n: int, choices: int, beta: tuple[float, float] | None = None) -> tuple[Any, ...]:
+    """The posterior matrix in logarithms, from one vector of log-factorials."""
     k = np.arange(n + 1)
     lucky, factorials = k[:, None] - k, gammaln(k + 1)
     by_lucky = -factorials - k * np.log(choices)
-    return _summaries(np.where(lucky >= 0, factorials[::-1] + by_lucky[lucky], -np.inf))
+    by_known = (
+        gammaln(beta[0] + k) + gammaln(beta[1] + n - k) - factorials if beta else factorials[::-1]
+    )
+    return _summaries(np.where(lucky >= 0, by_known + by_lucky[lucky], -np.inf))
 
 
 def _summaries(logs: Any) -> tuple[Any, ...]:
@@ -56,13 +40,6 @@ def _summaries(logs: Any) -> tuple[Any, ...]:
     mean, below = posterior @ k, posterior.cumsum(axis=1)
     sd = np.sqrt(np.maximum(posterior @ k**2 - mean**2, 0))
     return mean, sd, (below >= 0.025).argmax(axis=1), (below >= 0.975).argmax(axis=1)
-
-
-def closed_form(n: int, choices: int) -> tuple[Any, ...]:
-    """Our own closed form, through SciPy's distribution function."""
-    below = stats.binom.cdf(np.arange(n + 1), n + 1, 1 / choices)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        return (np.append(0, below.cumsum()[:-1]) / ((1 - 1 / choices) * below),)
 
 
 def scipy_bootstrap(scores: Any, batch: int | None = None) -> Any:

@@ -19,7 +19,6 @@ from timing import best_times, process
 
 HERE = Path(__file__).parent
 TablePeer = Callable[[int, int], tuple[Any, ...]]
-Rivals = dict[str, tuple[TablePeer, float | None]]  # each with our target against it
 
 
 class Result(NamedTuple):
@@ -29,6 +28,7 @@ class Result(NamedTuple):
     theirs: float
     target: float | None
     errors: str
+    goal: float | None = None  # where we'd like more than the target that we hold
 
     @property
     def missed(self) -> bool:
@@ -36,23 +36,32 @@ class Result(NamedTuple):
 
     def __str__(self) -> str:
         target = f"{self.target:g}x{', MISSED' * self.missed}" if self.target else "-"
+        if self.goal:
+            target += (
+                " (goal "
+                f"{self.goal:g}x{'' if self.theirs / self.ours >= self.goal else ', not met'})"
+            )
         times = f"{self.ours * 1000:,.1f} ms | {self.theirs * 1000:,.1f} ms"
         ratio = f"{self.theirs / self.ours:.2f}x"
         return f"| {self.job} | {self.peer} | {times} | {ratio} | {target} | {self.errors} |"
 
 
 def tables(
-    job: str, items: range, choices: list[int], rivals: Rivals, exact: bool = False
-) -> Iterator[Result]:
-    def whole_grid(peer: TablePeer) -> list[tuple[Any, ...]]:
+    job: str,
+    items: Sequence[int],
+    choices: list[int],
+    peer: TablePeer,
+    target: float,
+    **options: Any,
+) -> Result:
+    def theirs() -> list[tuple[Any, ...]]:
         return [peer(n, a) for n in items for a in choices]
 
-    ours = partial(knownscore.build_table, items=items, choices=choices, exact=exact)
-    jobs = [partial(whole_grid, peer) for peer, _ in rivals.values()]
-    mine, *theirs = best_times([ours, *jobs], 7)
-    for (name, (_, target)), run, time in zip(rivals.items(), jobs, theirs, strict=True):
-        found = [np.concatenate(column) for column in zip(*run(), strict=True)]
-        yield Result(job, name, mine, time, target, table_errors(ours(), found))
+    ours = partial(knownscore.build_table, items=items, choices=choices, **options)
+    mine, time = best_times([ours, theirs], 7)
+    found = [np.concatenate(column) for column in zip(*theirs(), strict=True)]
+    name = "mpmath sum, mean only" if peer is peers.tuned_sum else "NumPy matrix"
+    return Result(job, name, mine, time, target, table_errors(ours(), found))
 
 
 def table_errors(table: pa.Table, found: Sequence[Any]) -> str:
@@ -102,7 +111,7 @@ def scoring(folder: Path) -> Result:
     mine, time = best_times([ours, theirs], 4)
     same = pyarrow.csv.read_csv(outputs[0]).equals(pyarrow.csv.read_csv(outputs[1]))
     errors = "the same cells" if same else "DIFFERENT CELLS"
-    return Result("`score`, a million, whole process", "pandas join", mine, time, 3, errors)
+    return Result("`score`, a million, whole process", "pandas join", mine, time, 4, errors)
 
 
 def bootstrap(size: int, target: float | None) -> Result:
@@ -124,31 +133,51 @@ def report(folder: Path) -> Result:
     return Result(job, "`stats.bootstrap` alone", mine, time, 5, "-")
 
 
-def results(folder: Path) -> Iterator[Result]:
-    def matrices(target: float) -> Rivals:
-        return {
-            "SciPy matrix": (peers.scipy_matrix, target),
-            "Hand-tuned matrix": (peers.tuned_matrix, None),
-            "Float closed form, mean only": (peers.closed_form, None),
-        }
-
-    choices = [2, 3, 4, 5]
-    yield from tables(
-        "The published grid",
-        range(1, 51),
-        choices,
-        {
-            "mpmath sum, mean only": (peers.mpmath_sum, 25),
-            "Hand-tuned sum": (peers.tuned_sum, None),
-        },
+def answer_sheets(folder: Path) -> Result:
+    size, items, rng = 450_000, 70, np.random.default_rng(70)
+    key, letters = rng.integers(4, size=items), np.array(list("ABCD"))
+    knows = rng.random((size, items)) < rng.beta(4, 3, (size, 1))
+    answers = letters[np.where(knows, key, rng.integers(4, size=(size, items)))]
+    names = [f"Q{i + 1}" for i in range(items)]
+    source, key_file, table, *outputs = (
+        folder / name for name in ("answers.csv", "key.csv", "table.parquet", "a.csv", "b.csv")
     )
-    plain: Rivals = {"mpmath sum, mean only": (peers.mpmath_sum, None)}
-    yield from tables("The same, with `known_exact`", range(1, 51), choices, plain, exact=True)
-    yield from tables("n = 1..200, 2 to 5 choices", range(1, 201), choices, matrices(2))
-    yield from tables("One table, n = 2,000", range(2000, 2001), [4], matrices(15))
+    rows = (f"{i:07},{','.join(row)}\n" for i, row in enumerate(answers.tolist()))
+    source.write_text(f"id,{','.join(names)}\n" + "".join(rows), "utf-8")
+    key_file.write_text(
+        "item,key,choices\n"
+        + "".join(f"{n},{k},4\n" for n, k in zip(names, letters[key], strict=True)),
+        "utf-8",
+    )
+    knownscore.save(knownscore.build_table(items=items, choices=4), table)
+    ours = process("-m", "knownscore", "score", source, "--key", key_file, "-o", outputs[0])
+    theirs = process(HERE / "scripts" / "pandas_key.py", table, key_file, source, outputs[1])
+    mine, time = best_times([ours, theirs], 3)
+    one, other = (pyarrow.csv.read_csv(each)["known"] for each in outputs)
+    errors = "the same scores" if one.equals(other) else "DIFFERENT SCORES"
+    return Result(
+        "`score`, 450,000 sheets of 70, whole process",
+        "pandas script",
+        mine,
+        time,
+        2.5,
+        errors,
+        4,
+    )
+
+
+def results(folder: Path) -> Iterator[Result]:
+    choices, matrix = [2, 3, 4, 5], peers.tuned_matrix
+    for n, target in ((1000, 3), (5000, 12)):
+        beta = partial(matrix, beta=(3.55, 4.13))
+        yield tables(f"Beta prior, n = {n:,}", [n], [4], beta, target, prior="beta:3.55,4.13")
+    yield tables("The published grid", range(1, 51), choices, peers.tuned_sum, 15)._replace(goal=20)
+    yield tables("One table, n = 2,000", [2000], [4], matrix, 10)._replace(goal=15)
+    yield tables("n = 1..200, 2 to 5 choices", range(1, 201), choices, matrix, 0.6)._replace(goal=1)
     yield lookup()
     yield scoring(folder)
-    for size, target in ((30, None), (200, None), (1000, 4), (5000, 40)):
+    yield answer_sheets(folder)
+    for size, target in ((30, 2), (200, 2), (1000, 4), (5000, 40)):
         yield bootstrap(size, target)
     yield report(folder)
 

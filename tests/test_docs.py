@@ -48,7 +48,7 @@ def test_python(page, samples):
     assert doctest.DocTestRunner().run(examples).failed == 0
 
 
-@pytest.mark.parametrize("name", ["model.lookup", "table.build", "scoring.scores"])
+@pytest.mark.parametrize("name", ["model.lookup", "table.build", "table.plan", "scoring.scores"])
 def test_docstrings(name):
     found = doctest.testmod(importlib.import_module(f"knownscore.{name}"))
     assert found.attempted

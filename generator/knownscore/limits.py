@@ -39,7 +39,7 @@ TESTS_IN_PLAN = Limit(1_000, "tests in a plan", _SPLIT)
 PLAN_SEARCH = Limit(
     15_000_000, "steps in a search for the shortest test", "Widen --margin, or give --items."
 )
-VERIFY_TERMS = Limit(1_000_000, "terms for verify (the sum of x + 1 over the rows)")
+VERIFY_TERMS = Limit(6_000_000, "terms for verify (the sum of x + 1 over the rows)")
 
 FILE = Limit(400, "megabytes of text in a file", "Remove unused columns, or split the file.")
 UNPACKED = Limit(600, "megabytes in a workbook or Parquet file, unpacked", "Remove unused columns.")
@@ -67,6 +67,12 @@ TEXT_IN_SPREADSHEET = Limit(32_767, "characters in a spreadsheet's cell", _DATA)
 ROWS_IN_PRINT = Limit(25_000, "rows on a page or in a PDF", _DATA)
 SHEETS = Limit(2_000, "feedback sheets", "Make them in parts, with --rows.")
 ANSWERS_ON_SHEETS = Limit(150_000, "answers on feedback sheets", "Make them in parts, with --rows.")
+ANSWERS_FOR_A_SHEET = 25  # what a sheet takes in memory before its answers
+SHEETS_IN_ONE_PDF = Limit(
+    50_000,
+    "answers in one PDF, with 25 more for each sheet",
+    "Write .zip, or make parts with --rows.",
+)
 LINES_IN_PDF = Limit(100_000, "lines of text in a PDF's table", "Write .html instead.")
 
 RESAMPLES = Limit(1_000_000, "resamples")

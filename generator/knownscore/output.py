@@ -183,10 +183,15 @@ class Writer:
         from knownscore.pages.feedback import file_names, handout, sheets
         from knownscore.render.html_and_pdf import to_pdfs
 
-        pages = sheets(feedback)
+        sitting = feedback.scores.sitting
         if self.extension == "pdf":
-            self._document(handout(feedback, pages))
+            answers = feedback.scores.exam.items if sitting.as_read else 0
+            limits.SHEETS_IN_ONE_PDF.check(
+                len(sitting.sheet) * (answers + limits.ANSWERS_FOR_A_SHEET)
+            )
+            self._document(handout(feedback, sheets(feedback)))
             return
+        pages = sheets(feedback)
         documents = (
             replace(handout(feedback, [page]), course=self._course)
             for page in progress.track(pages, "Typesetting")

@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 import json
+from fractions import Fraction as F
 from pathlib import Path
 
 import openpyxl
@@ -12,7 +13,9 @@ import pdfplumber
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from python_calamine import CalamineWorkbook
 
+import definition
 import knownscore
 from conftest import INPUTS
 
@@ -139,3 +142,18 @@ def test_a_very_tall_row_pushes_nobody_off_the_page(run, write):
             in page.crop((0, 0, page.width, page.height - 60)).extract_text(x_tolerance=1.5)
             for page in pdf.pages
         )
+
+
+def test_a_spreadsheet_holds_any_text_and_long_numbers_unchanged(tmp_path):
+    names = ["a\x01b", "_x000A_", " two\nlines ", "&amp;"]
+    scores = knownscore.score({"name": names, "correct": [15] * 4}, items=20, choices=4, digits=20)
+    knownscore.save(scores, tmp_path / "s.xlsx")
+    rows = (
+        CalamineWorkbook.from_path(tmp_path / "s.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
+    assert [row[0] for row in rows[1:]] == names
+    assert rows[1][3] == definition.rounded(
+        definition.mean(definition.posterior(20, F(1, 4), 15)), 20
+    )

@@ -44,7 +44,7 @@ def test_a_pass_a_narrow_fail_and_an_absence(run):
     assert all(
         words in failed
         for words in (
-            "You did not pass, with the grade 5",
+            "You did not pass, with the grade 4",
             "3 right. You were 1 short",
             "Verdict fail",
             "By the rule “likely”",
@@ -67,7 +67,7 @@ def test_the_key_is_shown_only_on_request(run, write):
 
 def test_a_zip_has_a_pdf_each_under_a_safe_and_distinct_name(tmp_path):
     ids = ["../a", "A", "a", "CON", "x/y", "x\\y", "Éé", "", "z" * 300]
-    data = {"id": ids, "name": [f"Person{i}" for i in range(9)], "correct": [15] * 9}
+    data = {"id": ids, "name": [f"Person {i}" for i in range(9)], "correct": [15] * 9}
     knownscore.save(knownscore.feedback(data, items=20, choices=4), tmp_path / "s.zip")
     with zipfile.ZipFile(tmp_path / "s.zip") as archive:
         names = archive.namelist()
@@ -81,13 +81,13 @@ def test_a_zip_has_a_pdf_each_under_a_safe_and_distinct_name(tmp_path):
                 "x_y",
                 "x_y_row-6",
                 "Éé",
-                "Person7",
+                "Person_7",
                 "z" * 60,
             )
         ]
         for i, name in enumerate(names):
             (text,) = pages(io.BytesIO(archive.read(name)))
-            assert (f"Person{i}" in text, text.count("Person"), "13.00 items known" in text) == (
+            assert (f"Person {i}" in text, text.count("Person"), "13.00 items known" in text) == (
                 True,
                 1,
                 True,

@@ -151,14 +151,14 @@ def test_the_line_the_grades_and_the_error_of_measurement(said):
 
 def test_items_to_look_at_are_ranked_on_page_one_and_a_clean_test_has_none(said, tmp_path):
     choices, options = (
-        papers(300),
+        papers(600),
         {"key": "A" * 20, "choices": 4, "blanks": "wrong", "resamples": 200},
     )
     text = said(sheet(choices), **options)
     assert "No item needs a first look" in text
     assert "No item has wrong choices that are clearly unequal" in text
     assert "could that matter" not in text
-    choices[:, 4] = np.resize([0, 1, 0, 2, 0, 3], 300)
+    choices[:, 4] = np.resize([0, 1, 0, 2, 0, 3], 600)
     choices[:, 8], choices[:, 11] = (choices[:, 8] + 2) % 4, 4
     report = knownscore.report(sheet(choices), standard="50%", grades="1,5.5,10", **options)
     assert [tuple(each.values()) for each in report.data["look_first"]] == [

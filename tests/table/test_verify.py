@@ -99,5 +99,5 @@ def test_a_newer_format_is_refused():
 
 
 def test_too_many_terms_are_refused():
-    with pytest.raises(InputError, match="1,000,000 terms"):
-        verify(build_table(items=1413, choices=2))
+    with pytest.raises(InputError, match="6,000,000 terms"):
+        verify(build_table(items=3463, choices=2))

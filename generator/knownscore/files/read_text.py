@@ -142,7 +142,7 @@ def _read_regular(data: bytes, separator: str, width: int) -> list[pa.ChunkedArr
     table = pyarrow.csv.read_csv(
         pa.BufferReader(data),
         pyarrow.csv.ReadOptions(
-            column_names=names, use_threads=False, block_size=max(1 << 20, 200 * width)
+            column_names=names, use_threads=True, block_size=max(1 << 20, 200 * width)
         ),
         pyarrow.csv.ParseOptions(
             delimiter=separator, newlines_in_values=True, ignore_empty_lines=False

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from typing import BinaryIO
 
@@ -16,17 +17,17 @@ BATCH_BYTES = 16_000_000
 _FORMULA = r"^[\s\pZ]*[=+\-@]|^[\t\r]"
 _HARMLESS = r"^ *(-|[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?%?) *$"
 
-# Gives a column's cells as they stand in a line, with what separates them from the cell before.
+# Gives a column's cells as they stand in a line, in one or more pieces.
 Encoder = Callable[[pa.Array, int], list[pa.Array | str]]
 
 
 def write_csv(table: pa.Table, file: BinaryIO) -> None:
     def encode(column: pa.Array, place: int) -> list[pa.Array | str]:
-        return ["," if place else "", _csv_cells(column)]
+        return [_csv_cells(column)]
 
     header = _csv_cells(pa.array(table.column_names, pa.string())).to_pylist()
     file.write(",".join(header).encode() + b"\n")
-    for lines in _lines(table, encode, "\n"):
+    for lines in _lines(table, encode, ",", "\n"):
         file.write(lines)
 
 
@@ -38,12 +39,12 @@ def write_json(table: pa.Table, file: BinaryIO) -> None:
 
     limits.ROWS_IN_JSON.check(table.num_rows)
     file.write(b"[")
-    for batch, lines in enumerate(_lines(table, encode, "}")):
+    for batch, lines in enumerate(_lines(table, encode, "", "}")):
         file.write(lines if batch else lines[1:])
     file.write(b"\n]\n")
 
 
-def _lines(table: pa.Table, encode: Encoder, ending: str) -> Iterator[memoryview]:
+def _lines(table: pa.Table, encode: Encoder, between: str, ending: str) -> Iterator[memoryview]:
     # Neighbouring dictionary columns with one index are joined once for each entry, not each row.
     runs: list[tuple[list[int], pa.Array | None]] = []
     for index, group in groupby(range(table.num_columns), lambda i: _index_of(table.column(i))):
@@ -52,10 +53,11 @@ def _lines(table: pa.Table, encode: Encoder, ending: str) -> Iterator[memoryview
             runs.append((places, None))
         else:
             entries = (encode(table.column(i).chunk(0).dictionary, i) for i in places)
-            runs.append((places, _joined([part for parts in entries for part in parts])))
+            runs.append((places, joined([part for parts in entries for part in parts], between)))
     width = table.nbytes // max(table.num_rows, 1) + 20 * table.num_columns
     step = max(BATCH_BYTES // width, 2_000)
-    for start in progress.track(range(0, table.num_rows, step), "Writing"):
+
+    def lines(start: int) -> memoryview:
         batch = table.slice(start, step)
         parts: list[pa.Array | str] = []
         for places, shared in runs:
@@ -63,7 +65,12 @@ def _lines(table: pa.Table, encode: Encoder, ending: str) -> Iterator[memoryview
                 parts += [p for i in places for p in encode(batch.column(i).combine_chunks(), i)]
             else:
                 parts.append(shared.take(batch.column(places[0]).chunk(0).indices))
-        yield _characters(_joined([*parts, ending]))
+        return characters(joined([*parts[:-1], joined([parts[-1], ending])], between))
+
+    # Arrow works without the interpreter's lock, so two batches are made at a time.
+    with ThreadPoolExecutor(2) as threads:
+        for start in progress.track(range(0, table.num_rows, 2 * step), "Writing"):
+            yield from threads.map(lines, range(start, min(start + 2 * step, table.num_rows), step))
 
 
 def _index_of(column: pa.ChunkedArray) -> int | None:
@@ -72,21 +79,21 @@ def _index_of(column: pa.ChunkedArray) -> int | None:
     return None
 
 
-def _joined(parts: list[pa.Array | str]) -> pa.Array:
-    return pc.binary_join_element_wise(*parts, "")
+def joined(parts: list[pa.Array | str], between: str = "") -> pa.Array:
+    return pc.binary_join_element_wise(*parts, between)
 
 
-def _characters(text: pa.Array) -> memoryview:
+def characters(text: pa.Array) -> memoryview:
     """All of a string array's bytes, end to end."""
     _, offsets, data = text.buffers()
     ends = np.frombuffer(offsets, np.int32)
     return memoryview(data or b"")[ends[text.offset] : ends[text.offset + len(text)]]
 
 
-def _has_any(text: pa.Array, characters: bytes) -> bool:
+def _has_any(text: pa.Array, wanted: bytes) -> bool:
     """A quick look that spares most columns a regular expression."""
-    data = bytes(_characters(text))
-    return any(character in data for character in characters)
+    data = bytes(characters(text))
+    return any(character in data for character in wanted)
 
 
 def _is_text(column: pa.Array) -> bool:
@@ -99,7 +106,7 @@ def _plain(column: pa.Array) -> pa.Array:
     if pa.types.is_floating(column.type):  # 13.0, so that readers infer a float
         text = pc.if_else(pc.is_finite(column), text, None)  # JSON has no NaN
         whole = pc.ascii_is_decimal(pc.ascii_ltrim(text, "-"))
-        return pc.if_else(whole, _joined([text, ".0"]), text)
+        return pc.if_else(whole, joined([text, ".0"]), text)
     return text
 
 
@@ -111,10 +118,10 @@ def _csv_cells(column: pa.Array) -> pa.Array:
         runs = pc.match_substring_regex(text, _FORMULA)
         if pc.any(runs).as_py():
             runs = pc.and_not(runs, pc.match_substring_regex(text, _HARMLESS))
-            text = pc.if_else(runs, _joined(["'", text]), text)
+            text = pc.if_else(runs, joined(["'", text]), text)
     # Some spreadsheets also split at semicolons and tabs, and would find a formula after one.
     if _has_any(text, b'",;\t\r\n'):
-        quoted = _joined(['"', pc.replace_substring(text, '"', '""'), '"'])
+        quoted = joined(['"', pc.replace_substring(text, '"', '""'), '"'])
         text = pc.if_else(pc.match_substring_regex(text, '[",;\t\r\n]'), quoted, text)
     return text
 
@@ -125,7 +132,7 @@ def _json_cells(column: pa.Array) -> pa.Array:
         if _has_any(text, b'"\\' + bytes(range(32))):
             cells = [json.dumps(cell, ensure_ascii=False) for cell in text.to_pylist()]
             return pa.array(cells, pa.string())
-        text = _joined(['"', text, '"'])
+        text = joined(['"', text, '"'])
     return text.fill_null("null")
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import log2
 
@@ -49,13 +49,15 @@ class Exam:
         """The size of the integers in its exact sums."""
         return sum(count * log2(guess.denominator) for guess, count in self.kinds)
 
-    def classical(self, rights: Iterable[int]) -> tuple[list[int], int]:
+    def classical(self, rights: Iterable[int]) -> tuple[Sequence[int], int]:
         """The formula scores (x − Σp) / (1 − mean p), as numerators and their denominator."""
         lucky, scale = 0, 1  # Σp as a ratio
         for guess, count in self.kinds:
             a, b = guess.as_integer_ratio()
             lucky, scale = lucky * b + count * a * scale, scale * b
         step, offset = self.items * scale, self.items * lucky
+        if rights == range(self.items + 1) and step:
+            return range(-offset, step * (self.items + 1) - offset, step), step - lucky
         return [step * x - offset for x in rights], step - lucky or 1  # no items: a score of 0
 
     def check(self) -> None:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from math import ceil, lcm, log2, sqrt
 from operator import add, mul
@@ -47,7 +47,7 @@ class BetaPrior(Prior):
     most_items = limits.ITEMS
     ranges: ClassVar = {"A": (MILLIONTH, 10**6), "B": (MILLIONTH, 10**6)}
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, int, int]:
         """A and B as numerators over their common denominator, which comes last."""
         a, b = self.parameters or (Fraction(1), Fraction(1))

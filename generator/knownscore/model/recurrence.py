@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate, count, islice, repeat
-from math import prod, sqrt
+from itertools import accumulate, count, islice
+from math import floor, prod, sqrt
 from operator import mul, truediv
 from typing import NamedTuple, TypeVar
 
@@ -24,6 +24,7 @@ from knownscore.model.settings import Settings
 T = TypeVar("T")
 
 DIGITS_OF_A_DOUBLE = 12  # brackets that settle a double settle this many decimals too
+DIGITS_IN_FLOATS = 3  # a score times 10³ is within 10⁻⁸ of its double's
 ROUNDINGS = 32  # more than one item costs any float here
 
 
@@ -40,16 +41,17 @@ class Recurrence(Posterior):
         super().__init__(exam, settings)
         self.p, self.n = exam.kinds[0]
         (lucky, choices), (a, b, scale) = self.p.as_integer_ratio(), prior.shape
+        self.chance = lucky / choices  # p as a float
         self.a, self.b, self.q = a / scale, b / scale, (choices - lucky) / choices
         # With every denominator cleared, u = base + gain·E(x−1) and v = rest − fall·x.
         self.base, self.gain = a * choices, (choices - lucky) * scale
         self.rest, self.fall = lucky * (b + scale * self.n), lucky * scale
-        # The least mean is base/(base + rest). So many bits leave about one bracket in a million
-        # astride two doubles.
+        # Errors grow with n, and with how far the largest mean lies from the least. So many bits
+        # seldom leave a bracket astride two doubles.
         spread = (self.base + self.rest) ** 2 // (
             self.base * min(self.gain, self.rest - self.fall * self.n)
         )
-        self.bits = 72 + self.n.bit_length() + spread.bit_length()
+        self.bits = 64 + 2 * self.n.bit_length() + spread.bit_length()
         self._exact = (0, 1, 0)  # the last x found exactly, with its Σ w(k) and Σ k·w(k)
 
     def cell(self, x: int) -> Cell:
@@ -86,17 +88,17 @@ class Recurrence(Posterior):
         return Brackets([0, *lows], 2 * n * max(lows) // min(lows) + 1 if n else 0, bits)
 
     def variances(self, means: Brackets) -> Brackets:
-        """q·Var(K | x) = a·x + E·(x − a − p·(b + n) − q·E)."""
-        bits, gain, whole = means.bits, self.gain, self.gain + self.fall
-        steepest = self.n * (whole + 2 * gain) + self.base + self.rest
-        margin = steepest * (means.slack + 1) << bits
-        starts = count(-margin, self.base << 2 * bits)
-        factors = count(-(self.base + self.rest) << bits, whole << bits)
+        """Var(K | x) = a·x/q + E·((x − a − p·(b + n))/q − E)."""
+        bits, gain, n = means.bits, self.gain, self.n
+        start, step = (-(self.base + self.rest) << bits) // gain, (gain + self.fall << bits) // gain
+        # E is up to its slack too low, and the three quotients here are rounded down.
+        margin = (n * step - start + (2 * n + 2 << bits)) * (means.slack + n + 2)
+        tops = count(-margin, (self.base << 2 * bits) // gain)
         lows = [
-            (start + mean * (factor - gain * mean)) // gain
-            for mean, start, factor in zip(means.lows, starts, factors, strict=False)
+            top + mean * (factor - mean)
+            for mean, top, factor in zip(means.lows, tops, count(start, step))
         ]
-        return Brackets(lows, 2 * margin // gain + 2, 2 * bits)
+        return Brackets(lows, 2 * margin, 2 * bits)
 
     @cached_property
     def _means(self) -> Brackets:
@@ -117,7 +119,7 @@ class Recurrence(Posterior):
         """Floats settle it unless it is close: each side is a sum of positive terms."""
         if not 0 < k <= x:
             return 1 if k <= 0 else -1
-        a, b, n, p = self.a, self.b, self.n, float(self.p)
+        a, b, n, p = self.a, self.b, self.n, self.chance
         ratios = [(x - j) * (a + j) / ((j + 1) * p * (n - j - 1 + b)) for j in range(x)]
         above = sum(accumulate(ratios[k:], mul, initial=1.0)) * float(1 - cut)
         below = sum(accumulate(ratios[: k - 1][::-1], truediv, initial=1 / ratios[k - 1])) * float(
@@ -134,10 +136,11 @@ class Recurrence(Posterior):
         digits, means = self.settings.digits, self._means
         variances = self.variances(means)
         sd = list(map(sqrt, self._doubles(variances, lambda cell: truediv(*cell.variance))))
-        a, q, p, b = self.a, self.q, float(self.p), self.b
+        a, q, p, b = self.a, self.q, self.chance, self.b
+        wrongs = count(self.n - 1.0, -1.0)
         sums = [
             a + q * mean + p * (wrong + b)
-            for mean, wrong in zip(self.known, range(self.n - 1, -1, -1), strict=False)
+            for mean, wrong in zip(self.known[:-1], wrongs, strict=False)
         ]
         low, high = (self.walk(sums, cut) for cut in self.settings.cuts)
         if digits > DIGITS_OF_A_DOUBLE:
@@ -160,7 +163,7 @@ class Recurrence(Posterior):
         That k never falls as x rises, so one walk along (x, k) finds them all. It carries floats
         and a bound on their error; a step that the bound leaves open is decided afresh.
         """
-        a, b, q, p, n, target = self.a, self.b, self.q, float(self.p), self.n, float(cut)
+        a, b, q, p, n, target = self.a, self.b, self.q, self.chance, self.n, float(cut)
         error = ROUNDINGS * (n + 1) * 2.0**-53
         # P(K ≥ k | x), P(K = k | x), and Σ j·P(K = j | x) from k up. Then what was subtracted.
         tail, mass, moment, taken = 1.0, 1.0, 0.0, 0.0
@@ -186,14 +189,23 @@ class Recurrence(Posterior):
 
     def _doubles(self, of: Brackets, exactly: Callable[[Cell], float]) -> list[float]:
         unit, slack = 0.5**of.bits, of.slack
-        lows = list(map(mul, repeat(unit), of.lows))
-        return self._settle(lows, [unit * (low + slack) for low in of.lows], exactly)
+        lows, highs = [unit * low for low in of.lows], [unit * (low + slack) for low in of.lows]
+        return self._settle(lows, highs, exactly)
 
     def _rounded(self, means: Brackets) -> list[int]:
         digits, bits = self.settings.digits, means.bits
-        scale, half = 10**digits, 1 << bits - 1
-        halfway, slack = [m * scale + half for m in means.lows], means.slack * scale
-        lows, highs = [h >> bits for h in halfway], [h + slack >> bits for h in halfway]
+        if digits <= DIGITS_IN_FLOATS:  # the doubles are brackets too, and quicker ones
+            factor = float(10**digits)
+            lows, highs = (
+                [floor(factor * mean + half) for mean in self.known]
+                for half in (0.499999, 0.500001)
+            )
+        else:
+            scale, half = 10**digits, 1 << bits - 1
+            lows, highs = (
+                [(m + slack) * scale + half >> bits for m in means.lows]
+                for slack in (0, means.slack)
+            )
         return self._settle(lows, highs, lambda cell: units(cell.first, cell.total, digits))
 
     def _rounded_roots(self, variances: Brackets) -> list[int]:

@@ -6,8 +6,7 @@ recurrence's integers. And a tail follows from the one before it without its mom
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import accumulate, count, islice, repeat
-from operator import mul, truediv
+from itertools import accumulate, count, islice
 
 from knownscore.model.exam import Exam
 from knownscore.model.numbers import fraction_text
@@ -61,32 +60,29 @@ class Uniform(Recurrence):
         return [fraction_text(self.base * s2[x], self.gain * s1[x]) for x in rights]
 
     def walk(self, sums: list[float], cut: Fraction) -> list[int]:
-        (a, b), n = self.p.as_integer_ratio(), self.n
-        guess, odds, target = a / b, a / (b - a), cut.numerator / cut.denominator
+        p, q, target = self.chance, self.q, cut.numerator / cut.denominator
         # `tail` is off by at most this share of all that was added to it and taken from it.
-        error = ROUNDINGS * (n + 1) * 2.0**-53
-        widest = (2 * n + 1) * error
+        error = ROUNDINGS * (self.n + 1) * 2.0**-53
+        widest = (2 * self.n + 2) * error
         floor, ceiling = target - widest, target + widest
         tail = mass = 1.0  # P(K ≥ k | x) and P(K = k | x), at k = x = 0
-        taken = 0.0
-        lucky, unknown = 0.0, float(n)  # x − k and n − k
-        k, ends = 0, [0]
-        for shrink in map(truediv, map(mul, repeat(self.q), count(1.0)), sums):
+        x = lucky = taken = 0.0  # lucky is x − k
+        unknown, k, ends = float(self.n), 0, [0]  # and unknown n − k
+        for total in sums:
+            x += 1.0
             lucky += 1.0
-            ratio = mass * odds * shrink / lucky
+            shrink = x / total
+            ratio = mass * p * shrink / lucky
             mass = ratio * (unknown + 1.0 - lucky)
-            tail = tail * shrink + ratio * (unknown + 1.0)
-            taken *= shrink
+            tail = tail * q * shrink + ratio * (unknown + 1.0)
             while (above := tail - mass) > floor and lucky:
                 if above < ceiling:
-                    is_open = abs(above - target) < (tail + 2 * taken) * error
-                    if not (
-                        self.compare_tail(len(ends), k + 1, cut) > 0 if is_open else above > target
-                    ):
+                    is_open = abs(above - target) < (2 + 2 * taken) * error
+                    if (self.compare_tail(int(x), k + 1, cut) if is_open else above - target) <= 0:
                         break
                 tail = above
                 taken += mass
-                mass *= lucky / (unknown * guess)
+                mass *= lucky / (unknown * p)
                 lucky -= 1.0
                 unknown -= 1.0
                 k += 1

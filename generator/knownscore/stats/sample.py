@@ -24,6 +24,7 @@ MOST_BINS = 1_000
 MOST_THREADS = 4
 BATCH_DRAWS = 40_000  # small enough to stay in the processor's cache
 ROUND_DRAWS = MOST_THREADS * BATCH_DRAWS
+FEWEST_FOR_THREADS = 12  # batches; fewer are done before the threads have started
 DRAWS_PER_COUNT = 8  # a multinomial count costs about as much as this many single draws
 
 
@@ -139,7 +140,8 @@ class Sample:
         count = MOST_THREADS * ceil(resamples * (size if singly else width) / ROUND_DRAWS)
         batches = [(resamples + i) // count for i in range(count)]  # equal, to end together
         with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as threads:
-            sums = list(threads.map(power_sums, batches, rng.spawn(len(batches))))
+            each = map if count <= FEWEST_FOR_THREADS else threads.map
+            sums = list(each(power_sums, batches, rng.spawn(len(batches))))
         return self._moments(size, np.hstack(sums) / size)
 
     def draws(self, size: int) -> float:

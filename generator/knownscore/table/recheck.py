@@ -1,20 +1,21 @@
 """The second derivation: the paper's own sum, in mpmath.
 
-Nothing here comes from the model. Every term is scaled to an integer, and mpmath's low-level
-functions, given no precision, add and multiply without rounding. So each digit is certain.
+Nothing here comes from the model. Every term is scaled to an integer, and mpmath, given no
+precision, adds the terms without rounding. So each digit is certain.
 """
 
 import math
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, count, islice
+from operator import mul
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import mpmath
-from mpmath.libmp import from_int, mpf_add, mpf_mul, mpf_sum, to_int
+from mpmath.libmp import mpf_sum, to_int
 
 if TYPE_CHECKING:  # only for what was asked: none of its arithmetic is used
     from knownscore.model.settings import Settings
@@ -24,31 +25,37 @@ class Row(NamedTuple):
     """One number right, exactly."""
 
     mean: Fraction
-    variance: Fraction
+    variance: float
     classical: Fraction
-    total: int
-    below: Callable[[int], int]  # k ↦ the share of the total where K < k
+    low: int
+    high: int
+    median: int  # the most that K reaches with a chance of a half or more
+    reaches_standard: float
 
     def meets(self, standard: Fraction, rule: str) -> bool:
         if rule == "classical":
             return self.classical >= standard
-        is_likely = 2 * self.below(math.ceil(standard)) <= self.total
-        return self.mean >= standard or (rule == "likely" and is_likely)
+        return self.mean >= standard or (rule == "likely" and self.median >= standard)
+
+    def score(self, rule: str) -> Fraction:
+        return max(self.classical, Fraction(0)) if rule == "classical" else self.mean
 
 
 def expected_rows(
     kinds: Sequence[tuple[Fraction, int]], settings: "Settings", exact: bool
 ) -> list[dict[str, Any]]:
     """The columns for x = 0..n, of a test with so many items at each chance of a right guess."""
-    guesses = [guess for guess, count in kinds for _ in range(count)]
+    guesses = [guess for guess, items in kinds for _ in range(items)]
+    prior, standard = _prior(len(guesses), settings), Fraction(0)
+    if settings.standard:
+        standard = _in_items(settings.standard, len(guesses))
+    elif settings.pass_mark is not None:
+        terms = next(islice(_terms(guesses, prior), settings.pass_mark, None))
+        standard = _row(terms, guesses, settings.level, standard).score(settings.pass_rule)
+    rows = [_row(terms, guesses, settings.level, standard) for terms in _terms(guesses, prior)]
     is_one_in = len(kinds) == 1 and guesses[0].numerator == 1 and guesses[0] > Fraction(1, 2**31)
-    rows = list(_rows(guesses, _prior(len(guesses), settings)))
     found = []
-    for x, row in enumerate(rows):
-        low, high = (
-            bisect_left(range(1, x + 2), math.ceil(row.total * share), key=row.below)
-            for share in ((1 - settings.level) / 2, (1 + settings.level) / 2)
-        )
+    for row in rows:
         cells: dict[str, Any] = {
             "n_choices": guesses[0].denominator if is_one_in else None,
             "prior": settings.prior.spec,
@@ -56,8 +63,8 @@ def expected_rows(
             "known": float(row.mean),
             "known_rounded": _half_up(row.mean, settings.digits),
             "known_sd": math.sqrt(row.variance),
-            "known_low": low,
-            "known_high": high,
+            "known_low": row.low,
+            "known_high": row.high,
             "formula_score": float(row.classical),
         }
         if exact:
@@ -65,25 +72,24 @@ def expected_rows(
             cells["known_exact"] = f"{top}/{bottom}".removesuffix("/1")
         found.append(cells)
     if settings.has_verdicts:
-        found = [a | b for a, b in zip(found, _verdicts(rows, settings), strict=True)]
+        found = [a | b for a, b in zip(found, _verdicts(rows, standard, settings), strict=True)]
     return found
 
 
-def _verdicts(rows: list[Row], settings: "Settings") -> list[dict[str, Any]]:
+def _verdicts(rows: list[Row], standard: Fraction, settings: "Settings") -> list[dict[str, Any]]:
     """Each row is judged on its own, and the pass mark is read off afterwards."""
     rule, mark, n = settings.pass_rule, settings.pass_mark, len(rows) - 1
-    scores = [max(row.classical, Fraction(0)) if rule == "classical" else row.mean for row in rows]
-    if mark is None:
-        standard = _in_items(settings.standard, n)
-        passed = [row.meets(standard, rule) for row in rows]
-    else:
-        standard, passed = scores[mark], [x >= mark for x in range(n + 1)]
+    scores = [row.score(rule) for row in rows]
+    passed = [
+        row.meets(standard, rule) if mark is None else x >= mark for x, row in enumerate(rows)
+    ]
+    lowest_pass = passed.index(True) if any(passed) else None
     found: list[dict[str, Any]] = [
         {
             "standard": float(standard),
-            "pass_mark": passed.index(True) if any(passed) else None,
+            "pass_mark": lowest_pass,
             "passed": verdict,
-            "p_meets_standard": (row.total - row.below(math.ceil(standard))) / row.total,
+            "p_meets_standard": row.reaches_standard,
             "pass_rule": rule if mark is None else "mark",
         }
         for row, verdict in zip(rows, passed, strict=True)
@@ -126,43 +132,48 @@ def _band(row: Row, bands: Any, rule: str, n: int) -> str:
     return str(bands.names[[*met, True].index(True)])
 
 
-def _rows(guesses: Sequence[Fraction], prior: list[int]) -> Iterator[Row]:
-    n, lucky = len(guesses), sum(guesses)
-    for x, terms in enumerate(_terms(guesses, prior)):
-        # With P(k) the running sums of the terms, Σ (x + 1 − k)·term(k) is Σ P(k), and so on.
-        at_most = _running(terms)
-        twice = _running(at_most)
-        total, once, again = map(to_int, (at_most[-1], twice[-1], mpf_sum(twice)))
-        gap = Fraction(once, total)  # the mean of x + 1 − K
-        variance = Fraction(2 * again - once, total) - gap**2
+def _row(terms: list[int], guesses: Sequence[Fraction], level: Fraction, standard: Fraction) -> Row:
+    x, n = len(terms) - 1, len(guesses)
+    weighted = list(map(mul, terms, count()))
+    total, first, second = map(_sum, (terms, weighted, map(mul, weighted, count())))
+    at_most = list(accumulate(terms))
+    low, high = (
+        bisect_left(at_most, math.ceil(total * share))
+        for share in ((1 - level) / 2, (1 + level) / 2)
+    )
+    lucky = sum(guesses) if guesses[0] != guesses[-1] else n * guesses[0]
+    short = at_most[: math.ceil(standard)]
+    return Row(
+        Fraction(first, total),
+        (second * total - first * first) / (total * total),
+        (x - lucky) / (1 - Fraction(lucky, n)),
+        low,
+        high,
+        bisect_right(at_most, total // 2),
+        (total - (short[-1] if short else 0)) / total,
+    )
 
-        def below(k: int, sums: list[Any] = at_most) -> int:
-            return int(to_int(sums[min(k, len(sums)) - 1])) if k > 0 else 0
 
-        yield Row(x + 1 - gap, variance, (x - lucky) / (1 - Fraction(lucky, n)), total, below)
-
-
-def _running(terms: Iterable[Any]) -> list[Any]:
-    return list(accumulate(terms, mpf_add))
+def _sum(terms: Iterable[int]) -> int:
+    """mpmath's own form of a number is (sign, mantissa, exponent, bits)."""
+    return int(to_int(mpf_sum([(0, term, 0, term.bit_length()) for term in terms if term])))
 
 
-def _terms(guesses: Sequence[Fraction], prior: list[int]) -> Iterator[Iterable[Any]]:
+def _terms(guesses: Sequence[Fraction], prior: list[int]) -> Iterator[list[int]]:
     """For each x, prior(k)·P(x | k) for k = 0..x, up to a factor that is the same for every k."""
     n = len(guesses)
     if len(set(guesses)) > 1:
         # Each set of k known items has 1 / C(n, k) of the prior.
-        shares = [
-            from_int(p * math.factorial(k) * math.factorial(n - k)) for k, p in enumerate(prior)
-        ]
+        shares = [p * math.factorial(k) * math.factorial(n - k) for k, p in enumerate(prior)]
         for coefficients in _expand(guesses):
-            yield map(mpf_mul, shares, map(from_int, coefficients))
+            yield list(map(mul, shares, coefficients))
         return
     a, b = guesses[0].as_integer_ratio()
     terms: list[int] = []  # prior(k)·b^k·C(n − k, x − k)·a^(x − k)
     for x in range(n + 1):
         terms = [each * (a * (n - x + 1)) // (x - k) for k, each in enumerate(terms)]
         terms.append(prior[x] * b**x)
-        yield map(from_int, terms)
+        yield terms
 
 
 def _expand(guesses: Sequence[Fraction]) -> list[list[int]]:

@@ -74,7 +74,9 @@ def _check_effort(request: Request, rows: int) -> None:
     microseconds /= len(request.exams) ** 0.5
     for exam, count in zip(request.exams, terms, strict=True):
         n, bits = exam.items, exam.bits + exam.items + prior.bits(exam.items) / 2
-        microseconds += count * (15 + bits / 500 + bits * (exam.bits + n) / 3e6) + n * 100
+        microseconds += count * (1 + bits / 6000) + n * (60 + (bits / 1000) ** 2)
+        if exam.is_mix:
+            microseconds += count * (n * (0.1 + exam.bits / 10_000) + bits * exam.bits / 1e6)
     limits.WORK.check(microseconds / 1e6)
 
 

@@ -73,7 +73,7 @@ class Papers:
         is_trap = ~self.is_key[np.arange(len(favourite)), favourite]
         rest = (answered - counts.max(axis=1)) * is_trap
         on_key = (counts * self.is_key).sum(axis=1)[is_trap].sum()
-        if _clearly_above(on_key, (rest * keyed / (self.sizes - 1)).sum(), rest.sum()):
+        if _clearly_above(on_key, (rest * keyed / (self.sizes - 1)).sum(), rest.sum(), FAVOURS):
             return False
         # ...and the abler ones, where they go wrong, are tempted by the same choices.
         wrong = (
@@ -82,7 +82,9 @@ class Papers:
             * is_trap[:, None]
         )
         tempted, missed = wrong[np.arange(len(favourite)), favourite].sum(), wrong.sum(axis=1)
-        return not _clearly_above(tempted, (missed / (self.sizes - keyed)).sum(), missed.sum())
+        return not _clearly_above(
+            tempted, (missed / (self.sizes - keyed)).sum(), missed.sum(), FITS_KEY
+        )
 
     def differs_on_some_items(self, group: Flags) -> bool:
         """Does the group do as well as the rest, but on several items agree on another answer?"""
@@ -130,8 +132,8 @@ def _above(count: float, by_luck: float, most: float) -> float:
     return (count - by_luck) / (most - by_luck) if most > by_luck else 0
 
 
-def _clearly_above(count: float, by_luck: float, most: float) -> bool:
-    return _above(count, by_luck, most) > FAVOURS / 2 and count - by_luck > 2 * sqrt(
+def _clearly_above(count: float, by_luck: float, most: float, least: float) -> bool:
+    return _above(count, by_luck, most) > least and count - by_luck > 2 * sqrt(
         by_luck * (1 - by_luck / most)
     )
 

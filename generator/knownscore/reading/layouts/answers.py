@@ -266,7 +266,7 @@ def _account(sheet: Sheet, parts: list[Part], status: Integers, cells: AnswerCel
         lines.append(
             f"Versions: {', '.join(f'{p.key.version} ({len(p.rows):,})' for p in parts if p.key)}."
         )
-    notable: dict[str, list[str]] = defaultdict(list)
+    notable: dict[str, list[str]] = defaultdict(list, {"Void": []})
     for part in parts:
         key = part.key or Key(sheet.origin, [])
         marks = dict(zip((item.name for item in key.scored), part.marks or [], strict=True))
@@ -280,7 +280,7 @@ def _account(sheet: Sheet, parts: list[Part], status: Integers, cells: AnswerCel
                 notable["Scored as having fewer choices"].append(name)
             if item.accepted and len(part.rows) and not marks[item.name].any():
                 notable["Answered by nobody"].append(name)
-    lines += [f"{note}: {listing(names)}." for note, names in notable.items()]
+    lines += [f"{note}: {listing(names)}." for note, names in notable.items() if names]
     if len(doubted := sheet.rows[status == Status.check_version]):
         lines.append(
             f"No score for row {listing(map(str, doubted), 8)}: the version is missing, or the "
