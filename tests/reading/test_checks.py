@@ -233,3 +233,16 @@ def test_weighted_items_that_are_fewer_than_were_stated(run, write):
     assert run("score --choices 4 --marks T* --accept weights", path).column("n_correct") == list(
         "31422"
     )
+
+
+@pytest.mark.parametrize("name", ["王小明", "Oppilas Ax\t", "Mononyymi"])
+def test_a_name_of_another_shape_is_no_label(run, write, name):
+    rows = [f"{name},16", *(row[4:] for row in PEOPLE[1:]), "李明,11"]
+    assert len(run(SCORE, write(finnish(rows, "Nimi,Pisteet"))).rows) == 7
+
+
+def test_an_empty_row_among_strings_and_a_total_under_marks(run, write):
+    write("name,answers\nStudent A,ABCD\n\nStudent B,ABCA\nStudent C,ABAA\n")
+    assert run("score class.csv --key ABCD --choices 4").column("n_correct") == ["4", "3", "2"]
+    write("name,Q1,Q2\nStudent A,1,1\nStudent B,1,0\nStudent C,0,0\nTotal,2,1\n")
+    assert run("score class.csv --marks Q* --choices 4").column("n_correct") == ["2", "1", "0"]

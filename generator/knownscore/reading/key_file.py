@@ -79,7 +79,16 @@ def _rows(given: Any, options: ReadingOptions) -> tuple[Rows, Origin]:
             enumerate(([(cell or "").strip() for cell in row] for row in grid.top(height)), 1)
         )
         rows = [(0, grid.frame.column_names), *rows] if grid.frame is not None else rows
-        tables.append((grid.sheet or "", [(number, row) for number, row in rows if any(row)]))
+        tables.append(
+            (
+                grid.sheet or "",
+                [
+                    (number, row)
+                    for number, row in rows
+                    if re.search(r"\w", "".join(row)) and not row[0].startswith("```")
+                ],
+            )
+        )
     if len(tables) > 1:
         likely = [
             t

@@ -1,6 +1,7 @@
 """Who is who in a sheet: its ids and names, and what an examinee's row looks like."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -26,10 +27,20 @@ _NO_ID = re.compile(r"\d+[-/.]\d+[-/.]\d+|.*\d:\d.*|.*%|[+-]?\d*[.,/]\d+")  # da
 _HABITS: dict[str, Callable[[str], bool]] = {
     "a second name": lambda name: len(name.replace(",", " ").split()) > 1,
     "a comma": lambda name: "," in name,
-    "a capital in the last word": lambda name: " " not in name or name.split()[-1][0].isupper(),
+    "a capital in the last word": lambda name: " " not in name or not name.split()[-1][0].islower(),
     "no colon": lambda name: not name.endswith(":"),
     "a number": lambda name: name[-1].isdigit(),
 }
+
+
+def _scripts(text: str) -> set[str]:
+    """LATIN, CYRILLIC and the like; each symbol counts as one of its own."""
+    found = (
+        unicodedata.name(c, "").split(" ")[0]
+        for c in set(text)
+        if unicodedata.category(c)[0] in "LS" and c not in "<>=+"
+    )
+    return {"CJK" if script in ("HIRAGANA", "KATAKANA") else script for script in found}
 
 
 class Roster:
@@ -141,7 +152,12 @@ class Roster:
             if is_ours and not self.text(row, place) and all(cells[i] for i in usual):
                 found.append(f"something in {self.sheet.where(place)}")
         names = [" ".join(self._cells[place][i] for place in self.names).strip() for i in usual]
-        if (name := self.name(row)) and all(names) and len(usual) > 2:
+        name = self.name(row)
+        # A label is plain words in the file's own script. Anything else is someone's name.
+        is_plain = name.isprintable() and _scripts(name) <= _scripts(
+            "".join(names + self.sheet.names[:SAMPLED_COLUMNS])
+        )
+        if name and is_plain and all(names) and len(usual) > 2:
             found += [
                 what for what, has in _HABITS.items() if all(map(has, names)) and not has(name)
             ]

@@ -240,7 +240,7 @@ class Row:
         )
 
     def _holds(self, label: str) -> bool:
-        if not self.is_total or not self.value or not statistic(label):
+        if not self.value or not statistic(label):
             return False
         return any(
             holds(self.score, label, each)

@@ -28,7 +28,7 @@ from knownscore.reading.rows import examinees
 from knownscore.reading.sheet import Sheet, read_sheet
 
 _DATE = re.compile(
-    r"\d{1,2}[-./ ]+[^\W\d]{3,9}\.?([-./ ]+\d+)?|[^\W\d]{3,9}[-./ ]+\d{1,4}"  # 08-Oct or Oct-08
+    r"\d{1,2}[-./] ?[^\W\d]{3,5}\.?([-./ ]+\d+)?|[^\W\d]{3,5}[-./] ?\d{1,4}"  # 08-Oct or Oct-08
     r"|\d+[-./]\d+[-./]\d+\b.*|\d+月\d+日"
 )
 FLOAT_NOISE = Decimal("1e-9")  # what a spreadsheet's arithmetic leaves on a whole number

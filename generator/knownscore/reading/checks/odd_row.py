@@ -30,7 +30,7 @@ def odd_row(reading: Reading) -> InputError | None:
     )
     odd = {row: why for row, why in labels if is_scored(row)}
     odd |= dict(_scanned_keys(reading))
-    for start, end in _blocks(roster, is_scored):
+    for start, end in _blocks(roster, is_scored, reading.column is not None):
         why = (
             "stands after a gap, under the heading "
             f"{quote(next(filter(None, sheet.cells(start)), ''))}"
@@ -97,7 +97,7 @@ def _among_names(roster: Roster, are_totals: bool) -> Iterator[tuple[int, str]]:
         # The longest block at this end whose rows all differ from the rest.
         for size in range(min(len(end), height // 2), 0, -1):
             found = [roster.differences(row, end[:size])[:1] for row in end[:size]]
-            if all(found):
+            if all(found) and (end[0] or _could_head_the_list(roster, size - 1, are_totals)):
                 yield from (
                     (row, f"is unlike the others, which all have {what}")
                     for row, (what,) in zip(end, found, strict=False)
@@ -132,6 +132,16 @@ def _among_names(roster: Roster, are_totals: bool) -> Iterator[tuple[int, str]]:
             yield height - 1, "holds exactly the mean of the rows above"
 
 
+def _could_head_the_list(roster: Roster, row: int, are_totals: bool) -> bool:
+    """Above a class stand its maximum or its mean. Any other figure there is an examinee's."""
+    if not are_totals or np.isnan(roster.points[row]) or not roster.name(row):
+        return True
+    below = roster.points[row + 1 :]
+    return not (below > roster.points[row]).any() or holds(
+        roster.text(row, roster.scores[0]), "mean", below
+    )
+
+
 def _scanned_keys(reading: Reading) -> Iterator[tuple[int, str]]:
     """A teacher's own sheet goes through the scanner with an id of all zeros or nines."""
     roster = reading.roster
@@ -162,7 +172,9 @@ def _is_mean(roster: Roster, row: int, exactly: bool) -> bool:
     return any(holds(text, "mean", each) for each in above)
 
 
-def _blocks(roster: Roster, is_scored: Callable[[int], bool]) -> Iterator[tuple[int, int]]:
+def _blocks(
+    roster: Roster, is_scored: Callable[[int], bool], are_totals: bool
+) -> Iterator[tuple[int, int]]:
     """Each block that follows an empty row and starts with a heading, if it has scores."""
     sheet = roster.sheet
     present = (
@@ -179,7 +191,7 @@ def _blocks(roster: Roster, is_scored: Callable[[int], bool]) -> Iterator[tuple[
     for start, end in pairwise([*starts, len(sheet)]):
         cells = [roster.text(start, place) for place in roster.scores]
         is_heading = not any(cells) or (
-            len(cells) == 1 and is_scored(start) and not parse_value(cells[0])
+            are_totals and is_scored(start) and not parse_value(cells[0])
         )
         is_someone = roster.has_id(start) or (
             not roster.ids and sum(map(bool, sheet.cells(start))) > 1 and not any(cells)
