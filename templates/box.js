@@ -15,7 +15,7 @@ const KEPT = ["items", "choices", "standard"].filter((name) => fields[name]);
 
 function element(tag, text, className) {
   const made = document.createElement(tag);
-  made.textContent = text ?? "";
+  if (text !== undefined && text !== "") made.textContent = text;
   if (className) made.className = className;
   return made;
 }

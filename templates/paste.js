@@ -8,6 +8,8 @@ const columnChoice = which.querySelector("select");
 const copying = document.getElementById("copying");
 const comma = document.getElementById("comma");
 const ROWS_TO_A_BLOCK = 50; // the browser lays out only the blocks in view
+const ROWS_AT_ONCE = 1000;
+let nextBlocks;
 let scored = []; // for each pasted row: its cells, and its result or fault
 
 // Rows of cells. A spreadsheet puts tabs between cells, and quotes one that holds a line break.
@@ -70,18 +72,26 @@ function fillResults(test, place) {
   results.style.setProperty("--columns", names.length);
   results.classList.toggle("named", hasNames);
   results.createTHead().insertRow().append(element("th", "", "name"), ...names.map((name) => element("th", name)));
-  let body;
-  scored.forEach(({ cells, text, result, fault }, i) => {
-    if (i % ROWS_TO_A_BLOCK === 0) body = element("tbody");
-    const row = body.appendChild(element("tr", "", fault || result?.verdict === "fail" ? "stressed" : ""));
-    const name = cells.filter((cell, at) => at !== place).join(" ");
-    row.append(element("td", name, "name"), element("td", fault ? "" : text));
-    if (fault) row.lastChild.replaceWith(element("td", `✗ ${text}: ${fault}`, "error"));
-    if (result) row.append(element("td", result.known, "known"), element("td", `${result.low}–${result.high}`));
-    if (result?.verdict) row.append(element("td", result.verdict, result.verdict));
-    if (result?.grade) row.append(element("td", result.grade));
-    if ((i + 1) % ROWS_TO_A_BLOCK === 0 || i + 1 === scored.length) results.append(body);
-  });
+  clearTimeout(nextBlocks);
+  // The first rows show at once, and the rest follow without holding up the page.
+  const addFrom = (first) => {
+    const end = Math.min(first + ROWS_AT_ONCE, scored.length);
+    for (let start = first; start < end; start += ROWS_TO_A_BLOCK) {
+      results.createTBody().append(...scored.slice(start, start + ROWS_TO_A_BLOCK).map((row) => resultRow(row, place)));
+    }
+    if (end < scored.length) nextBlocks = setTimeout(addFrom, 0, end);
+  };
+  addFrom(0);
+}
+
+function resultRow({ cells, text, result, fault }, place) {
+  const row = element("tr", "", fault || result?.verdict === "fail" ? "stressed" : "");
+  row.append(element("td", cells.filter((cell, at) => at !== place).join(" "), "name"));
+  row.append(fault ? element("td", `✗ ${text}: ${fault}`, "error") : element("td", text));
+  if (result) row.append(element("td", result.known, "known"), element("td", `${result.low}–${result.high}`));
+  if (result?.verdict) row.append(element("td", result.verdict, result.verdict));
+  if (result?.grade) row.append(element("td", result.grade));
+  return row;
 }
 
 // What was pasted and then its results, row for row. The interval's ends get a column each.

@@ -50,15 +50,15 @@ def verify(table: pa.Table | str | os.PathLike[str] | None = None) -> Verificati
     )
     request = published() if table is None else request_of(stored)
     _check_effort(request, stored.num_rows)
-    rows = defaultdict(list)
+    rows, names = defaultdict(list), set(stored.column_names)
     for row in stored.select([name for name in stored.column_names if name in COLUMNS]).to_pylist():
         rows[row["n_items"], row["guess"], row["n_correct"]].append(row)
     differences = []
     for exam in progress.track(request.exams, "Rechecking"):
-        for x, expected in enumerate(expected_rows(exam.kinds, request.settings, request.exact)):
+        for x, row in enumerate(expected_rows(exam.kinds, request.settings, request.exact)):
             place = (exam.items, exam.guess, x)
-            if "pass_rule" not in stored.column_names and request.settings.pass_rule == "score":
-                expected.pop("pass_rule", None)
+            # A table may lack optional columns, such as those of a later release.
+            expected = {name: value for name, value in row.items() if name in names}
             problems = _problems(rows.pop(place, []), expected)
             differences += [Difference(*place, *problem) for problem in problems]
     differences += [Difference(n, p, x, None, "doesn't belong in the table") for n, p, x in rows]
