@@ -45,20 +45,39 @@ function chooseColumn(rows) {
   return columnChoice.value === "" ? null : Number(columnChoice.value);
 }
 
+// Words in the first row, over numbers. They may also be "absent", so the row is marked all the same.
+function headingOf(rows, place) {
+  const text = rows[0]?.[place]?.trim() ?? "";
+  return /^[\p{L}%#]/u.test(text) && rows.slice(1).some((row) => whole(row[place] ?? "") !== null) ? text : null;
+}
+
 function showClass(test) {
   const rows = pasted.value.trim() ? parse(pasted.value) : [];
   const place = chooseColumn(rows);
-  const problem = rows.length && (test.error ?? (place === null ? "Several columns hold numbers. Choose one above." : ""));
-  scored = problem ? [] : rows.map((cells) => {
+  const heading = headingOf(rows, place);
+  const stated = heading?.match(/(?:(?<!\d)\/|\bof|\bmax\D{0,5}|[([])\s*(\d{1,4})\b(?![/-]\d)/i)?.[1];
+  let problem = test.error;
+  if (!problem && place === null) problem = "Several columns hold numbers. Choose one above.";
+  if (!problem && (heading?.includes("%") || (stated && Number(stated) !== test.items))) {
+    problem = `The heading “${heading}” doesn’t suggest numbers right of ${test.items}. Correct Items, paste another column, or delete the heading.`;
+  }
+  problem = rows.length ? problem : "";
+  scored = problem ? [] : rows.map((cells, i) => {
     const text = (cells[place] ?? "").trim();
     const result = resultOf(test, whole(text));
-    return { cells, text, result, fault: text && !result ? `not a whole number from 0 to ${test.items}` : "" };
+    const isHeading = Boolean(heading) && i === 0;
+    return { cells, text, result, isHeading, fault: text && !result ? `not a whole number from 0 to ${test.items}` : "" };
   });
   const count = (holds) => scored.filter(holds).length;
-  const faults = count((row) => row.fault);
-  const passes = test.mark === undefined ? "" : `: ${count((row) => row.result?.verdict === "pass")} pass and ${count((row) => row.result?.verdict === "fail")} fail`;
-  const marked = faults ? ` ${faults} marked ✗, with no score; the first is in row ${scored.findIndex((row) => row.fault) + 1}.` : "";
-  summary.textContent = problem || (rows.length ? `${test.name}. ${count((row) => row.result)} scored${passes}.${marked}` : "");
+  const isFault = (row) => row.fault && !row.isHeading;
+  const faults = count(isFault);
+  const empty = count((row) => !row.text && row.cells.some(Boolean));
+  const parts = [`${test.name}. ${count((row) => row.result)} scored`];
+  if (test.mark !== undefined) parts.push(`: ${count((row) => row.result?.verdict === "pass")} pass and ${count((row) => row.result?.verdict === "fail")} fail`);
+  parts.push(empty ? `. ${empty} without a number.` : ".");
+  if (faults) parts.push(` ${faults} marked ✗, with no score; the first is in row ${scored.findIndex(isFault) + 1}.`);
+  if (scored.some((row) => isFault(row) && /\p{L}.*\s\d+$/u.test(row.text))) parts.push(" Put a comma between a name and its number.");
+  summary.textContent = problem || (rows.length ? parts.join("") : "");
   summary.className = problem || faults ? "error" : "";
   results.hidden = copying.hidden = !scored.length;
   copying.lastElementChild.textContent = "";
@@ -84,15 +103,17 @@ function fillResults(test, place) {
   addFrom(0);
 }
 
-function resultRow({ cells, text, result, fault }, place) {
+function resultRow({ cells, text, result, fault, isHeading }, place) {
   const row = element("tr", "", fault || result?.verdict === "fail" ? "stressed" : "");
   row.append(element("td", cells.filter((cell, at) => at !== place).join(" "), "name"));
-  row.append(fault ? element("td", `✗ ${text}: ${fault}`, "error") : element("td", text));
+  row.append(fault ? element("td", `✗ ${text}: ${isHeading ? "no number, so no score" : fault}`, isHeading ? "error calm" : "error") : element("td", text));
   if (result) row.append(element("td", result.known, "known"), element("td", `${result.low}–${result.high}`));
   if (result?.verdict) row.append(element("td", result.verdict, result.verdict));
   if (result?.grade) row.append(element("td", result.grade));
   return row;
 }
+
+const lastHeads = () => [...results.tHead.rows[0].cells].slice(4).map((cell) => cell.textContent);
 
 // What was pasted and then its results, row for row. The interval's ends get a column each.
 function asColumns(rows) {
@@ -100,8 +121,9 @@ function asColumns(rows) {
   const decimal = (text) => (comma.checked && /^-?[\d.]+$/.test(text) ? text.replace(".", ",") : text);
   // A spreadsheet would run a name that starts like a formula, or join rows at a lone quote.
   const safe = (text) => (/^\s*([=+@"]|-(?![\d.,]*$))/.test(text) ? `'${text}` : text);
-  const lines = rows.map(({ cells, result, fault }) => {
+  const lines = rows.map(({ cells, result, fault, isHeading }) => {
     const own = Array.from({ length: width }, (_, i) => cells[i] ?? "");
+    if (isHeading) return [...own.map(safe), "Known", "Low", "High", ...lastHeads()];
     if (!result) return own.some(Boolean) ? [...own.map(safe), ...(fault ? ["", "", "", fault] : [])] : [];
     const { known, low, high, verdict, grade } = result;
     return [...own, decimal(known), low, high, verdict, grade && decimal(grade)].filter((cell) => cell != null).map(safe);
@@ -123,7 +145,7 @@ document.getElementById("copy").addEventListener("click", () => {
   copiesAll = true;
   const isDone = document.execCommand("copy"); // the one way that needs no permission in a local file
   copiesAll = false;
-  const heads = [...results.tHead.rows[0].cells].slice(4).map((cell) => `, ${cell.textContent.toLowerCase()}`).join("");
+  const heads = lastHeads().map((name) => `, ${name.toLowerCase()}`).join("");
   copying.lastElementChild.textContent = isDone
     ? `Copied: your columns, then known, low, high${heads}.`
     : "The browser refused. Select the rows, and copy them.";

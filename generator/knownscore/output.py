@@ -197,9 +197,7 @@ class Writer:
             for page in progress.track(pages, "Typesetting")
         )
         with zipfile.ZipFile(self.file, "w") as archive:
-            for pdf, name in zip(
-                to_pdfs(documents, self.paper), file_names(feedback.scores), strict=True
-            ):
+            for pdf, name in zip(to_pdfs(documents, self.paper), file_names(feedback), strict=True):
                 archive.writestr(zipfile.ZipInfo(name), pdf)  # undated: one input gives one file
 
     @property

@@ -225,3 +225,12 @@ def test_the_dark_theme(page):
     page.emulate_media(color_scheme="dark")
     page.goto(LOOKUP)
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(22, 22, 22)"
+
+
+def test_a_pasted_heading_gets_headings_back_unless_it_states_another_maximum(page):
+    page.goto(LOOKUP)
+    paste(page, "Naam\tGoed\nStudent A\t25")
+    assert copied(page) == "Naam\tGoed\tKnown\tLow\tHigh\nStudent A\t25\t19.67\t14\t24"
+    paste(page, "Naam\tScore /20\nStudent A\t15")
+    assert "Score /20" in page.text_content("#summary.error")
+    assert not page.locator("#results .known").count()

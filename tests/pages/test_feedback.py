@@ -106,3 +106,22 @@ def test_a_pass_by_the_original_key_is_explained(run, write):
 def test_the_limit(run, monkeypatch):
     monkeypatch.setattr(limits, "SHEETS", limits.SHEETS._replace(most=2))
     run(f"{LINE} -o s.pdf").refuses("2 feedback sheets")
+
+
+@pytest.mark.parametrize(
+    ("head", "cells", "heading"),
+    [
+        ("Uczeń,Uwagi", ["Uczeń Ax,dysleksja", "Uczeń Bx,Ściągał"], "Uczeń Ax"),
+        (
+            "Lab partner name,Student's name",
+            ["Student B,Student A", "Student A,Student B"],
+            "Student A",
+        ),
+        ("Nazwisko,Imię", ["Axowa,Ala", "Bxowy,Bo"], "Axowa Ala"),
+    ],
+    ids=["a remark", "someone else", "two parts"],
+)
+def test_only_the_examinees_own_name_heads_a_sheet(run, write, head, cells, heading):
+    write(f"{head},score\n" + "".join(f"{each},15\n" for each in cells))
+    run("feedback class.csv --items 20 --choices 4 -o s.pdf")
+    assert pages("s.pdf")[0].startswith(f"Your result {heading} 15 right")

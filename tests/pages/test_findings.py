@@ -107,13 +107,13 @@ def test_every_interval_holds_its_value_in_a_class_of_two_extremes():
 def test_sentences_about_spread_and_those_left_out(said):
     text = said({"id": [1, 2, 3], "correct": [20, 20, None]}, **FORTY)
     assert "All 2 examinees had 20.00 right" in text
-    assert "no score that counts: 1 row" in text
+    assert "leave out 1 row without a score" in text
     assert not any(
         words in text for words in ("would differ. The 95%", "standard error of measurement is")
     )
     text = said({"correct": [20, 25]}, **FORTY)
     assert not any(
-        words in text for words in ("All 2", "Left out", "no spread", "passed", "can describe")
+        words in text for words in ("All 2", "leave out", "no spread", "passed", "can describe")
     )
 
 
@@ -269,3 +269,12 @@ def test_the_json_does_not_depend_on_blas(write):
         for each in kernels
     )
     assert one == other
+
+
+def test_a_key_that_most_reject_gets_a_look_in_a_small_class(said):
+    choices = papers(27, seed=2)
+    ranked = np.argsort((choices[:, 1:] == 0).sum(axis=1))
+    choices[ranked, 0] = [2] * 5 + [1] * 16 + [0] * 6
+    assert "Q1. 16 chose B, and only 6 the key, A" in said(
+        sheet(choices), key="A" * 20, choices=4, resamples=200
+    )

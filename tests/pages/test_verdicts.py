@@ -160,7 +160,9 @@ def test_a_graded_class(output, write, extension):
     path = output(f"score class.csv {GRADED} --title 'Biology, 9 May'", extension)
     if extension in DATA:
         rows = records(path)
-        assert {row["n_correct"]: row["grade"] for row in rows} == GRADES
+        assert {row["n_correct"]: float(row["grade"]) for row in rows} == {
+            x: float(g) for x, g in GRADES.items()
+        }
         assert (rows[0]["Grade_input"], rows[0]["pass_rule"]) == ("x", "likely")
     else:
         assert dict(re.findall(r"P(\d+) .* (\S+) (?:pass|fail)", text_of(path))) == GRADES
@@ -176,3 +178,13 @@ def test_grades_on_a_card_and_in_a_book(output, extension, items):
         score = definition.rounded(definition.mean(definition.posterior(40, F(1, 4), int(x))))
         assert f" {x} {score} {grade} " in text
     assert "Biology, 9 May" in text
+
+
+@pytest.mark.parametrize("command", ["score class.csv", "table"])
+def test_a_spreadsheet_can_compute_with_grades(output, write, command):
+    write("id,correct\nP1,0\n")
+    head, first, *_ = (
+        openpyxl.load_workbook(output(f"{command} {GRADED}", "xlsx")).worksheets[0].rows
+    )
+    cell = first[[each.value for each in head].index("grade")]
+    assert (cell.value, cell.data_type, cell.number_format) == (1, "n", "0.0")

@@ -246,3 +246,28 @@ def test_an_empty_row_among_strings_and_a_total_under_marks(run, write):
     assert run("score class.csv --key ABCD --choices 4").column("n_correct") == ["4", "3", "2"]
     write("name,Q1,Q2\nStudent A,1,1\nStudent B,1,0\nStudent C,0,0\nTotal,2,1\n")
     assert run("score class.csv --marks Q* --choices 4").column("n_correct") == ["2", "1", "0"]
+
+
+def test_last_rows_set_off_from_a_list_of_first_names(run, write):
+    rows = [
+        f"{name},{x}" for name, x in zip(["Aa", "Bo", "Cy", "Di", "Ed", "Fi"], POINTS, strict=True)
+    ]
+    run(SCORE, write(finnish([*rows, "", "Raja,11"], "Nimi,Pisteet"))).refuses("--rows 2-7.")
+
+
+@pytest.mark.parametrize("last", ["Oppilas, Gx de", "Oppilas Gx (uusinta)"])
+def test_a_last_name_may_end_in_lower_case(run, write, last):
+    rows = [*(row[4:] for row in PEOPLE), f'"{last}",11']
+    assert len(run(SCORE, write(finnish(rows, "Nimi,Pisteet"))).rows) == 7
+
+
+def test_a_key_with_a_column_for_each_version(run, write):
+    write("Vraag,Versie A,Versie B\nQ1,A,C\nQ2,B,B\nQ3,C,D\n", "key.csv")
+    path = write("id,v,Q1,Q2,Q3\n1,A,A,B,D\n2,B,C,B,D\n")
+    assert run("score --key key.csv --choices 4", path).column("n_correct") == ["2", "3"]
+
+
+def test_names_are_not_garbled_in_silence(run, write):
+    path = write("Ученик,Pisteet\nУченик Аа,15\nУченик Бб,9\n".encode("cp1251"))
+    run(SCORE, path).refuses("--encoding 'cp1251'")
+    assert run(f"{SCORE} --encoding cp1251", path).column("Ученик")[0] == "Ученик Аа"

@@ -59,7 +59,7 @@ class ItemFigures(WrongChoices):
 
 class Concern(TypedDict):
     item: str
-    reason: Literal["suspect_key", "unanswered", "below_chance", "low_correlation"]
+    reason: Literal["suspect_key", "outvoted", "unanswered", "below_chance", "low_correlation"]
 
 
 class Borderline(TypedDict):

@@ -162,6 +162,8 @@ def look_first(items: list[ItemFigures], pooled: list[Pooled]) -> list[Concern]:
         answered, name = size - figures["blank"], figures["item"]
         if figures["suggested_key"]:
             found.append((0, share, {"item": name, "reason": "suspect_key"}))
+        elif _is_outvoted(figures):
+            found.append((0, 1 + share, {"item": name, "reason": "outvoted"}))
         elif not answered:
             found.append((1, 0, {"item": name, "reason": "unanswered"}))
         elif correlation is not None and _is_low(correlation, usual, size) and share < 0.9:
@@ -171,6 +173,15 @@ def look_first(items: list[ItemFigures], pooled: list[Pooled]) -> list[Concern]:
         ) < SIGNIFICANCE / len(items):
             found.append((3, share, {"item": name, "reason": "below_chance"}))
     return [concern for *_, concern in sorted(found, key=lambda each: each[:2])]
+
+
+def _is_outvoted(item: ItemFigures) -> bool:
+    """One wrong choice has twice the key's takers, and a sign test doubts that this is luck."""
+    right, rival = (
+        round(item["share_right"] * item["examinees"]),
+        item["counts"].get(item["dominant_wrong"] or "", 0),
+    )
+    return rival >= 2 * right and rival > 0 and bool(bdtr(right, right + rival, 0.5) < SIGNIFICANCE)
 
 
 def _is_low(correlation: float, usual: float, size: int) -> bool:

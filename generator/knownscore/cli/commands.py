@@ -263,7 +263,7 @@ def feedback(file: str, output: str, paper: str, title: str | None, **rest: Any)
     found = feedback(file, **rest)
     with destination.writer(paper, title) as writer:
         writer.feedback(found)
-    messages.say(*found.scores.account)
+    messages.say(*found.account)
 
 
 def _say_if_unpassable(exams: list[Exam], settings: Settings, destination: Destination) -> None:

@@ -36,7 +36,15 @@ def to_utf8(data: bytes, encoding: str | None) -> bytes:
                 "The file isn't a table, or isn't text in UTF-8, UTF-16 or Windows-1252. "
                 "Name its encoding with --encoding, or save it as .xlsx."
             )
-        text = str(min(matches, key=lambda match: ENCODINGS.index(match.encoding)))
+        best = min(matches, key=lambda match: ENCODINGS.index(match.encoding))
+        text = str(best)
+        # No Western language has word after word of nothing but accented letters.
+        if best.encoding == "cp1252" and len(re.findall("[À-ÿ]{4,}", text[:SAMPLE_CHARACTERS])) > 2:
+            raise InputError(
+                "The file's text would come out garbled. Name its encoding, such as --encoding "
+                "'cp1251' for Cyrillic, 'cp1253' for Greek or 'gbk' for Chinese. Or save it as "
+                ".xlsx."
+            )
     return text.removeprefix("\ufeff").encode(errors="replace")
 
 

@@ -57,7 +57,7 @@ def sheets(feedback: Feedback) -> list[Page]:
                         "You have no score.",
                     )
                 )
-            who = [roster.name(row), _id(scores, row)]
+            who = [roster.name(row), _id(feedback, row)]
             pages[row] = Page(
                 blocks,
                 wording.visible(" · ".join(filter(None, who)))[:200]
@@ -66,12 +66,9 @@ def sheets(feedback: Feedback) -> list[Page]:
     return [pages[row] for row in range(len(pages))]
 
 
-def _id(scores: Scores, row: int) -> str:
-    roster = scores.sitting.roster
-    place = roster.person_place
-    if place is None and not roster.names and roster.others:
-        place = roster.others[0]
-    return "" if place is None else roster.text(row, place)
+def _id(feedback: Feedback, row: int) -> str:
+    place = feedback.id_place
+    return "" if place is None else feedback.scores.sitting.roster.text(row, place)
 
 
 def _result(
@@ -193,11 +190,12 @@ def _side_by_side(head: list[str], rows: list[list[str]]) -> Table:
     return table
 
 
-def file_names(scores: Scores) -> list[str]:
+def file_names(feedback: Feedback) -> list[str]:
     """By id, in characters that every system takes, and distinct in any letter case."""
+    scores = feedback.scores
     names: dict[str, str] = {}
     for row, number in enumerate(scores.sitting.sheet.rows):
-        text = unicodedata.normalize("NFC", _id(scores, row) or scores.sitting.roster.name(row))
+        text = unicodedata.normalize("NFC", _id(feedback, row) or scores.sitting.roster.name(row))
         safe = "".join(
             c if unicodedata.category(c)[0] in "LMN" or c in "@.+-" else "_" for c in text
         )

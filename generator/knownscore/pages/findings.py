@@ -103,7 +103,7 @@ def level(style: Style) -> Iterator[Text]:
         )
     if data["not_scored"]:
         parts.append(
-            f"Left out for having no score that counts: {counted(data['not_scored'], 'row')}."
+            f"These figures leave out {counted(data['not_scored'], 'row')} without a score."
         )
     yield Text(" ".join(parts), lead)
 
@@ -136,6 +136,15 @@ def concerns(style: Style) -> Iterator[Text]:
                 f"It is keyed {item['key']}, but {rival} is preferred when abler examinees count "
                 f"for more: {item['counts'][rival]:,} chose it, and {right:,} the key. Check the "
                 f"key, and whether {rival} is a trap."
+            )
+        elif concern["reason"] == "outvoted":
+            choice, right = (
+                item["dominant_wrong"] or "",
+                round(item["share_right"] * item["examinees"]),
+            )
+            text = (
+                f"{item['counts'][choice]:,} chose {choice}, and only {right:,} the key, "
+                f"{item['key']}. Check the key, and whether {choice} is a trap."
             )
         elif concern["reason"] == "unanswered":
             text = "Nobody answered it. Check that it was on the paper, and void it if not."
@@ -189,12 +198,14 @@ def group_differences(style: Style) -> Iterator[Text]:
 
 
 def _difference(style: Style, each: Difference) -> str:
-    size, ends = each["difference"], Interval(low=each["low"], high=each["high"])
-    if size < 0 and each["low"] is not None and each["high"] is not None:
-        ends = Interval(low=-each["high"], high=-each["low"])
+    size = each["difference"]
     gap = f"{style.number(abs(size))} {'above' if size > 0 else 'below'}" if size else "equal to"
     other = "the rest" if each["second"] == THE_REST else f"“{style.group(each['second'])}”"
-    interval = "" if ends["low"] is None else f"{style.level} interval {style.interval(ends)}; "
+    interval = (
+        ""
+        if each["low"] is None
+        else f"{style.level} interval for the difference {style.interval(each)}; "
+    )
     p, adjusted = p_value(each["p_adjusted"]), "adjusted " if style.data["comparisons"][1:] else ""
     return (
         f"The mean {style.compared} of “{style.group(each['first'])}” is {gap} that of {other} "

@@ -197,8 +197,15 @@ def items(axes: Any, points: Sequence[tuple[str, float, float, bool]]) -> None:
     line = np.ptp([0, *(point[2] for point in points)]) / 12  # about one line of text
     labelled: list[tuple[float, float]] = []
     for name, share, correlation, _ in sorted(points, key=lambda point: point[2]):
-        # A name that would overprint another is left to the table.
-        if name and all(abs(share - x) > 0.1 or abs(correlation - y) > line for x, y in labelled):
+        # A name that would overprint a point or another name is left to the table.
+        is_covered = any(
+            0 < x - share < 0.1 and abs(correlation - y) < line / 2 for _, x, y, _ in points
+        )
+        if (
+            name
+            and not is_covered
+            and all(abs(share - x) > 0.1 or abs(correlation - y) > line for x, y in labelled)
+        ):
             labelled.append((share, correlation))
             axes.annotate(
                 name, (share, correlation), (5, 0), textcoords="offset points", va="center"

@@ -4,10 +4,12 @@ import pyarrow as pa
 
 from knownscore.model.columns import TEST_COLUMNS, Scorer
 from knownscore.model.request import Request
+from knownscore.model.settings import Settings
+from knownscore.model.standards import Scale
 from knownscore.pages import facts, wording
 from knownscore.pages.facts import Fact
 from knownscore.scoring.scores import Scores
-from knownscore.table.build import tabulate
+from knownscore.table.build import decimal_field, tabulate
 
 
 def table_workbook(request: Request) -> tuple[pa.Table, list[Fact]]:
@@ -34,11 +36,11 @@ def table_workbook(request: Request) -> tuple[pa.Table, list[Fact]]:
         dropped.append("grade_scale")
         about.append(("Grades", wording.grading(settings)))
     about += [("To look a score up", f"Use {formula} {use}"), *facts.source_facts({}, [])]
-    return tabulate(request, "decimals").drop_columns(dropped), about
+    return _with_grades(tabulate(request, "decimals"), settings).drop_columns(dropped), about
 
 
 def class_workbook(scores: Scores) -> tuple[pa.Table, list[Fact]]:
-    rows = scores.rows("decimals")
+    rows = _with_grades(scores.rows("decimals"), scores.settings)
     about = [
         ("known", wording.foot(scores.settings, scores.blanks)),
         *facts.class_facts(scores),
@@ -49,3 +51,11 @@ def class_workbook(scores: Scores) -> tuple[pa.Table, list[Fact]]:
         *facts.source_facts(scores.origins, scores.account),
     ]
     return rows.drop_columns([name for name in TEST_COLUMNS if name in rows.column_names]), about
+
+
+def _with_grades(rows: pa.Table, settings: Settings) -> pa.Table:
+    """Grades on a scale are numbers, so that formulas can compare and average them."""
+    if not isinstance(settings.grades, Scale):
+        return rows
+    field = decimal_field("grade").with_type(rows["grade"].type)
+    return rows.set_column(rows.column_names.index("grade"), field, rows["grade"])

@@ -80,6 +80,16 @@ def says_id(name: str) -> bool:
     return bool(_ID.fullmatch(words(name)))
 
 
+def says_own_name(name: str) -> bool:
+    """Not `Parent name` or `Quiz name`."""
+    whose = re.sub(
+        r"\b(student|pupil|examinee|candidate|learner|your|first|last|full|given|family|middle|s) ",
+        "",
+        words(name),
+    )
+    return " " not in whose and says_name(whose)
+
+
 def says_name(name: str) -> bool:
     return bool(_NAME.fullmatch(words(name)))
 

@@ -161,7 +161,8 @@ def _find(rows: Rows, has_choices: bool) -> Found:
     ):
         return _by_item([""] * len(top), rows, has_choices)
     numbered = sum("#" in shape(name) for name in top)
-    if numbered < 2 and len(rows) > 2 and len(top) < 9 and not _key_rows(rows):
+    is_down = _is_numbering(firsts[1:]) and len(rows) > len(top) + 1
+    if (numbered < 2 or is_down) and len(rows) > 2 and len(top) < 9 and not _key_rows(rows):
         return _by_item(top, rows[1:], has_choices)
     return _by_version(top, rows)
 
@@ -233,6 +234,22 @@ def _by_item(names: list[str], rows: Rows, has_choices: bool) -> Found:
     lettered = [
         p for p in after if all(is_choice(c) and not c[0].isdigit() for c in columns[p] if c)
     ]
+    if not {"key", "version"} & places.keys() and lettered[1:] and all(names[p] for p in lettered):
+        # A column for each version, such as `Version A`.
+        sizes = places.get("choices")
+        return Found(
+            [
+                Entry(
+                    number,
+                    row[places["item"]],
+                    row[p],
+                    "" if sizes is None else row[sizes],
+                    names[p].split()[-1],
+                )
+                for p in lettered
+                for number, row in rows
+            ]
+        )
     if "key" not in places and (len(lettered) == 1 or (after and len(names) < 5 and not lettered)):
         places["key"] = (lettered or after)[0]
     if "item" not in places or "key" not in places:

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from knownscore.reading.cells import NOTHING, Integers, parse_value, tidy
-from knownscore.reading.headings import says_id, says_name, words
+from knownscore.reading.headings import says_id, says_name, says_own_name, words
 from knownscore.reading.sheet import Sheet
 
 Points = NDArray[np.float64]  # NaN for someone with no score
@@ -27,7 +27,9 @@ _NO_ID = re.compile(r"\d+[-/.]\d+[-/.]\d+|.*\d:\d.*|.*%|[+-]?\d*[.,/]\d+")  # da
 _HABITS: dict[str, Callable[[str], bool]] = {
     "a second name": lambda name: len(name.replace(",", " ").split()) > 1,
     "a comma": lambda name: "," in name,
-    "a capital in the last word": lambda name: " " not in name or not name.split()[-1][0].islower(),
+    "a name in capitalised words": lambda name: (
+        "," in name or not re.search(r" [^\W\d]{4,}$", name) or not name.split()[-1].islower()
+    ),
     "no colon": lambda name: not name.endswith(":"),
     "a number": lambda name: name[-1].isdigit(),
 }
@@ -53,9 +55,7 @@ class Roster:
         self._cells = {place: sheet.texts(place, self._rows) for place in looked_at}
         self._id_forms = {p: form for p in looked_at if (form := self._id_form(p))}
         self.ids = list(self._id_forms)
-        self.names = [p for p in looked_at if says_name(sheet.names[p]) and p not in self.ids]
-        if not self.names:  # the first columns of text that differs from row to row
-            self.names = [p for p in looked_at if p not in self.ids and self._is_names(p)][:2]
+        self.names = self._find_names([p for p in looked_at if p not in self.ids])
 
     def text(self, row: int, place: int) -> str:
         return str(self.sheet.columns[place][row].as_py()).strip()
@@ -90,6 +90,29 @@ class Roster:
             form
             if counts_rows or min(map(len, ids)) >= (3 if place < min(self.scores) else 5)
             else None
+        )
+
+    def _find_names(self, places: list[int]) -> list[int]:
+        """The examinee's own name: never a parent's, a partner's or a remark."""
+        if own := [place for place in places if says_own_name(self.sheet.names[place])]:
+            return own
+        found = [p for p in places if self._is_names(p)] or [
+            p for p in places if says_name(self.sheet.names[p])
+        ]
+        if not found or found[0] + 1 not in places:
+            return found[:1]
+
+        def is_part_of_a_name(place: int) -> bool:
+            cells = self._cells[place]
+            single = sum(
+                bool(re.fullmatch(r"[^\W\d_]+([-'’][^\W\d_]+)?", c)) and not c.islower()
+                for c in cells
+            )
+            return single > 0.6 * len(cells) and len(set(cells)) > len(cells) / 2
+
+        pair = [found[0], found[0] + 1]
+        return (
+            pair if all(map(is_part_of_a_name, pair)) and pair[1] < min(self.scores) else found[:1]
         )
 
     def _is_names(self, place: int) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from knownscore import limits
+from knownscore.errors import listing, quote
 from knownscore.files.read_file import Origin
 from knownscore.options import FeedbackOptions, takes
 from knownscore.scoring.scores import ScoreOptions, Scores, score_class
@@ -24,8 +25,22 @@ class Feedback:
     def origins(self) -> dict[str, Origin]:
         return self.scores.origins
 
+    @property
+    def id_place(self) -> int | None:
+        roster = self.scores.sitting.roster
+        if roster.person_place is None and not roster.names and roster.others[:1] == [0]:
+            return 0
+        return roster.person_place
+
+    @property
+    def account(self) -> list[str]:
+        roster = self.scores.sitting.roster
+        places = [place for place in (*roster.names, self.id_place) if place is not None]
+        heads = listing(quote(roster.sheet.names[place]) for place in places) or "its row's number"
+        return [*self.scores.account, f"Each sheet is headed by {heads}."]
+
     def __repr__(self) -> str:
-        return "\n".join(["Feedback (save it as .pdf or .zip)", *self.scores.account])
+        return "\n".join(["Feedback (save it as .pdf or .zip)", *self.account])
 
 
 @takes(SheetOptions)

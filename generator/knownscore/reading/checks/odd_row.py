@@ -111,6 +111,9 @@ def _among_names(roster: Roster, are_totals: bool) -> Iterator[tuple[int, str]]:
             roster.text(row, roster.scores[0]), labels[0], roster.points[:row]
         ):
             yield from ((each, "could be an examinee or a summary") for each in range(row, height))
+    few = [at for at in _after_gaps(roster) if height - at <= min(height / 3, BOTTOM_ROWS // 2)]
+    for row in range(min(few, default=height), height):
+        yield row, "stands apart from the list, after an empty row"
     # One block of summaries, and then only a few rows more.
     summaries = [row for row, _ in roster.sheet.set_aside if row > roster.sheet.rows[0]]
     if summaries and summaries[-1] - summaries[0] < 2 * len(summaries):
@@ -172,23 +175,27 @@ def _is_mean(roster: Roster, row: int, exactly: bool) -> bool:
     return any(holds(text, "mean", each) for each in above)
 
 
+def _after_gaps(roster: Roster) -> list[int]:
+    """The rows that follow an empty one, unless the whole list is spaced out."""
+    sheet = roster.sheet
+    aside = [row for row, _ in sheet.set_aside]
+    present = np.union1d(sheet.rows, aside) if aside else sheet.rows
+    numbers = present[1:][np.diff(present) > 1]
+    if len(numbers) > max(len(sheet) / 3, 1):
+        return []
+    return [
+        at
+        for at in sheet.rows.searchsorted(numbers[:MOST_SUSPECTS]).tolist()
+        if 0 < at < len(sheet)
+    ]
+
+
 def _blocks(
     roster: Roster, is_scored: Callable[[int], bool], are_totals: bool
 ) -> Iterator[tuple[int, int]]:
     """Each block that follows an empty row and starts with a heading, if it has scores."""
     sheet = roster.sheet
-    present = (
-        np.union1d(sheet.rows, [row for row, _ in sheet.set_aside])
-        if sheet.set_aside
-        else sheet.rows
-    )
-    after_gap = present[1:][np.diff(present) > 1]
-    if len(after_gap) > max(len(sheet) / 3, 1):  # the whole list is spaced out
-        return
-    starts = [
-        int(at) for at in sheet.rows.searchsorted(after_gap[:MOST_SUSPECTS]) if 0 < at < len(sheet)
-    ]
-    for start, end in pairwise([*starts, len(sheet)]):
+    for start, end in pairwise([*_after_gaps(roster), len(sheet)]):
         cells = [roster.text(start, place) for place in roster.scores]
         is_heading = not any(cells) or (
             are_totals and is_scored(start) and not parse_value(cells[0])

@@ -224,7 +224,7 @@ def _mark(
         parts.append(
             replace(part, original=_part(cells, originals[number], rows)) if originals else part
         )
-    account = _account(roster.sheet, parts, status, cells)
+    account = _account(roster.sheet, parts, status, version, cells)
     return Sitting(
         roster,
         account,
@@ -256,16 +256,19 @@ def tally(key: Key, marks: list[Integers], rows: Integers) -> Part:
     return Part(rows, key.exam, right, list(blank.values()), key, marks)
 
 
-def _account(sheet: Sheet, parts: list[Part], status: Integers, cells: AnswerCells) -> str:
+def _account(
+    sheet: Sheet, parts: list[Part], status: Integers, version: Integers, cells: AnswerCells
+) -> str:
     right = np.concatenate([part.right[status[part.rows] == Status.scored] for part in parts])
     source = f" from sheet {quote(sheet.title)}" if sheet.title else ""
     span = f": from {right.min()} to {right.max()} right" if len(right) else ""
     lengths = " or ".join(sorted({counted(part.exam.items, "item") for part in parts}))
     lines = [f"Read the answers to {lengths}{source}{span}."]
     if parts[1:]:
-        lines.append(
-            f"Versions: {', '.join(f'{p.key.version} ({len(p.rows):,})' for p in parts if p.key)}."
+        sizes = (
+            f"{p.key.version} ({(version == i).sum():,})" for i, p in enumerate(parts) if p.key
         )
+        lines.append(f"Versions: {', '.join(sizes)}.")
     notable: dict[str, list[str]] = defaultdict(list, {"Void": []})
     for part in parts:
         key = part.key or Key(sheet.origin, [])
@@ -281,10 +284,16 @@ def _account(sheet: Sheet, parts: list[Part], status: Integers, cells: AnswerCel
             if item.accepted and len(part.rows) and not marks[item.name].any():
                 notable["Answered by nobody"].append(name)
     lines += [f"{note}: {listing(names)}." for note, names in notable.items() if names]
-    if len(doubted := sheet.rows[status == Status.check_version]):
+    doubted = status == Status.check_version
+    if len(rows := sheet.rows[doubted & (version < 0)]):
         lines.append(
-            f"No score for row {listing(map(str, doubted), 8)}: the version is missing, or the "
-            "answers fit another version's key. Correct the cell, or score a marked version as "
-            "it stands with --accept wrong-version."
+            f"No score for row {listing(map(str, rows), 8)}: no version of the key is marked. "
+            "Fill it in."
+        )
+    if len(rows := sheet.rows[doubted & (version >= 0)]):
+        lines.append(
+            f"No score for row {listing(map(str, rows), 8)}: the answers fit another version's "
+            "key, not the one marked. Correct the version, or score it as marked with --accept "
+            "wrong-version."
         )
     return " ".join([*lines, *cells.notes()])
