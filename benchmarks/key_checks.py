@@ -59,6 +59,21 @@ def stops(fault: str, rng: Any, size: int, shape: Shape, kind: str) -> bool:
     return False
 
 
+def doubts(is_mismarked: bool, rng: Any, size: int, shape: Shape, kind: str) -> bool:
+    """With both keys given: is a mismarked version doubted, or in a clean class anyone's?"""
+    keys, version = rng.integers(CHOICES, size=(2, ITEMS)), np.arange(size) % 2
+    papers = np.array([sit(rng, size, shape, kind, key) for key in keys])[version, np.arange(size)]
+    version[0] = is_mismarked
+    names = [f"Q{i + 1}" for i in range(ITEMS)]
+    key = {"version": LETTERS[:2], **dict(zip(names, LETTERS[keys].T, strict=True))}
+    data = {"version": LETTERS[version], **dict(zip(names, LETTERS[papers].T, strict=True))}
+    try:
+        status = knownscore.score(data, key=key, choices=CHOICES).table["score_status"].to_pylist()
+    except knownscore.InputError:
+        return True
+    return "check_version" in (status[:1] if is_mismarked else status)
+
+
 def flags(has_wrong_key: bool, rng: Any, size: int, shape: Shape, kind: str) -> bool:
     """Is the wrong key missed, or in a clean class any key flagged?"""
     key = rng.integers(CHOICES, size=ITEMS)
@@ -105,6 +120,14 @@ def main() -> int:
             if "Clean" in fault
             else "no column" in fault or min(found[1:]) >= 0.95
         )
+    for name, is_mismarked in [("Clean, with both keys", False), ("One mismarked version", True)]:
+        shapes = ABLE if is_mismarked else ABLE + WEAK
+        found = [
+            share(partial(doubts, is_mismarked), n, shapes, KINDS, CLASSES // 2)
+            for n in (10, 25, 100, 500)
+        ]
+        print(f"| {name} |", " | ".join(f"{each:.1%}" for each in found), "|", flush=True)
+        holds &= is_mismarked or max(found) <= 0.01
     print(
         "\n| Knowledge | Items | Missed at 25 / 100 / 500 | Clean classes flagged |\n"
         "|---|---|--:|--:|"

@@ -271,3 +271,38 @@ def test_names_are_not_garbled_in_silence(run, write):
     path = write("Ученик,Pisteet\nУченик Аа,15\nУченик Бб,9\n".encode("cp1251"))
     run(SCORE, path).refuses("--encoding 'cp1251'")
     assert run(f"{SCORE} --encoding cp1251", path).column("Ученик")[0] == "Ученик Аа"
+
+
+def test_own_lengths_do_not_hide_another_maximum(run, write):
+    line = "score --items-column n --choices 4"
+    run(line, write("id,n,Grade/10\nx,20,8\ny,30,9\n")).refuses("maximum of 10")
+    run(line, write("id,n,score,Max Points\nx,20,8,10\ny,30,9,10\n")).refuses("maximum of 10")
+    assert run(line, write("id,n,score,Max Points\nx,20,8,20\ny,30,9,30\n")).status == 0
+
+
+def test_a_room_or_a_year_is_no_maximum(run, write):
+    text = "Biology; Room 18\n" + finnish([f"{row},19" for row in PEOPLE], "Nro,Nimi,Pisteet,Age")
+    assert len(run(SCORE, write(text)).rows) == 6
+
+
+def test_sections_under_headings_can_all_be_kept(run, write):
+    rows = [row[4:] for row in PEOPLE]
+    path = write(finnish(["Ryhmä Yksi,", *rows[:3], "", "Ryhmä Kaksi,", *rows[3:]], "Nimi,Pisteet"))
+    run(SCORE, path).refuses("--rows 3-5.", "--rows 3-5,8-10")
+    assert run(f"{SCORE} --rows 3-5,8-10", path).column("n_correct") == list(map(str, POINTS))
+
+
+def test_repeats_go_by_name_where_rows_are_numbered_and_not_by_roll_number(run, write):
+    write("No,Name,Pisteet\n1,Student A,9\n2,Student B,12\n3,Student A,15\n")
+    assert run(f"{SCORE} class.csv --repeats best").column("n_correct") == ["", "12", "15"]
+    write(
+        "id,Luokka,Pisteet\n"
+        + "".join(f"{i % 3 + 1},{'AB'[i // 3]},{x}\n" for i, x in enumerate(POINTS))
+    )
+    run(f"{SCORE} class.csv --repeats best").refuses("different people", "--repeats all")
+
+
+def test_every_part_of_marks_must_match(run, write):
+    run("score --marks Q1:Q2,Q3:Q5 --choices 4", write("id,Q1,Q2,Q3,Q4\nx,1,0,1,1\n")).refuses(
+        "'Q3:Q5'"
+    )

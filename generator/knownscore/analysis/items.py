@@ -14,6 +14,7 @@ from knownscore import limits, progress
 from knownscore.analysis.figures import Concern, ItemFigures, WhatIf, WrongChoices
 from knownscore.errors import InputError
 from knownscore.model.numbers import units
+from knownscore.reading.answer_cells import UNUSED
 from knownscore.reading.cells import Integers, tidy
 from knownscore.reading.key import BLANK, RIGHT, STRAY, WRONG, Item
 from knownscore.reading.layouts.answers import tally
@@ -77,6 +78,10 @@ def _answers(
         if not pooled.item.tells_choices:
             meaning[1:] = [RIGHT if mark in item.right_marks else WRONG for mark in meaning[1:]]
         elif item.kind == "text":
+            for label in item.labels:  # a choice that only this version's examinees took
+                spare = [i for i, each in enumerate(labels) if each.startswith(UNUSED)]
+                if spare and label not in labels and not label.startswith(UNUSED):
+                    labels[spare[0]] = label
             known = list(map(tidy, labels))
             meaning[1 : len(item.labels) + 1] = [
                 known.index(tidy(each)) + 1 if tidy(each) in known else STRAY
@@ -105,7 +110,7 @@ def analyse_items(sitting: Sitting, pooled: list[Pooled], seed: int) -> list[Ite
 def _analyse(
     item: Item, marks: Integers, right: Integers, labels: list[str], seed: int
 ) -> ItemFigures:
-    is_key = np.isin(np.arange(STRAY + 1), list(item.right_marks))
+    is_key = np.isin(np.arange(STRAY + 1), list(item.accepted) if item.tells_choices else RIGHT)
     is_right = is_key[marks]
     rest = right - is_right  # the number right on the other items
     counts, share, spread = (

@@ -28,10 +28,11 @@ from knownscore.reading.cells import (
     tidy,
 )
 from knownscore.reading.headings import pattern_for, says_id
-from knownscore.reading.key import BLANK, DOUBLE, RIGHT, STRAY, WRONG, Item, Key
+from knownscore.reading.key import BLANK, DOUBLE, STRAY, Item, Key
 from knownscore.reading.roster import SAMPLED_ROWS
 from knownscore.reading.sheet import Sheet
 
+UNUSED = "(unused"  # starts the label of a choice in text that nobody took
 RARE_IN_A_COLUMN, RARE_IN_ALL = 0.05, 0.02
 _DOUBLES = ("*", "mult", "multi", "multiple")
 _IN_A_STRING = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|.", re.S)
@@ -88,36 +89,49 @@ class AnswerCells:
     def with_texts(self, item: Item, rows: Integers) -> Item:
         """An item keyed by text, with the commonest other answers for its wrong choices."""
         column, right = self._columns[tidy(item.name)], list(item.labels[: len(item.accepted)])
+        met = zip(column.texts, np.bincount(column.places[rows]).tolist(), strict=False)
+        given = {
+            text.strip(): count for text, count in met if count and not self._is_no_answer(text)
+        }
+        # Letter case is a slip in a word, but it is the very point of a symbol such as Aa or CO.
+        is_symbol = re.fullmatch(r"[^\W\d]{1,3}|\S+[A-Z]\S*", right[0])
+        item = replace(
+            item,
+            minds_case=bool(is_symbol) and right[0] in given and len(given) <= len(item.labels),
+        )
         counts, spellings = Counter[str](), dict[str, str]()
-        for text, count in zip(
-            column.texts, np.bincount(column.places[rows]).tolist(), strict=False
-        ):
-            if count and plain(text) not in self._special:
-                counts[plain(text)] += count
-                spellings.setdefault(plain(text), text.strip())
-        wrong = [
-            spellings[text] for text, _ in counts.most_common() if text not in map(plain, right)
-        ]
-        unused = [f"(unused {i})" for i in range(1, len(item.labels))]
+        for text, count in given.items():
+            counts[_spelling(item, text)] += count
+            spellings.setdefault(_spelling(item, text), text)
+        keyed = {_spelling(item, text) for text in right}
+        wrong = [spellings[text] for text, _ in counts.most_common() if text not in keyed]
+        unused = [f"{UNUSED} {i})" for i in range(1, len(item.labels))]
         return replace(item, labels=tuple((right + wrong + unused)[: len(item.labels)]))
 
     def marks(self, item: Item, rows: Integers) -> Integers:
         """Choices from 1, with a double mark as a blank, and a mark that fits nothing as STRAY."""
         column = self._columns[tidy(item.name)]
-        meanings = [self._mark(item, plain(text)) for text in column.texts]
+        meanings = [self._mark(item, text) for text in column.texts]
         marks = column.spread((BLANK if each == DOUBLE else each for each in meanings), np.int8)
         return marks if len(rows) == len(marks) else marks[rows]
 
-    def _mark(self, item: Item, text: str) -> int:
-        if item.kind == "text" and text in (labels := list(map(plain, item.labels))):
-            return labels.index(text) + 1
+    def _is_no_answer(self, text: str) -> bool:
+        """Among texts, Na is sodium."""
+        return plain(text) in self._special and text.strip() != "Na"
+
+    def _mark(self, item: Item, cell: str) -> int:
+        text = plain(cell)
+        if item.kind == "text":
+            labels = [_spelling(item, label) for label in item.labels]
+            if _spelling(item, cell) in labels:
+                return labels.index(_spelling(item, cell)) + 1
         if text in self._special:
             return BLANK
         chosen = None if item.kind == "text" else item.choices(text)
         if chosen is None:
             return DOUBLE if text in _DOUBLES else STRAY
         if item.kind == "all":
-            return RIGHT if chosen == item.accepted else WRONG
+            return item.mark_for(chosen)
         return DOUBLE if len(chosen) > 1 else min(chosen)
 
     def review(self, key: Key, marks: Sequence[Integers], rows: Integers, scored: Flags) -> None:
@@ -126,12 +140,13 @@ class AnswerCells:
         size, strays = int(scored.sum()), []
         for item in key.scored:
             column = self._columns[tidy(item.name)]
-            meanings = [self._mark(item, plain(text)) for text in column.texts]
+            meanings = [self._mark(item, text) for text in column.texts]
             self._refuse_clash(item)
+            self._refuse_either_as_all(item, column, size)
             if not {DOUBLE, STRAY} & set(meanings):
                 self._refuse_unmatched_text(item, meanings, column)
                 continue
-            own = column.places[rows[scored]]
+            own, doubles = column.places[rows[scored]], 0
             for at, count in enumerate(np.bincount(own, minlength=len(meanings)).tolist()):
                 if not count or meanings[at] not in (DOUBLE, STRAY):
                     continue
@@ -145,7 +160,15 @@ class AnswerCells:
                     )
                     raise self._fault(row, item, fault)
                 else:
-                    self._doubles += count
+                    doubles += count
+            if doubles > max(size / 10, 1) and any(each.kind == "all" for each in key.scored):
+                raise InputError(
+                    f"Many marked several choices for {quote(item.name)}, on a test with "
+                    f"select-all items. If it is one too, write [{item.answer}] in the key. If "
+                    "not, clear those cells.",
+                    column=item.name,
+                )
+            self._doubles += doubles
             self._refuse_unmatched_text(item, meanings, column)
         if not strays:
             return
@@ -180,7 +203,8 @@ class AnswerCells:
             return (
                 f"The column has more different answers than the item's {size} choices, such as "
                 f"{quote(text)}. Correct the number of choices, or the spelling of the key and "
-                "the cells. Open questions can't be scored: make them void."
+                "the cells. For select-all in digits, write the key as 1+3. Open questions can't "
+                "be scored: make them void."
             )
         fault = f"{quote(text)} is not among the item's choices, {item.span}."
         if mark == "0" and str(size) not in self._seen and "1" in self._seen:
@@ -223,6 +247,18 @@ class AnswerCells:
                 "choices."
             )
 
+    def _refuse_either_as_all(self, item: Item, column: Distinct, size: int) -> None:
+        if item.kind != "all" or len(item.accepted) < 2 or size < 4:
+            return
+        if all(len(item.choices(plain(text)) or ()) < 2 for text in column.texts):
+            either = "|".join(item.labels[choice - 1] for choice in sorted(item.accepted))
+            raise InputError(
+                f"The key of {quote(item.name)} asks for all of {item.answer}, but nobody marked "
+                f"more than one. If any of them is right, write {either} in the key; to drop the "
+                "item, write void.",
+                column=item.name,
+            )
+
     def _refuse_clash(self, item: Item) -> None:
         for code in sorted(self._codes | self._absent):
             if item.kind != "text" and item.choice(code):
@@ -259,6 +295,10 @@ class AnswerCells:
                 f"{counted(self._strays.total(), 'mark')} outside the choices counted as wrong: "
                 f"{listing(map(quote, self._strays), 5)}."
             )
+
+
+def _spelling(item: Item, text: str) -> str:
+    return " ".join(text.split()) if item.minds_case else plain(text)
 
 
 def _pieces(text: str, count: int) -> list[str]:

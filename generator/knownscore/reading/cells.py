@@ -69,7 +69,7 @@ def markers(given: Markers) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """Tidy text, with a whole number's decimals left off: `0.00` is `0`."""
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", tidy(text))
+    return re.sub(r"^(\d+)[.,]00?$", r"\1", tidy(text))
 
 
 def fills_much(count: int, height: int) -> bool:

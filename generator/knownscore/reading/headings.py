@@ -76,6 +76,13 @@ def says_length(name: str) -> bool:
     )
 
 
+def says_category(text: str) -> bool:
+    """A number beside one of these counts no items and no points."""
+    kinds = "room|class|year|age|week|group|period|section"
+    kinds += "|chapter|unit|lesson|module|topic|page|level|difficulty"
+    return bool(re.search(rf"^({kinds})\b|\b({kinds}) \d+$", words(text)))
+
+
 def says_id(name: str) -> bool:
     return bool(_ID.fullmatch(words(name)))
 

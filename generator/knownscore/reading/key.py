@@ -15,6 +15,7 @@ from knownscore.model.numbers import whole
 from knownscore.reading.cells import plain, tidy
 
 MOST_CHOICES = 26
+MOST_COMBINED = 6  # choices whose combinations all have a number under DOUBLE
 _PAIRS = (({"t", "true"}, {"f", "false"}), ({"y", "yes"}, {"n", "no"}))
 
 # What a mark can be besides a choice, counted from 1. A person's status is stored negated.
@@ -43,6 +44,7 @@ class Item:
     # One choice, exactly all those accepted, a choice by its text, or already marked.
     kind: Literal["one", "all", "text", "marked"] = "one"
     own_guess: Fraction | None = None
+    minds_case: bool = False  # for text, where Aa and AA are different answers
     same_as: str = ""  # an item of the first version
     order: tuple[int, ...] = ()  # that item's choice for each of ours, if known
 
@@ -60,7 +62,20 @@ class Item:
 
     @property
     def right_marks(self) -> frozenset[int]:
-        return self.accepted if self.tells_choices else frozenset({RIGHT})
+        return self.accepted if self.tells_choices else frozenset({self.mark_for(self.accepted)})
+
+    @property
+    def possible_marks(self) -> int:
+        """How many different answers its marks tell apart; 0 if they are only right or wrong."""
+        if self.kind == "all":
+            return int(2 ** len(self.labels)) - 1 if len(self.labels) <= MOST_COMBINED else 0
+        return len(self.labels) if self.tells_choices else 0
+
+    def mark_for(self, chosen: frozenset[int]) -> int:
+        """For select-all, a number for each combination."""
+        if self.possible_marks:
+            return sum(1 << choice - 1 for choice in chosen)
+        return RIGHT if chosen == self.accepted else WRONG
 
     @property
     def answer(self) -> str:
@@ -132,6 +147,7 @@ def parse_keys(entries: Sequence[Entry], origin: Origin, usual_choices: object) 
     """A key for each version, in the order met."""
     texts = [plain(entry.key) for entry in entries]
     from_zero = any(re.fullmatch(r"(\d\|)*0(\|\d)*", text) for text in texts)
+    # 12 is the number twelve, unless an item has that many choices. Select-all in digits is 1+2.
     most = max(
         (
             int(n)
@@ -141,11 +157,7 @@ def parse_keys(entries: Sequence[Entry], origin: Origin, usual_choices: object) 
         default=9,
     )
     has_text = any(
-        text
-        and (
-            not is_choice(text)
-            or (text.isdecimal() and len(text) > 1 and int(max(text)) > most and most < 10)
-        )
+        text and (not is_choice(text) or (text.isdecimal() and int(text) > max(most, 9)))
         for text in texts
     )
     versions: dict[str, dict[str, Item]] = {}
@@ -217,7 +229,7 @@ def _parse_item(entry: Entry, count: object, from_zero: bool, has_text: bool) ->
         item = replace(item, labels=(*spelled, *[""] * (choices - len(spelled))), kind="text")
         accepted = frozenset(range(1, len(spelled) + 1))
     elif 0 in accepted and together and "|" not in text:
-        return replace(item, accepted=together, kind="all" if len(together) > 1 else "one")
+        return replace(item, accepted=together, kind="all")
     if 0 in accepted:
         raise InputError(
             f"{quote(entry.key)} is not among its choices, {item.span}. Write one choice; AC if "

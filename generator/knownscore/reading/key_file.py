@@ -11,7 +11,7 @@ from knownscore.files.read_file import Origin, read_grids
 from knownscore.files.write_file import identity
 from knownscore.options import ReadingOptions
 from knownscore.reading.cells import parse_value, plain, tidy
-from knownscore.reading.headings import says_id, says_name, says_points, shape, words
+from knownscore.reading.headings import says_category, says_id, says_name, says_points, shape, words
 from knownscore.reading.key import Entry, Key, is_choice, parse_keys
 from knownscore.reading.rows import KEY_LABEL
 
@@ -22,6 +22,8 @@ _SYNONYMS = {
     "answer": "key",
     "correct answer": "key",
     "form": "version",
+    "options": "choices",
+    "alternatives": "choices",
     "same as": "same_as",
 }
 _ROLES = ("item", "key", "choices", "version", "same_as", "order", "guess")
@@ -37,12 +39,13 @@ class KeyFile(NamedTuple):
     keys: list[Key]
     unequal_points: str
     version_heading: str
-    own_rows: list[int]  # its row numbers, for when it lies inside the answers
+    sheet: str  # with its row numbers, for when it lies inside the answers
+    own_rows: list[int]
 
 
 def read_key(given: Any, options: ReadingOptions, option: str) -> KeyFile:
     try:
-        rows, origin = _rows(given, options)
+        sheet, rows, origin = _rows(given, options)
         found = _find(rows, has_choices="choices" in options)
         limits.ITEMS.check(len(found.entries))
         keys = parse_keys(found.entries, origin, options.get("choices"))
@@ -50,14 +53,18 @@ def read_key(given: Any, options: ReadingOptions, option: str) -> KeyFile:
         raise InputError(f"{option}: {error.args[0]}", row=error.row, column=error.column) from None
     limits.VERSIONS.check(len(keys))
     return KeyFile(
-        keys, found.unequal_points, found.version_heading, sorted({e.row for e in found.entries})
+        keys,
+        found.unequal_points,
+        found.version_heading,
+        sheet,
+        sorted({e.row for e in found.entries}),
     )
 
 
-def _rows(given: Any, options: ReadingOptions) -> tuple[Rows, Origin]:
+def _rows(given: Any, options: ReadingOptions) -> tuple[str, Rows, Origin]:
     is_letters = isinstance(given, str) and re.fullmatch(r"[A-JTa-jt\d ,;|]{2,}", given)
     if is_letters and identity(given) is None:  # no file has that name
-        return [(1, [given])], Origin("the letters given")
+        return "", [(1, [given])], Origin("the letters given")
     if (
         isinstance(given, list | tuple)
         or getattr(given, "ndim", 0) == 1
@@ -67,14 +74,12 @@ def _rows(given: Any, options: ReadingOptions) -> tuple[Rows, Origin]:
         names = list(given.keys()) if hasattr(given, "keys") else []
         if not all(isinstance(name, str) for name in names) or not names:
             names = [str(number) for number in range(1, len(cells) + 1)]
-        return [
-            (0, ["item", "key"]),
-            *enumerate(map(list, zip(names, cells, strict=True)), 1),
-        ], Origin("a list")
+        pairs = enumerate(map(list, zip(names, cells, strict=True)), 1)
+        return "", [(0, ["item", "key"]), *pairs], Origin("a list")
     grids, origin = read_grids(given, None, options.get("encoding"), unless_utf8=True)
     tables = []
     for grid in grids:
-        height = min(grid.height, limits.KEY_CELLS.most // len(grid.columns))
+        height = min(grid.height, limits.KEY_CELLS.most // max(len(grid.columns), 1))
         rows = list(
             enumerate(([(cell or "").strip() for cell in row] for row in grid.top(height)), 1)
         )
@@ -103,7 +108,7 @@ def _rows(given: Any, options: ReadingOptions) -> tuple[Rows, Origin]:
         tables = likely
     if not tables[0][1]:
         raise InputError(f"{quote(origin.name)} is empty.")
-    return tables[0][1], origin
+    return *tables[0], origin
 
 
 def _role(name: str) -> str:
@@ -145,6 +150,8 @@ def _find(rows: Rows, has_choices: bool) -> Found:
     used = [i for i in range(len(rows[0][1])) if any(row[i] for _, row in rows)]
     rows = [(number, [row[i] for i in used]) for number, row in rows]
     (number, top), firsts = rows[0], [row[0] for _, row in rows]
+    if len(top) > 1 and (strings := _as_strings(rows)):
+        return strings
     if len(top) == 1:
         return _in_one_column(rows, has_choices)
     if len(rows) == 1 and not (
@@ -171,6 +178,39 @@ def _bare(cells: Sequence[tuple[int, str]]) -> Found:
     return Found([Entry(row, str(i), cell) for i, (row, cell) in enumerate(cells, 1)])
 
 
+def _as_strings(rows: Rows) -> Found | None:
+    """A whole key in one cell: in a row named KEY, or in a row for each version."""
+    labelled, names = _key_rows(rows), rows[0][1]
+
+    def is_string(cell: str) -> bool:  # select-all never repeats a choice
+        is_choices = re.fullmatch(r"[A-HT]{4,}|[1-6]{10,}", cell.upper())
+        return bool(is_choices and (labelled or len(set(cell)) < len(cell)))
+
+    chosen = labelled or [(number, row) for number, row in rows if any(map(is_string, row))]
+    places = [i for i in range(len(names)) if all(is_string(row[i]) for _, row in chosen)]
+    if (
+        not chosen
+        or len(places) != 1
+        or len(names) > 8
+        or (not labelled and len(chosen) < len(rows) - 1)
+    ):
+        return None
+    beside = [
+        i
+        for i in range(len(names))
+        if i != places[0] and len({row[i] for _, row in chosen}) == len(chosen)
+    ]
+    if not beside:
+        return None
+    place = min(beside, key=lambda i: (_role(names[i]) != "version", len(chosen[0][1][i])))
+    entries = [
+        Entry(number, str(item), choice, version=row[place] if chosen[1:] else "")
+        for number, row in chosen
+        for item, choice in enumerate(row[places[0]], 1)
+    ]
+    return Found(entries, version_heading=names[place])
+
+
 def _in_one_column(rows: Rows, has_choices: bool) -> Found:
     """A string of answers, an answer to a line, or lines such as `1. B`."""
     cells = [(number, row[0]) for number, row in rows]
@@ -183,7 +223,7 @@ def _in_one_column(rows: Rows, has_choices: bool) -> Found:
         len(cells) == 2
         and "#" in shape(cells[0][1])
         and not is_choice(cells[0][1])
-        and len(cells[1][1]) == 1
+        and not re.fullmatch(r"[\w ,;]{3,}", cells[1][1])
     ):
         return Found([Entry(cells[1][0], cells[0][1], cells[1][1])])
     if (
@@ -270,16 +310,16 @@ def _by_item(names: list[str], rows: Rows, has_choices: bool) -> Found:
         p: values for p, values in figures.items() if len(values) == sum(map(bool, columns[p]))
     }
     points = [p for p in figures if says_points(names[p]) or words(names[p]) in ("weight", "pts")]
-    counts = [
-        p for p, values in figures.items() if p not in points and set(values) <= set(range(2, 27))
-    ]
-    if "choices" not in places and not has_choices and len(counts) == 1:
-        places["choices"] = counts[0]
+    if (
+        not any(names) and not has_choices and list(figures) == [2]
+    ):  # item,key,choices without its header
+        places["choices"] = 2
     # Under another heading, points are a few small values of which one is usual.
     points += [
         p
         for p, v in figures.items()
         if p in unused()
+        and not says_category(names[p])
         and max(v) <= 10
         and len(set(v)) <= 4
         and Counter(v).most_common(1)[0][1] >= len(v) / 2
@@ -327,6 +367,11 @@ def _by_version(names: list[str], rows: Rows) -> Found:
                 and _role(names[i]) != "version"
             )
         ]
+    if start and numbered and places[-1] > numbered[-1] and len(chosen) < len(rows) - 1:
+        raise InputError(
+            f"The key's row has an entry under {quote(names[places[-1]])}. If that is an item, "
+            "number it like the others. If not, clear that cell."
+        )
     weights = [
         row
         for _, row in chosen[1:]

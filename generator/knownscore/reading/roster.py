@@ -20,6 +20,7 @@ Points = NDArray[np.float64]  # NaN for someone with no score
 
 SAMPLED_ROWS, SAMPLED_COLUMNS = 120, 30
 _TOKEN, _SPACED = r"^\s*\S*[\d@]\S*\s*$", r"[\d@]"
+_OF_A_PAPER = "submission|attempt|response"
 _OF_A_GROUP = r"\b(class|course|section|group|team|quiz|test|school)\b"
 _NO_ID = re.compile(r"\d+[-/.]\d+[-/.]\d+|.*\d:\d.*|.*%|[+-]?\d*[.,/]\d+")  # dates, times, figures
 
@@ -204,7 +205,7 @@ class Roster:
         places = [p for p in sorted({*self.ids, *headed}) if not re.search(_OF_A_GROUP, names[p])]
 
         def doubt(place: int) -> tuple[bool, ...]:
-            is_of_a_paper = re.search("submission|attempt|response", names[place])
+            is_of_a_paper = re.search(_OF_A_PAPER, names[place])
             first = self._cells[place][0]
             return (
                 bool(is_of_a_paper),
@@ -215,10 +216,22 @@ class Roster:
 
         return min(places, key=doubt, default=None)
 
+    def person_places(self, by_name: bool) -> list[int]:
+        """Names tell people apart only on request, and where an id counts rows or attempts."""
+        if (place := self.person_place) is None:
+            return self.names if by_name else []
+        name, last = words(self.sheet.names[place]), self.text(len(self.sheet) - 1, place)
+        counts_rows = not says_id(name) and last in (str(len(self.sheet)), str(len(self.sheet) - 1))
+        return (
+            self.names
+            if by_name and self.names and (counts_rows or re.search(_OF_A_PAPER, name))
+            else [place]
+        )
+
     def people(self, by_name: bool = False) -> Integers | None:
         """For each row, the first row with its id. None if no id repeats."""
-        places = self.names if self.person_place is None and by_name else [self.person_place]
-        columns = [self.sheet.columns[place] for place in places if place is not None]
+        places = self.person_places(by_name)
+        columns = [self.sheet.columns[place] for place in places]
         if not columns:
             return None
         with suppress(pa.ArrowInvalid):  # numbers sort many times faster than text

@@ -44,7 +44,7 @@ COMMON_NAMES = ("min", "max", "low", "high", "mode")
 HINT = rf"(?i){_PLAIN}|mean|possible|^\s*(answer )?key\b"  # finds candidates, for a closer look
 
 
-KEY_LABEL = re.compile(r"(answer |master )?key( \w{1,2})?|master|correct answers?")
+KEY_LABEL = re.compile(r"(answer |master )?key( \w{1,2})?|master|correct answers?|solutions?")
 
 # Says how a row of answers differs from the key: "" if it doesn't.
 KeyComparison = Callable[[Roster, int], str]

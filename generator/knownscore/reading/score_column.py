@@ -19,7 +19,6 @@ from knownscore.reading.cells import (
     Status,
     fills_much,
     parse_value,
-    plain,
     statuses,
     tidy,
 )
@@ -84,7 +83,7 @@ class ScoreColumn:
         # "0 / 20" is a 0 too, where that marks an absence.
         value = parse_value(text)
         return self.markers.get(
-            plain(str(value.points)) if value else tidy(text),
+            f"{value.points.normalize():f}" if value else tidy(text),
             self.markers.get(tidy(text), Status.scored),
         )
 

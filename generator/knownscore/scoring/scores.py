@@ -140,7 +140,8 @@ class Scores:
             counts = {"best": "The best attempt counts.", "last": "The last row of each counts."}
             default = "Each row is scored on its own; --repeats best or last keeps one."
             lines.append(
-                f"{repeated(sitting.roster, self.people)} {counts.get(self.repeats or '', default)}"
+                f"{repeated(sitting.roster, self.people, self.repeats in counts)} "
+                f"{counts.get(self.repeats or '', default)}"
             )
         return [*lines, *notes(sitting.roster, self.accepted)]
 

@@ -37,18 +37,18 @@ class Papers:
         )
         self.rows, self.right = part.rows[own], part.right[own]
         pairs = zip(part.key.scored if part.key else [], part.marks or [], strict=True)
-        items = [(item, marks) for item, marks in pairs if item.tells_choices][:MOST_ITEMS]
-        choices = np.arange(1, max((len(item.labels) for item, _ in items), default=0) + 1)
+        items = [(item, marks) for item, marks in pairs if item.possible_marks][:MOST_ITEMS]
+        choices = np.arange(1, max((item.possible_marks for item, _ in items), default=0) + 1)
         self.took = (
             np.array([marks[own, None] == choices for _, marks in items])
             .reshape(len(items), len(own), len(choices))
             .swapaxes(0, 1)
         )
         self.is_key = np.array(
-            [np.isin(choices, list(item.accepted)) for item, _ in items]
+            [np.isin(choices, list(item.right_marks)) for item, _ in items], bool
         ).reshape(len(items), len(choices))
         self.names = [item.name for item, _ in items]
-        self.sizes = np.array([len(item.labels) for item, _ in items])
+        self.sizes = np.array([item.possible_marks for item, _ in items])
         mean, sd = by_chance(part.exam)
         self.is_low = self.right <= mean + AT_CHANCE * sd
         self.lead = (self.right - mean) / sd
@@ -115,7 +115,7 @@ class Papers:
     def shifted_from(self) -> str | None:
         """The item from which most examinees give the key of a neighbour, and not its own."""
         counts = self.took.sum(axis=0)
-        for shift in (1, -1, 2, -2) if len(self.rows) >= FEWEST_EXAMINEES else ():
+        for shift in (1, -1, 2, -2) if len(self.rows) >= FEWEST_EXAMINEES and self.names else ():
             moved, start, run, gain, involved = np.roll(self.is_key, shift, axis=0), 0, 0, 0, 0
             for at in np.flatnonzero(~(moved & self.is_key).any(axis=1)).tolist():
                 if run <= 0:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from knownscore.errors import InputError, listing, quote
-from knownscore.reading.cells import parse_value, statuses, tidy
+from knownscore.reading.cells import Integers, parse_value, statuses, tidy
 from knownscore.reading.headings import words
 from knownscore.reading.roster import Roster
 from knownscore.reading.rows import BOTTOM_ROWS, MOST_SUSPECTS, figures_above, holds, statistic
@@ -30,6 +30,7 @@ def odd_row(reading: Reading) -> InputError | None:
     )
     odd = {row: why for row, why in labels if is_scored(row)}
     odd |= dict(_scanned_keys(reading))
+    labelled = list(odd)
     for start, end in _blocks(roster, is_scored, reading.column is not None):
         why = (
             "stands after a gap, under the heading "
@@ -38,13 +39,20 @@ def odd_row(reading: Reading) -> InputError | None:
         odd |= dict.fromkeys(range(start + 1, min(end, start + MOST_SUSPECTS)), why) | {start: ""}
     if not (first := [row for row in sorted(odd) if odd[row]][:1]):
         return None
-    kept = np.delete(sheet.rows, list(odd))
-    runs = [
-        f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0])
-        for run in np.split(kept, np.flatnonzero(np.diff(kept) > 1) + 1)
-        if len(run)
-    ]
-    example = f"--rows {','.join(runs)}" if 0 < len(runs) <= 12 else "--rows"
+    headings = [row for row in odd if not odd[row]]
+    if (
+        headings
+        and not is_scored(0)
+        and sum(map(bool, sheet.cells(0))) == 1
+        and not roster.has_id(0)
+    ):
+        headings.append(0)  # the first block has one too
+    example = _rows_option(np.delete(sheet.rows, [*odd, *headings]))
+    if headings and set(odd) - {*headings, *labelled}:
+        example += (
+            ". If they are examinees too, give "
+            f"{_rows_option(np.delete(sheet.rows, headings + labelled))}"
+        )
     row, others = (
         first[0],
         [str(sheet.rows[row]) for row in sorted(odd)[1:] if row != first[0] and odd[row]],
@@ -56,6 +64,12 @@ def odd_row(reading: Reading) -> InputError | None:
         f"examinees' rows with {example}.",
         row=sheet.rows[row],
     )
+
+
+def _rows_option(numbers: Integers) -> str:
+    runs = [run for run in np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1) if len(run)]
+    text = ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"--rows {text}" if 0 < len(runs) <= 12 else "--rows"
 
 
 def _without_ids(roster: Roster) -> Iterator[tuple[int, str]]:
@@ -112,7 +126,7 @@ def _among_names(roster: Roster, are_totals: bool) -> Iterator[tuple[int, str]]:
         ):
             yield from ((each, "could be an examinee or a summary") for each in range(row, height))
     few = [at for at in _after_gaps(roster) if height - at <= min(height / 3, BOTTOM_ROWS // 2)]
-    for row in range(min(few, default=height), height):
+    for row in range(min(few, default=height), height) if roster.names else ():
         yield row, "stands apart from the list, after an empty row"
     # One block of summaries, and then only a few rows more.
     summaries = [row for row, _ in roster.sheet.set_aside if row > roster.sheet.rows[0]]

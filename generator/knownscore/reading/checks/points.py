@@ -129,11 +129,7 @@ def maximum(reading: Reading) -> InputError | None:
     )  # whose neighbours, such as 0/10, would mislead
     figures = Figures(column)
     if "items_column" in reading.options:
-        if headings.stated_maximum(figures.name) != 100:
-            return None
-        return InputError(
-            f"Column {quote(figures.name)} holds percentages. Name the numbers right with --column."
-        )
+        return _against_own_lengths(figures, reading.options["items_column"])
     if reading.items and (penalty := _with_penalty(figures)):
         return penalty
     sources = (_in_cells, _in_heading, _in_other_rows, _in_other_columns, _in_percentages, _in_sums)
@@ -144,6 +140,8 @@ def maximum(reading: Reading) -> InputError | None:
     if not wrong:
         return _in_steps(figures, is_count=column.option == "--items" and not stated)
     found, given = wrong[0], f"{column.option} is {in_full(column.maximum)}"
+    if not found.is_sure:
+        given += ". If that number means something else, add --accept maximum"
     if found.column:
         advice = (
             f"For tests of different lengths, give --items-column {quote(found.column)} instead "
@@ -158,10 +156,31 @@ def maximum(reading: Reading) -> InputError | None:
             "or name the numbers right with --column."
         )
     return InputError(
-        f"{found.source} shows a maximum of {found.maximum:g}, but {given}. {advice}",
+        f"{found.source} {'shows' if found.is_sure else 'suggests'} a maximum of "
+        f"{found.maximum:g}, but {given}. {advice}",
         row=found.row,
         column=figures.name,
     )
+
+
+def _against_own_lengths(figures: Figures, name: str) -> InputError | None:
+    place = headings.find_column(figures.sheet.names, name, "--items-column")
+    lengths = {float(value.points) for value in figures.sheet.distinct(place).values if value}
+    for_all = [
+        each
+        for source in (_in_heading, _in_other_rows)
+        for each in source(figures)
+        if {each.maximum} != lengths
+    ]
+    by_row = [each for each in _in_other_columns(figures) if each.maximum not in lengths]
+    if found := next((each for each in for_all + by_row if each.is_sure), None):
+        return InputError(
+            f"{found.source} shows a maximum of {found.maximum:g}, which isn't each row's number "
+            "of items. The scores seem to be points or percentages: name the numbers right with "
+            "--column.",
+            column=figures.name,
+        )
+    return None
 
 
 def _in_cells(figures: Figures) -> Iterator[Stated]:
@@ -182,7 +201,9 @@ def _in_cells(figures: Figures) -> Iterator[Stated]:
 def _numbers_in(text: str) -> Iterator[float]:
     """The numbers in a title or heading, but for those near a date or a time."""
     for part in re.split(r"[,;()\[\]（）|]| [-–] ", text):
-        if not re.search(r"\d{4}|\d[-./:]\d+[-./]\d|\d:\d|\d/\d", part):
+        if not headings.says_category(part) and not re.search(
+            r"\d{4}|\d[-./:]\d+[-./]\d|\d:\d|\d/\d", part
+        ):
             yield from map(
                 float, re.findall(r"(?<![\dA-Za-z.])\d{1,3}(?![\d%]|\.\d|[A-Z]\b)", part)
             )
@@ -252,7 +273,11 @@ def _in_other_columns(figures: Figures) -> Iterator[Stated]:
     # Under any heading: one number, or a few far apart, that no examinee's score exceeds.
     for place, values in figures.beside.items():
         found, source = np.unique(values), f"Column {quote(sheet.names[place])}"
-        if not np.ptp(figures.totals) or (values < figures.totals).any():
+        if (
+            headings.says_category(sheet.names[place])
+            or not np.ptp(figures.totals)
+            or (values < figures.totals).any()
+        ):
             continue
         if len(found) == 1 and (figures.could_be_maximum(found[0]) or found[0] == figures.expected):
             yield Stated(found[0], source, is_sure=False)

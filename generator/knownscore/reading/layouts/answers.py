@@ -43,7 +43,8 @@ def read_answers(data: Any, options: ReadingOptions) -> Reading:
         )
 
     sheet = read_sheet(data, recognises, options)
-    if sheet.origin.sha256 and sheet.origin.sha256 == found.keys[0].origin.sha256:
+    is_one_file = sheet.origin.sha256 and sheet.origin.sha256 == found.keys[0].origin.sha256
+    if is_one_file and (sheet.title or "") == found.sheet:
         own = np.flatnonzero(np.isin(sheet.rows, found.own_rows)).tolist()
         if len(own) == len(sheet):
             raise InputError(
@@ -128,7 +129,9 @@ def _in_order(sheet: Sheet, names: list[str]) -> dict[str, int] | None:
         if not any(cells[place] for place in family[len(names) :]):
             runs.append(family[: len(names)])
     runs = [run for run in runs if len(run) == len(names) > 1]
-    if runs[1:]:  # beside the answers, an export can have each item's key and its points
+    if (
+        len(set(map(tuple, runs))) > 1
+    ):  # beside the answers, an export can have each item's key and its points
         runs = [run for run in runs if any(len(set(cells[place])) > 1 for place in run)]
         runs = [
             run
@@ -207,10 +210,12 @@ def _mark(
     sheet, keys = roster.sheet, found.keys
     if places is None:
         longest = max(keys, key=lambda key: len(key.items))
-        sheet = split_strings(sheet, roster.scores[0], [item.name for item in longest.items])
+        sheet = split_strings(
+            sheet, roster.scores[0], _by_number([item.name for item in longest.items])
+        )
         places = {tidy(name): place for place, name in enumerate(sheet.names)}
     cells = AnswerCells(sheet, places, options)
-    version = versions_of(roster, found, options)
+    version, where = versions_of(roster, found, options)
     status = cells.statuses()
     status[(version < 0) & (status == Status.scored)] = Status.check_version
     if keys[1:] and "wrong-version" not in markers(options.get("accept", ())):
@@ -224,7 +229,7 @@ def _mark(
         parts.append(
             replace(part, original=_part(cells, originals[number], rows)) if originals else part
         )
-    account = _account(roster.sheet, parts, status, version, cells)
+    account = _account(roster.sheet, parts, status, version, where, cells)
     return Sitting(
         roster,
         account,
@@ -234,6 +239,14 @@ def _mark(
             name: sheet.columns[place][row].as_py().strip() for name, place in places.items()
         },
     )
+
+
+def _by_number(names: list[str]) -> list[str]:
+    """A string runs from item 1 up, in whatever order the key's rows stand."""
+    numbers = [re.findall(r"\d+", name) for name in names]
+    if len(set(map(shape, names))) > 1 or any(len(each) != 1 for each in numbers):
+        return names
+    return sorted(names, key=lambda name: int(re.findall(r"\d+", name)[0]))
 
 
 def _part(cells: AnswerCells, key: Key, rows: Integers | None) -> Part:
@@ -257,7 +270,12 @@ def tally(key: Key, marks: list[Integers], rows: Integers) -> Part:
 
 
 def _account(
-    sheet: Sheet, parts: list[Part], status: Integers, version: Integers, cells: AnswerCells
+    sheet: Sheet,
+    parts: list[Part],
+    status: Integers,
+    version: Integers,
+    where: str,
+    cells: AnswerCells,
 ) -> str:
     right = np.concatenate([part.right[status[part.rows] == Status.scored] for part in parts])
     source = f" from sheet {quote(sheet.title)}" if sheet.title else ""
@@ -268,7 +286,7 @@ def _account(
         sizes = (
             f"{p.key.version} ({(version == i).sum():,})" for i, p in enumerate(parts) if p.key
         )
-        lines.append(f"Versions: {', '.join(sizes)}.")
+        lines.append(f"Versions in {where}: {', '.join(sizes)}.")
     notable: dict[str, list[str]] = defaultdict(list, {"Void": []})
     for part in parts:
         key = part.key or Key(sheet.origin, [])

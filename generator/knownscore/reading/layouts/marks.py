@@ -28,9 +28,10 @@ _TRUTH = {"true": Decimal(1), "false": Decimal(0)}
 def read_marks(data: Any, options: ReadingOptions) -> Reading:
     wanted = options["marks"]
     sheet = read_sheet(data, lambda names: len(_places(names, wanted)) > 1, options)
-    if not (places := _places(sheet.names, wanted)):
+    places = _places(sheet.names, wanted)
+    if unmatched := [part for part in _parts(wanted) if not _places(sheet.names, [part])]:
         raise InputError(
-            f"--marks {quote(wanted)} matches no column. The columns are "
+            f"--marks {quote(unmatched[0])} matches no column. The columns are "
             f"{listing(map(quote, sheet.names))}."
         )
     exam = parse_exam({"items": len(places), **options})  # type: ignore[typeddict-unknown-key]
@@ -62,10 +63,14 @@ def read_marks(data: Any, options: ReadingOptions) -> Reading:
     )
 
 
+def _parts(wanted: str | Sequence[str]) -> list[str]:
+    return wanted.split(",") if isinstance(wanted, str) else list(map(str, wanted)) or [""]
+
+
 def _places(names: Sequence[str], wanted: str | Sequence[str]) -> list[int]:
     """Names with `*` for anything, separated by commas, or a range such as `Q1:Q20`."""
     tidied, found = list(map(tidy, names)), set[int]()
-    for part in map(tidy, wanted.split(",") if isinstance(wanted, str) else map(str, wanted)):
+    for part in map(tidy, _parts(wanted)):
         first, _, last = (each.strip() for each in part.partition(":"))
         if part not in tidied and first in tidied and last in tidied:
             found.update(range(tidied.index(first), tidied.index(last) + 1))

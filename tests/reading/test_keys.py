@@ -1,0 +1,94 @@
+"""Keys that could be read in more than one way."""
+
+import openpyxl
+import pytest
+
+import knownscore
+from knownscore import InputError
+
+
+def right(data, key, **options):
+    return knownscore.score(data, key=key, blanks="wrong", **options).table["n_correct"].to_pylist()
+
+
+def test_a_key_on_another_sheet_of_the_same_workbook_takes_no_examinees_row(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["id", "Q1", "Q2"], [1, "A", "B"], [2, "A", "C"], [3, "D", "C"]):
+        book.active.append(row)
+    key = book.create_sheet("Key")
+    for row in (["item", "key", "choices"], ["Q1", "A", 4], ["Q2", "B", 4]):
+        key.append(row)
+    book.save(tmp_path / "b.xlsx")
+    assert right(tmp_path / "b.xlsx", tmp_path / "b.xlsx") == [2, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("key", "others"),
+    [("10", ["10,000", "100"]), ("Aa", ["AA", "aa"]), ("12", ["21", "3"]), ("K", ["Na", "Ca"])],
+    ids=["thousands", "letter case", "digits", "sodium"],
+)
+def test_texts_that_look_alike_are_different_answers(key, others):
+    data = {"id": list("xyz"), "Q1": [key, *others], "Q2": ["Paris"] * 3}
+    table = knownscore.score(data, key={"Q1": key, "Q2": "Paris"}, choices=4).table
+    assert (table["n_correct"].to_pylist(), table["n_blank"].to_pylist()) == ([2, 1, 1], [0, 0, 0])
+
+
+def test_either_written_like_select_all():
+    data = {"id": list("wxyz"), "Q1": list("BDAB")}
+    with pytest.raises(InputError, match=r"write B\|D in the key"):
+        right(data, {"Q1": "B/D"}, choices=4)
+    assert right(data, {"Q1": "B|D"}, choices=4) == [1, 1, 0, 1]
+
+
+def test_select_all_with_one_right_mark():
+    data = {"id": list("wxyz"), "Q1": ["AC", "AC", "A", "CA"], "Q2": ["B", "BC", "BD", "A"]}
+    with pytest.raises(InputError, match=r"write \[B\]"):
+        right(data, {"Q1": "AC", "Q2": "B"}, choices=4)
+    scores = knownscore.score(data, key={"Q1": "AC", "Q2": "[B]"}, choices=4)
+    assert (scores.table["n_correct"].to_pylist(), scores.exam.guess) == ([2, 1, 0, 1], "1/15")
+    report = knownscore.report(data, key={"Q1": "AC", "Q2": "[B]"}, choices=4, resamples=100)
+    assert [item["share_right"] for item in report.data["items"]] == [0.75, 0.25]
+
+
+def test_a_shifted_key_of_select_all_items():
+    key = ["AB", "CD", "AC", "BD", "AD", "BC"] * 2
+    data = {f"Q{i}": [answer] * 8 for i, answer in enumerate(key, 1)}
+    assert right(data, key, choices=4) == [12] * 8
+    with pytest.raises(InputError, match="key-misfit"):
+        right(data, key[1:] + key[:1], choices=4)
+
+
+def test_another_column_of_a_key_is_neither_choices_nor_points():
+    data = {"id": ["x"], "Q1": ["A"], "Q2": ["B"], "Q3": ["B"]}
+    key = {"item": ["Q1", "Q2", "Q3"], "key": list("ABC"), "chapter": [5, 5, 6]}
+    with pytest.raises(InputError, match="choices is missing"):
+        right(data, key)
+    assert right(data, key, choices=4) == [2]
+
+
+def test_a_string_runs_by_item_number():
+    key = {"item": ["Q1", "Q3", "Q2"], "key": list("ACB")}
+    assert right({"id": ["x", "y"], "answers": ["ABC", "ACB"]}, key, choices=4) == [3, 1]
+
+
+def test_keys_as_strings_inside_the_answers_and_for_each_version(write):
+    path = write("name,answers\nKEY,ABCD\nStudent A,ABCA\nStudent B,ABCD\n")
+    assert right(path, path, choices=4) == [3, 4]
+    data = {"id": ["x", "y"], "form": ["A", "B"], "answers": ["ABCAB", "ABCAB"]}
+    assert right(data, write("form,key\nA,ABCAB\nB,ABCAA\n", "key.csv"), choices=4) == [5, 4]
+
+
+def test_a_last_column_in_a_key_row_is_not_taken_for_an_item(write):
+    path = write("name,Q1,Q2,Class\nKEY,A,B,A\nStudent A,A,B,A\nStudent B,A,C,B\n")
+    with pytest.raises(InputError, match="clear that cell"):
+        right(path, path, choices=4)
+    write(path.read_text().replace("KEY,A,B,A", "KEY,A,B,"))
+    assert right(path, path, choices=4) == [2, 1]
+
+
+def test_two_columns_that_could_hold_the_versions():
+    data = {"Section": list("AABB"), "Sheet": list("AB*B"), "Q1": list("ABAB"), "Q2": list("CCCC")}
+    key = {"version": list("AABB"), "item": ["Q1", "Q2"] * 2, "key": list("ACBC")}
+    with pytest.raises(InputError, match="version_column="):
+        right(data, key, choices=4)
+    assert right(data, key, choices=4, version_column="Sheet") == [2, 2, None, 2]
