@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
+import numpy as np
 import pyarrow as pa
 
 BATCH_CELLS = 1_000_000  # as Python strings at one time
@@ -34,3 +35,10 @@ def batch_of(rows: Sequence[Sequence[str]]) -> pa.Table:
 
 def columns_of(batches: list[pa.Table]) -> list[pa.ChunkedArray]:
     return list(pa.concat_tables(batches, promote_options="default").columns) if batches else []
+
+
+def characters(text: pa.Array) -> memoryview:
+    """All of a string array's bytes, end to end."""
+    _, offsets, data = text.buffers()
+    ends = np.frombuffer(offsets, np.int32)
+    return memoryview(data or b"")[ends[text.offset] : ends[text.offset + len(text)]]

@@ -63,7 +63,7 @@ def read_grids(
         if unless_utf8 and data.decode(errors="ignore").encode() == data:
             encoding = None
         data = to_utf8(data, encoding) if data else data
-        grids = [read_delimited(data)] if data.strip() else []
+        grids = [read_delimited(data)] if data and not data.isspace() else []
     if not grids:
         raise InputError(f"{quote(origin.name)} is empty. Export it again.")
     return grids, origin

@@ -62,13 +62,13 @@ def read_delimited(data: bytes) -> Grid:
     width = max(map(len, rows), default=0)
     limits.COLUMNS.check(width)
     limits.FILE_CELLS.check(width * data.count(b"\n"))
-    padded, columns = _is_padded(rows), None
+    padded, has_quotes, columns = _is_padded(rows), b'"' in data, None
     # Arrow is many times faster, but reads only regular files, and closes a stray quote silently.
-    if not padded and width and data.count(b'"') % 2 == 0:
+    if not padded and width and not (has_quotes and data.count(b'"') % 2):
         with suppress(pa.ArrowInvalid):
             columns = _read_regular(data, separator, width)
     grid = Grid(columns or _read_irregular(data, separator, max(width, 1), padded))
-    if b'"' in data and _has_more_lines(data, grid.height):
+    if has_quotes and _has_more_lines(data, grid.height):
         _refuse_swallowed_rows(grid, separator, data)
     return grid
 
@@ -153,7 +153,7 @@ def _read_regular(data: bytes, separator: str, width: int) -> list[pa.ChunkedArr
             column_names=names, use_threads=True, block_size=max(1 << 20, 200 * width)
         ),
         pyarrow.csv.ParseOptions(
-            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+            delimiter=separator, newlines_in_values=b'"' in data, ignore_empty_lines=False
         ),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
     )

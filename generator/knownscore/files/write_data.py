@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from typing import BinaryIO
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from knownscore import limits, progress
+from knownscore.files.grid import characters
 
 BATCH_BYTES = 16_000_000
 
@@ -81,13 +81,6 @@ def _index_of(column: pa.ChunkedArray) -> int | None:
 
 def joined(parts: list[pa.Array | str], between: str = "") -> pa.Array:
     return pc.binary_join_element_wise(*parts, between)
-
-
-def characters(text: pa.Array) -> memoryview:
-    """All of a string array's bytes, end to end."""
-    _, offsets, data = text.buffers()
-    ends = np.frombuffer(offsets, np.int32)
-    return memoryview(data or b"")[ends[text.offset] : ends[text.offset + len(text)]]
 
 
 def _has_any(text: pa.Array, wanted: bytes) -> bool:

@@ -17,7 +17,8 @@ import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name
 
 from knownscore import limits, progress
-from knownscore.files.write_data import characters, joined, plain_schema
+from knownscore.files.grid import characters
+from knownscore.files.write_data import joined, plain_schema
 
 BATCH_CELLS = 200_000
 SPREADSHEET_DIGITS = 15  # a longer number would change, so it stays text

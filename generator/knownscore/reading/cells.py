@@ -10,16 +10,18 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from knownscore import limits
 from knownscore.errors import InputError, counted, quote
-from knownscore.files.grid import UNCALCULATED
+from knownscore.files.grid import UNCALCULATED, characters
 from knownscore.options import Markers
 
 T = TypeVar("T")
 Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
+_NO_LETTER = 0xFF  # never a byte of UTF-8
 
 
 class Status(IntEnum):
@@ -101,14 +103,25 @@ def in_cell(row: int, column: str, fault: str) -> InputError:
     return InputError(f"Row {row}, column {quote(column)}: {fault}", row=row, column=column)
 
 
+def _encoded(column: pa.ChunkedArray) -> tuple[list[str], Integers]:
+    lengths = pc.binary_length(column)
+    if column.null_count or pc.max(lengths).as_py() != 1:
+        encoded = column.dictionary_encode().combine_chunks()
+        limits.DISTINCT_VALUES.check(len(encoded.dictionary))
+        return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+    # Answers are mostly one letter, and bytes are told apart much faster than texts.
+    letters = np.full(len(column), _NO_LETTER, np.uint8)
+    letters[lengths.to_numpy() > 0] = np.frombuffer(characters(column.combine_chunks()), np.uint8)
+    encoded = pa.array(letters).dictionary_encode()
+    texts = ["" if each == _NO_LETTER else chr(each) for each in encoded.dictionary.to_pylist()]
+    return texts, encoded.indices.to_numpy().astype(np.uint8)
+
+
 class Distinct:
     """A column as its distinct texts, and each row's place among them."""
 
     def __init__(self, column: pa.ChunkedArray, rows: Integers, name: str) -> None:
-        encoded = column.dictionary_encode().combine_chunks()
-        limits.DISTINCT_VALUES.check(len(encoded.dictionary))
-        self.texts: list[str] = encoded.dictionary.to_pylist()
-        self.places: Integers = encoded.indices.to_numpy()
+        self.texts, self.places = _encoded(column)
         self._rows, self._name = rows, name
 
     @cached_property
@@ -144,5 +157,5 @@ class Distinct:
 
     def spread(self, values: Iterable[Any], kind: Any) -> NDArray[Any]:
         """From one value for each text to one for each row."""
-        spread: NDArray[Any] = np.fromiter(values, kind, len(self.texts))[self.places]
+        spread: NDArray[Any] = np.fromiter(values, kind, len(self.texts)).take(self.places)
         return spread

@@ -228,7 +228,7 @@ def _in_other_rows(figures: Figures) -> Iterator[Stated]:
     for number, cells in figures.sheet.outside:
         own, is_above = cells[figures.column.place], number < figures.sheet.rows[0]
         filled, value = [cell for cell in cells if cell], parse_value(own)
-        source = f"Row {number} ({quote(filled[0])})"
+        source = f"Row {number} ({quote(own if own and not value else filled[0])})"
         labels = [headings.words(cell) for cell in filled if headings.says_maximum(cell)]
         # Under the class, "Max score" is the best that anyone did.
         if value and labels and (is_above or "max" not in labels[0]):
