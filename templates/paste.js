@@ -51,15 +51,26 @@ function headingOf(rows, place) {
   return /^[\p{L}%#]/u.test(text) && rows.slice(1).some((row) => whole(row[place] ?? "") !== null) ? text : null;
 }
 
+// "Score /20" says so. "(van de 20)" may, in any language, unless a number under it is higher.
+function statedMaximum(heading, numbers) {
+  const said = heading.match(/(?:(?<!\d)\/|\bof|\bmax\D{0,5}|[([])\s*(\d{1,4})\b(?![/-]\d)/i)?.[1];
+  const worded = heading.match(/\((?:\p{Ll}+ ){1,2}(\d{1,3})\b/u)?.[1];
+  return said ?? (numbers.every((number) => number <= Number(worded)) ? worded : undefined);
+}
+
 function showClass(test) {
   const rows = pasted.value.trim() ? parse(pasted.value) : [];
   const place = chooseColumn(rows);
   const heading = headingOf(rows, place);
-  const stated = heading?.match(/(?:(?<!\d)\/|\bof|\bmax\D{0,5}|[([])\s*(\d{1,4})\b(?![/-]\d)/i)?.[1];
+  const stated = statedMaximum(heading ?? "", rows.map((row) => whole(row[place] ?? "")));
+  const possible = rows.slice(0, 3).find((row) => /\bpossible\b|\bmax(imum)? (points|score|marks)/i.test(row[0]));
   let problem = test.error;
   if (!problem && place === null) problem = "Several columns hold numbers. Choose one above.";
   if (!problem && (heading?.includes("%") || (stated && Number(stated) !== test.items))) {
     problem = `The heading “${heading}” doesn’t suggest numbers right of ${test.items}. Correct Items, paste another column, or delete the heading.`;
+  }
+  if (!problem && possible && whole(possible[place] ?? "") !== null && whole(possible[place]) !== test.items) {
+    problem = `The row “${possible[0].trim()}” says ${possible[place]}, but Items is ${test.items}. Correct Items, or delete that row.`;
   }
   problem = rows.length ? problem : "";
   scored = problem ? [] : rows.map((cells, i) => {

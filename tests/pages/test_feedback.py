@@ -111,7 +111,10 @@ def test_the_limit(run, monkeypatch):
 @pytest.mark.parametrize(
     ("head", "cells", "heading"),
     [
-        ("Uczeń,Uwagi", ["Uczeń Ax,dysleksja", "Uczeń Bx,Ściągał"], "Uczeń Ax"),
+        ("ID,Uwagi", ["501,Chyba ściągał", "502,Bardzo słaby"], "501"),
+        ("ID,Tutor name", ["501,Tutor Ax", "502,Tutor Bx"], "501"),
+        ("Tutor ID,Student ID,Name", ["901,501,Student A", "902,502,Student B"], "Student A · 501"),
+        ("Tutor ID,Name", ["901,Student A", "901,Student B", "902,Student C"], "Student A"),
         (
             "Lab partner name,Student's name",
             ["Student B,Student A", "Student A,Student B"],
@@ -119,9 +122,17 @@ def test_the_limit(run, monkeypatch):
         ),
         ("Nazwisko,Imię", ["Axowa,Ala", "Bxowy,Bo"], "Axowa Ala"),
     ],
-    ids=["a remark", "someone else", "two parts"],
+    ids=["a remark", "a tutor", "a tutor's id", "a shared id", "someone else", "two parts"],
 )
 def test_only_the_examinees_own_name_heads_a_sheet(run, write, head, cells, heading):
     write(f"{head},score\n" + "".join(f"{each},15\n" for each in cells))
     run("feedback class.csv --items 20 --choices 4 -o s.pdf")
     assert pages("s.pdf")[0].startswith(f"Your result {heading} 15 right")
+
+
+def test_where_two_columns_could_be_the_names_the_teacher_says_which(run, write):
+    write("Mentor,Leerling,score\nMentor Ax,Leerling Ax,15\nMentor Bx,Leerling Bx,9\n")
+    line = "feedback class.csv --items 20 --choices 4 -o s.pdf"
+    run(line).refuses("--name-column")
+    run(f"{line} --name-column leerling")
+    assert pages("s.pdf")[0].startswith("Your result Leerling Ax 15 right")

@@ -278,3 +278,19 @@ def test_a_key_that_most_reject_gets_a_look_in_a_small_class(said):
     assert "Q1. 16 chose B, and only 6 the key, A" in said(
         sheet(choices), key="A" * 20, choices=4, resamples=200
     )
+
+
+def test_a_pooled_item_is_named_in_each_version(said):
+    choices = papers(60, seed=1)
+    version = np.array(["A", "B"] * 30)
+    choices[1::2] = choices[1::2, ::-1]  # B has the items in reverse
+    names = [f"Q{i + 1}" for i in range(20)]
+    key = {
+        "version": ["A"] * 20 + ["B"] * 20,
+        "item": names * 2,
+        "key": ["B"] + ["A"] * 19 + [""] * 20,
+        "same_as": [""] * 20 + names[::-1],
+    }
+    text = said({"version": version, **sheet(choices)}, key=key, choices=4, resamples=200)
+    assert "Q1 in A (Q20 in B). It is keyed B, but A is preferred" in text
+    assert "named as in version A" in text

@@ -306,3 +306,16 @@ def test_every_part_of_marks_must_match(run, write):
     run("score --marks Q1:Q2,Q3:Q5 --choices 4", write("id,Q1,Q2,Q3,Q4\nx,1,0,1,1\n")).refuses(
         "'Q3:Q5'"
     )
+
+
+def test_one_garbled_name_is_enough_but_western_accents_pass(run, write):
+    top = "id,name,Pisteet\n1,Student A,15\n2,"
+    run(SCORE, write(f"{top}Ученик,9\n".encode("cp1251"))).refuses("--encoding")
+    path = write(f"{top}Þýðing töööö ääöäx,9\n".encode("cp1252"))
+    assert run(SCORE, path).column("name")[1] == "Þýðing töööö ääöäx"
+
+
+def test_a_mean_under_a_bare_column(run, write):
+    path = write("Pisteet\n10\n12\n17\n\n13\n")
+    run(SCORE, path).refuses("--rows 2-4")
+    assert run(f"{SCORE} --rows 2-4", path).column("n_correct") == ["10", "12", "17"]

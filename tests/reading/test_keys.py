@@ -92,3 +92,31 @@ def test_two_columns_that_could_hold_the_versions():
     with pytest.raises(InputError, match="version_column="):
         right(data, key, choices=4)
     assert right(data, key, choices=4, version_column="Sheet") == [2, 2, None, 2]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "1. B\n2. a | b\n3. D\n4. C\n5. C\n6. A\n",
+        "Biology 101\n\n1 - B\n2 - A|B\n3 - D\n4 - C.\n5 - C\n6 - A\n",
+        "1. B\t4. C\n2. A|B\t5. C\n3. D\t6. A\n",
+        "1.B, 2.A|B, 3.D, 4.C, 5.C, 6.A\n",
+        "B A|B D C C A\n",
+        "BA|BDCCA\n",
+        "bbdc ca\n",
+    ],
+    ids=["list", "dashes", "two columns", "one line", "spaced", "string", "blocks"],
+)
+def test_keys_typed_by_hand(tmp_path, typed):
+    (tmp_path / "key.txt").write_text(typed)
+    answers = {"id": [101, 102], **{f"Q{i}": [a, "C"] for i, a in enumerate("BBDCCA", 1)}}
+    assert right(answers, tmp_path / "key.txt", choices=4) == [6, 2]
+
+
+@pytest.mark.parametrize(("key", "guess"), [("(c)", "1/4"), ("C.", "1/4"), ("[C]", "1/15")])
+def test_only_square_brackets_make_one_mark_select_all(key, guess):
+    scores = knownscore.score(
+        {"id": [101, 102], "Q1": ["C", "A"]}, key={"item": ["Q1"], "key": [key]}, choices=4
+    )
+    assert str(scores.exam.kinds[0][0]) == guess
+    assert scores.table["n_correct"].to_pylist() == [1, 0]

@@ -46,6 +46,7 @@ class WrongChoices(TypedDict):
 
 class ItemFigures(WrongChoices):
     item: str
+    versions: dict[str, str]  # its name in each, where versions are pooled
     key: str
     counts: dict[str, int]
     blank: int

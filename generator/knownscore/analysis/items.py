@@ -37,6 +37,7 @@ class Pooled:
 
     item: Item
     members: list[tuple[int, int]]  # each version's place, and the item's among its scored ones
+    names: dict[str, str]  # by version, where `item` is named without one
 
 
 def pooled_items(sitting: Sitting) -> list[Pooled]:
@@ -51,12 +52,16 @@ def pooled_items(sitting: Sitting) -> list[Pooled]:
             if name not in found:
                 is_plain = not keys[1:] or (is_linked and not version)
                 found[name] = Pooled(
-                    item if is_plain else replace(item, name=f"{item.name} in {key.version}"), []
+                    item if is_plain else replace(item, name=f"{item.name} in {key.version}"),
+                    [],
+                    {},
                 )
             elif not item.order or item.kind != found[name].item.kind:
                 # Without the order of its choices, versions share only right and wrong.
                 found[name] = replace(found[name], item=replace(found[name].item, kind="marked"))
             found[name].members.append((version, place))
+            if is_linked and not name[0]:
+                found[name].names[key.version] = item.name
     return [
         each
         for each in found.values()
@@ -97,7 +102,7 @@ def _answers(
 def analyse_items(sitting: Sitting, pooled: list[Pooled], seed: int) -> list[ItemFigures]:
     owns = [sitting.scored[part.rows] for part in sitting.parts]
     items = [
-        _analyse(each.item, *_answers(sitting, each, owns), seed)
+        _analyse(each, *_answers(sitting, each, owns), seed)
         for each in progress.track(pooled, "Checking items")
     ]
     for item, adjusted in zip(items, holm([each["p_value"] for each in items]), strict=True):
@@ -108,8 +113,9 @@ def analyse_items(sitting: Sitting, pooled: list[Pooled], seed: int) -> list[Ite
 
 
 def _analyse(
-    item: Item, marks: Integers, right: Integers, labels: list[str], seed: int
+    pooled: Pooled, marks: Integers, right: Integers, labels: list[str], seed: int
 ) -> ItemFigures:
+    item = pooled.item
     is_key = np.isin(np.arange(STRAY + 1), list(item.accepted) if item.tells_choices else RIGHT)
     is_right = is_key[marks]
     rest = right - is_right  # the number right on the other items
@@ -127,6 +133,7 @@ def _analyse(
     rival = _rival(marks, rest, is_key, wrong)
     return {
         "item": item.name,
+        "versions": pooled.names,
         "key": "" if item.labels == ("1", "0") else item.answer,
         "counts": {labels[choice - 1]: int(counts[choice]) for choice in choices},
         "blank": int(counts[BLANK]),

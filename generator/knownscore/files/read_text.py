@@ -20,6 +20,8 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # by preference; a wider search garbl
 SEPARATORS = "\t;,|"  # by preference: a comma is the likeliest to be part of a value
 SAMPLE_CHARACTERS = 1_000_000
 SAMPLE_ROWS = 300
+# No Western language has a long word of nothing but accented letters.
+_GARBLED = re.compile("(?<![A-Za-zÀ-ÿ])[¡-ÿ][À-ÿ]{3,}(?![A-Za-zÀ-ÿ])")
 _NUMBER = re.compile(r" ?\d+([.,]\d+)? ?")
 
 
@@ -38,8 +40,7 @@ def to_utf8(data: bytes, encoding: str | None) -> bytes:
             )
         best = min(matches, key=lambda match: ENCODINGS.index(match.encoding))
         text = str(best)
-        # No Western language has word after word of nothing but accented letters.
-        if best.encoding == "cp1252" and len(re.findall("[À-ÿ]{4,}", text[:SAMPLE_CHARACTERS])) > 2:
+        if best.encoding == "cp1252" and _GARBLED.search(text):
             raise InputError(
                 "The file's text would come out garbled. Name its encoding, such as --encoding "
                 "'cp1251' for Cyrillic, 'cp1253' for Greek or 'gbk' for Chinese. Or save it as "
@@ -57,7 +58,7 @@ def read_delimited(data: bytes) -> Grid:
         separator, sample = stated[1], sample[stated.end() :]
         data = data[len(stated[0].encode()) :]
     else:
-        separator = max(SEPARATORS, key=lambda each: _agreement(_sample_rows(sample, each)))
+        separator = max(SEPARATORS, key=lambda each: _agreement(_sample_rows(sample, each), each))
     rows = _sample_rows(sample, separator)
     width = max(map(len, rows), default=0)
     limits.COLUMNS.check(width)
@@ -134,9 +135,10 @@ def _sample_rows(sample: str, separator: str) -> list[list[str]]:
         return []
 
 
-def _agreement(rows: list[list[str]]) -> int:
-    """How many rows share the commonest width."""
-    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+def _agreement(rows: list[list[str]], separator: str) -> int:
+    """How many rows share the commonest width. In just a few, a bar is a key's `A|B`."""
+    most = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+    return 0 if separator == "|" and most <= max(sum(map(bool, rows)) / 3, 1) else most
 
 
 def _is_padded(rows: list[list[str]]) -> bool:

@@ -57,7 +57,7 @@ def sheets(feedback: Feedback) -> list[Page]:
                         "You have no score.",
                     )
                 )
-            who = [roster.name(row), _id(feedback, row)]
+            who = [roster.name(row, feedback.name_places), _id(feedback, row)]
             pages[row] = Page(
                 blocks,
                 wording.visible(" · ".join(filter(None, who)))[:200]
@@ -195,7 +195,9 @@ def file_names(feedback: Feedback) -> list[str]:
     scores = feedback.scores
     names: dict[str, str] = {}
     for row, number in enumerate(scores.sitting.sheet.rows):
-        text = unicodedata.normalize("NFC", _id(feedback, row) or scores.sitting.roster.name(row))
+        text = unicodedata.normalize(
+            "NFC", _id(feedback, row) or scores.sitting.roster.name(row, feedback.name_places)
+        )
         safe = "".join(
             c if unicodedata.category(c)[0] in "LMN" or c in "@.+-" else "_" for c in text
         )

@@ -128,7 +128,11 @@ def near_the_line(style: Style) -> Iterator[Text]:
 def concerns(style: Style) -> Iterator[Text]:
     items, found = {item["item"]: item for item in style.data["items"]}, style.data["look_first"]
     for concern in found[:MOST_CONCERNS]:
-        item, name = items[concern["item"]], wording.visible(concern["item"])
+        item = items[concern["item"]]
+        first, *others = [f"{own} in {each}" for each, own in item["versions"].items()] or [
+            item["item"]
+        ]
+        name = wording.visible(f"{first} ({', '.join(others)})" if others else first)
         share, r = wording.percent(item["share_right"]), item["item_total_correlation"]
         if rival := item["suggested_key"]:
             right = round(item["share_right"] * item["examinees"])
@@ -264,7 +268,7 @@ def guessing(style: Style) -> Iterator[Text]:
     # A wrong key makes its right answer look like a trap, and has a finding of its own.
     keyed = [item for item in style.data["items"] if not item["suggested_key"]]
     tested = [item for item in keyed if item["p_value"] is not None]
-    which = " with no doubt about its key" if len(keyed) < len(style.data["items"]) else ""
+    among = " Items with a doubtful key aren’t counted." * (len(keyed) < len(style.data["items"]))
     uneven = [item for item in tested if "unequal_wrong_choices" in item["flags"]]
     if not uneven:
         if tested:
@@ -272,18 +276,18 @@ def guessing(style: Style) -> Iterator[Text]:
                 "That is what blind guessing predicts, though a small class can hide a real effect."
             )
             yield Text(
-                text, f"No item{which} has wrong choices that are clearly unequal in popularity."
+                text + among, "No item has wrong choices that are clearly unequal in popularity."
             )
         return
     worst = max(uneven, key=lambda item: item["effect_size"] or 0)
+    version = "".join(f" in {each}" for each in list(worst["versions"])[:1])
     text = (
-        f"The most unequal is {worst['item']}, with w = {fixed(worst['effect_size'], 2)} (0.1 is "
-        "small, 0.5 large)"
+        f"The most unequal is {worst['item']}{version}, with w = {fixed(worst['effect_size'], 2)} "
+        "(0.1 is small, 0.5 large)"
     )
     if choice := worst["dominant_wrong"]:
         wrong = sum(worst["counts"].values()) - round(worst["share_right"] * worst["examinees"])
         text += f": choice {choice} drew {worst['counts'][choice]:,} of {wrong:,} wrong answers"
-    among = " Items with a doubtful key aren’t counted." if which else ""
     yield Text(
         wording.visible(
             f"{text}.{among} The score assumes blind guesses, so take “known” as approximate."

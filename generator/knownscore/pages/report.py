@@ -285,6 +285,11 @@ def _items(style: Style) -> Iterator[Block]:
     ranks = {each["item"]: str(rank) for rank, each in enumerate(style.data["look_first"], 1)}
     yield _item_table(items, ranks)
     untested = sum(item["p_value"] is None for item in items)
+    if version := next((name for item in items for name in item["versions"]), None):
+        yield Text(
+            "The versions are pooled. Items and choices are named as in version "
+            f"{wording.visible(version)}."
+        )
     yield from prose(
         "report_items.md.j2", has_choices=any(item["counts"] for item in items), untested=untested
     )

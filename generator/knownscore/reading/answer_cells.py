@@ -277,10 +277,12 @@ class AnswerCells:
         is_near = get_close_matches(wanted, given, 1, 0.8) or any(
             len(wanted) > 3 and wanted in text for text in given
         )
+        spelled = {text.strip() for text in column.texts if plain(text) in given}
         if is_near or len(given) >= len(item.labels) or max(map(len, given)) == 1:
             raise InputError(
                 f"Nobody's answer to {quote(item.name)} is the key's {quote(item.answer)}. Write "
-                f"the key as the answers have it: {listing(map(quote, sorted(given)), 5)}.",
+                f"the key as the answers have it: {listing(map(quote, sorted(spelled)), 5)}. "
+                "Write A|B if either is right, or void to drop the item.",
                 column=item.name,
             )
 

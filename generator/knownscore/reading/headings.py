@@ -31,6 +31,9 @@ _ID = re.compile(
     r"|e ?mail( address)?|matrikel(nummer|nr)"
     r"|(student|candidate|roll|matriculation|registration) (number|no|nr)"
 )
+_OWN = re.compile(
+    r"\b(student|pupil|examinee|candidate|learner|your|first|last|full|given|family|middle|s) "
+)
 _NAME = re.compile(
     r"(.* )?(sur|first|last|full|vor|nach|student)?name|student|pupil|examinee|candidate|model"
     r"|(pré)?nom|nombre|apellidos?|(voor|achter)?naam"
@@ -89,12 +92,13 @@ def says_id(name: str) -> bool:
 
 def says_own_name(name: str) -> bool:
     """Not `Parent name` or `Quiz name`."""
-    whose = re.sub(
-        r"\b(student|pupil|examinee|candidate|learner|your|first|last|full|given|family|middle|s) ",
-        "",
-        words(name),
-    )
+    whose = _OWN.sub("", words(name))
     return " " not in whose and says_name(whose)
+
+
+def may_be_anothers_id(name: str) -> bool:
+    """`Supervisor ID`, as against `ID` or `Student ID`."""
+    return _OWN.sub("", words(name)).endswith(" id")
 
 
 def says_name(name: str) -> bool:

@@ -145,6 +145,8 @@ def is_choice(text: str) -> bool:
 
 def parse_keys(entries: Sequence[Entry], origin: Origin, usual_choices: object) -> list[Key]:
     """A key for each version, in the order met."""
+    # (c), c) and C. are how a choice is lettered. Only [C] is select-all with one mark.
+    entries = [e._replace(key=re.sub(r"^\(?([A-Ha-h])[.)]$", r"\1", e.key)) for e in entries]
     texts = [plain(entry.key) for entry in entries]
     from_zero = any(re.fullmatch(r"(\d\|)*0(\|\d)*", text) for text in texts)
     # 12 is the number twelve, unless an item has that many choices. Select-all in digits is 1+2.

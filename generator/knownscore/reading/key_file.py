@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from knownscore import limits
@@ -144,6 +145,8 @@ def _is_numbering(names: Sequence[str]) -> bool:
 def _find(rows: Rows, has_choices: bool) -> Found:
     if (header := _header(rows)) is not None:
         return _by_item(rows[header][1], rows[header + 1 :], has_choices)
+    if listed := _as_numbered_list(rows):
+        return listed
     widest = max(sum(map(bool, row)) for _, row in rows)
     while sum(map(bool, rows[0][1])) <= widest / 2 and rows[1:]:  # a title
         rows = rows[1:]
@@ -176,6 +179,24 @@ def _find(rows: Rows, has_choices: bool) -> Found:
 
 def _bare(cells: Sequence[tuple[int, str]]) -> Found:
     return Found([Entry(row, str(i), cell) for i, (row, cell) in enumerate(cells, 1)])
+
+
+def _as_numbered_list(rows: Rows) -> Found | None:
+    """`1. B`, `2 - A` and so on, set out in any number of columns, under any title."""
+    cells = [
+        (number, re.fullmatch(r"(\d+) ?[.:)=–-] ?([^\d\s].*?)\.?", cell))
+        for number, row in rows
+        for cell in row
+        if cell
+    ]
+    cells = list(dropwhile(lambda each: not each[1], cells))
+    entries = sorted(
+        (Entry(number, found[1], found[2]) for number, found in cells if found),
+        key=lambda entry: int(entry.item),
+    )
+    is_whole = [int(entry.item) for entry in entries] == list(range(1, len(cells) + 1))
+    is_choices = sum(is_choice(entry.key) for entry in entries) > len(entries) / 2
+    return Found(entries) if entries[1:] and is_whole and is_choices else None
 
 
 def _as_strings(rows: Rows) -> Found | None:
@@ -234,11 +255,13 @@ def _in_one_column(rows: Rows, has_choices: bool) -> Found:
         cells = cells[1:]  # a heading
     if len(cells) == 1:
         number, text = cells[0]
-        pieces = re.split(r"[\s,;]+", text)
-        cells = [
-            (number, piece)
-            for piece in (pieces if pieces[1:] else re.findall(r"\(\w+\)|\[\w+\]|.", text))
-        ]
+        pieces = re.split(r"[\s,;]+", re.sub(r" ?\| ?", "|", text))
+        # Typed in blocks of four or five, a string is still a string.
+        if not pieces[1:] or re.fullmatch(
+            r"([A-E]{4} )+[A-E]{1,4}|([A-E]{5} )+[A-E]{1,5}", text.upper()
+        ):
+            pieces = re.findall(r"\(\w+\)|\[\w+\]|\w(?:\|\w)+|.", "".join(pieces))
+        cells = [(number, piece) for piece in pieces]
     return _bare(cells)
 
 

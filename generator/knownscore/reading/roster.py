@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from knownscore.reading.cells import NOTHING, Integers, parse_value, tidy
-from knownscore.reading.headings import says_id, says_name, says_own_name, words
+from knownscore.reading.headings import may_be_anothers_id, says_id, says_name, says_own_name, words
 from knownscore.reading.sheet import Sheet
 
 Points = NDArray[np.float64]  # NaN for someone with no score
@@ -116,6 +116,12 @@ class Roster:
             pair if all(map(is_part_of_a_name, pair)) and pair[1] < min(self.scores) else found[:1]
         )
 
+    @property
+    def other_names(self) -> list[int]:
+        """Further columns that look as much like names."""
+        taken = (*self.ids, *self.names)
+        return [place for place in self._cells if place not in taken and self._is_names(place)]
+
     def _is_names(self, place: int) -> bool:
         cells = [
             cell
@@ -150,8 +156,8 @@ class Roster:
             rows = rows[~pc.match_substring_regex(column, form).to_numpy()[rows]]
         return rows
 
-    def name(self, row: int) -> str:
-        texts = (self.text(row, place) for place in self.names)
+    def name(self, row: int, places: Sequence[int] | None = None) -> str:
+        texts = (self.text(row, place) for place in (self.names if places is None else places))
         return " ".join(text for text in texts if tidy(text) not in NOTHING)
 
     def label(self, row: int) -> str:
@@ -212,6 +218,7 @@ class Roster:
                 first in ("0", "1"),
                 not (place in headed or "@" in first),
                 place not in self.ids,
+                may_be_anothers_id(names[place]),
             )
 
         return min(places, key=doubt, default=None)

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from knownscore import limits
-from knownscore.errors import listing, quote
+from knownscore.errors import InputError, listing, quote
 from knownscore.files.read_file import Origin
 from knownscore.options import FeedbackOptions, takes
+from knownscore.reading.cells import tidy
+from knownscore.reading.headings import find_column, may_be_anothers_id, says_own_name
+from knownscore.reading.roster import Roster
 from knownscore.scoring.scores import ScoreOptions, Scores, score_class
 
 
@@ -20,24 +23,23 @@ class Feedback:
 
     scores: Scores
     show_key: bool
+    name_places: list[int]
+    id_place: int | None
 
     @property
     def origins(self) -> dict[str, Origin]:
         return self.scores.origins
 
     @property
-    def id_place(self) -> int | None:
-        roster = self.scores.sitting.roster
-        if roster.person_place is None and not roster.names and roster.others[:1] == [0]:
-            return 0
-        return roster.person_place
-
-    @property
     def account(self) -> list[str]:
         roster = self.scores.sitting.roster
-        places = [place for place in (*roster.names, self.id_place) if place is not None]
-        heads = listing(quote(roster.sheet.names[place]) for place in places) or "its row's number"
-        return [*self.scores.account, f"Each sheet is headed by {heads}."]
+        names = [quote(name) for name in roster.sheet.names]
+        places = [place for place in (*self.name_places, self.id_place) if place is not None]
+        heads = listing(names[place] for place in places) or "its row's number"
+        hint = (
+            " To add a name, give --name-column." if roster.names and not self.name_places else ""
+        )
+        return [*self.scores.account, f"Each sheet is headed by {heads}.{hint}"]
 
     def __repr__(self) -> str:
         return "\n".join(["Feedback (save it as .pdf or .zip)", *self.account])
@@ -52,4 +54,36 @@ def feedback(data: Any, **options: Unpack[SheetOptions]) -> Feedback:
     limits.DIGITS_IN_PRINT.check(scores.settings.digits)
     if scores.sitting.as_read:
         limits.ANSWERS_ON_SHEETS.check(size * scores.exam.items)
-    return Feedback(scores, options.get("show_key", False))
+    roster = scores.sitting.roster
+    id_place = _own_id(roster)
+    if given := options.get("name_column"):
+        wanted = [given] if isinstance(given, str | int) else given
+        names = [find_column(roster.sheet.names, str(each), "--name-column") for each in wanted]
+    else:
+        names = _own_names(roster, id_place is not None)
+    return Feedback(scores, options.get("show_key", False), names, id_place)
+
+
+def _own_id(roster: Roster) -> int | None:
+    if (place := roster.person_place) is None:
+        return 0 if not roster.names and roster.others[:1] == [0] else None
+    # An id that stands beside several names is a supervisor's or a group's.
+    people = {(roster.text(row, place), tidy(roster.name(row))) for row in range(len(roster.sheet))}
+    ids = [id_ for id_, _ in people if id_]
+    is_shared = may_be_anothers_id(roster.sheet.names[place]) and len(set(ids)) < len(ids)
+    return None if is_shared else place
+
+
+def _own_names(roster: Roster, has_id: bool) -> list[int]:
+    """A tutor's name or a remark looks just like an examinee's, so a guess is the last resort."""
+    if all(says_own_name(roster.sheet.names[place]) for place in roster.names):
+        return roster.names
+    if has_id:
+        return []
+    if roster.other_names:
+        headings = [quote(roster.sheet.names[p]) for p in sorted(roster.names + roster.other_names)]
+        raise InputError(
+            f"Any of {listing(headings)} could be the examinees' names. Say which heads the sheets "
+            "with --name-column; give it twice for a name in two parts."
+        )
+    return roster.names

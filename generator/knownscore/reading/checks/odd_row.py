@@ -18,8 +18,10 @@ FEWEST_FOR_A_MEAN = 6  # in a smaller class, the last examinee has the mean too 
 
 def odd_row(reading: Reading) -> InputError | None:
     roster, sheet = reading.roster, reading.roster.sheet
-    if "rows" in reading.options or not roster.others:
+    if "rows" in reading.options:
         return None
+    if not roster.others:
+        return _mean_under_a_bare_column(roster)
     no_score = statuses(reading.options.get("absent", ()))
 
     def is_scored(row: int) -> bool:
@@ -63,6 +65,17 @@ def odd_row(reading: Reading) -> InputError | None:
         f"Row {sheet.rows[row]} ({label}) {odd[row]}.{also} To leave such rows out, name the "
         f"examinees' rows with {example}.",
         row=sheet.rows[row],
+    )
+
+
+def _mean_under_a_bare_column(roster: Roster) -> InputError | None:
+    rows, last = roster.sheet.rows, len(roster.sheet) - 1
+    if last < 2 or _after_gaps(roster) != [last] or not _is_mean(roster, last, exactly=False):
+        return None
+    return InputError(
+        f"Row {rows[last]} stands after an empty row, and holds the mean of the rows above. To "
+        f"leave it out, name the examinees' rows with {_rows_option(rows[:last])}.",
+        row=rows[last],
     )
 
 
