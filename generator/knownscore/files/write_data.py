@@ -54,7 +54,9 @@ def _lines(table: pa.Table, encode: Encoder, between: str, ending: str) -> Itera
         else:
             entries = (encode(table.column(i).chunk(0).dictionary, i) for i in places)
             runs.append((places, joined([part for parts in entries for part in parts], between)))
-    width = table.nbytes // max(table.num_rows, 1) + 20 * table.num_columns
+    # In CSV, text grows by just a separator. Other cells grow by their digits, or their name.
+    growth = (2 if between and kind == pa.string() else 20 for kind in table.schema.types)
+    width = table.nbytes // max(table.num_rows, 1) + sum(growth)
     step = max(BATCH_BYTES // width, 2_000)
 
     def lines(start: int) -> memoryview:

@@ -24,7 +24,7 @@ MOST_BINS = 1_000
 MOST_THREADS = 4
 BATCH_DRAWS = 40_000  # small enough to stay in the processor's cache
 ROUND_DRAWS = MOST_THREADS * BATCH_DRAWS
-FEWEST_FOR_THREADS = 12  # batches; fewer are done before the threads have started
+FEWEST_FOR_THREADS = 100  # batches of single draws; fewer are done sooner without threads
 DRAWS_PER_COUNT = 8  # a multinomial count costs about as much as this many single draws
 
 
@@ -106,6 +106,8 @@ class Sample:
 
     def ranked(self, ranks: Any) -> Any:
         """The values at places, from 0, of the sorted sample."""
+        if self.size <= np.size(ranks):  # then writing the sample out is quicker than searching
+            return np.repeat(self.values, self.counts)[ranks]
         return self.values[np.searchsorted(self.counts.cumsum(), ranks, side="right")]
 
     @cached_property
@@ -140,7 +142,7 @@ class Sample:
         count = MOST_THREADS * ceil(resamples * (size if singly else width) / ROUND_DRAWS)
         batches = [(resamples + i) // count for i in range(count)]  # equal, to end together
         with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as threads:
-            each = map if count <= FEWEST_FOR_THREADS else threads.map
+            each = map if singly and count < FEWEST_FOR_THREADS else threads.map
             sums = list(each(power_sums, batches, rng.spawn(len(batches))))
         return self._moments(size, np.hstack(sums) / size)
 
