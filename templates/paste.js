@@ -51,33 +51,36 @@ function headingOf(rows, place) {
   return /^[\p{L}%#]/u.test(text) && rows.slice(1).some((row) => whole(row[place] ?? "") !== null) ? text : null;
 }
 
-// "Score /20" says so. "(van de 20)" may, in any language, unless a number under it is higher.
+// As in "Score /20", "Score (20)" or, in any language, "Note sur 20". No number under it is higher.
 function statedMaximum(heading, numbers) {
-  const said = heading.match(/(?:(?<!\d)\/|\bof|\bmax\D{0,5}|[([])\s*(\d{1,4})\b(?![/-]\d)/i)?.[1];
-  const worded = heading.match(/\((?:\p{Ll}+ ){1,2}(\d{1,3})\b/u)?.[1];
-  return said ?? (numbers.every((number) => number <= Number(worded)) ? worded : undefined);
+  const found = heading.match(/(?:(?<!\d)\/|\b[Oo]f|\b[Mm]ax\D{0,5}|[([]|[ (]\p{Ll}{2,3} )\s*(\d{1,3})\b(?![/-]\d| ?min)/u);
+  return found && numbers.every((number) => number <= Number(found[1])) ? found[1] : null;
 }
+
+const isMaximumRow = (cells) => /\bpossible\b|\bmax(imum)? (points|score|marks)/i.test(cells[0]);
 
 function showClass(test) {
   const rows = pasted.value.trim() ? parse(pasted.value) : [];
   const place = chooseColumn(rows);
   const heading = headingOf(rows, place);
   const stated = statedMaximum(heading ?? "", rows.map((row) => whole(row[place] ?? "")));
-  const possible = rows.slice(0, 3).find((row) => /\bpossible\b|\bmax(imum)? (points|score|marks)/i.test(row[0]));
+  const possible = rows.find((row) => isMaximumRow(row) && ![null, test.items].includes(whole(row[place] ?? "")));
   let problem = test.error;
   if (!problem && place === null) problem = "Several columns hold numbers. Choose one above.";
   if (!problem && (heading?.includes("%") || (stated && Number(stated) !== test.items))) {
     problem = `The heading “${heading}” doesn’t suggest numbers right of ${test.items}. Correct Items, paste another column, or delete the heading.`;
   }
-  if (!problem && possible && whole(possible[place] ?? "") !== null && whole(possible[place]) !== test.items) {
+  if (!problem && possible) {
     problem = `The row “${possible[0].trim()}” says ${possible[place]}, but Items is ${test.items}. Correct Items, or delete that row.`;
   }
   problem = rows.length ? problem : "";
   scored = problem ? [] : rows.map((cells, i) => {
     const text = (cells[place] ?? "").trim();
-    const result = resultOf(test, whole(text));
+    const isLabel = isMaximumRow(cells) && whole(text) !== null;
+    const result = resultOf(test, isLabel ? null : whole(text));
+    const fault = isLabel ? "not an examinee" : `not a whole number from 0 to ${test.items}`;
     const isHeading = Boolean(heading) && i === 0;
-    return { cells, text, result, isHeading, fault: text && !result ? `not a whole number from 0 to ${test.items}` : "" };
+    return { cells, text, result, isHeading, fault: text && !result ? fault : "" };
   });
   const count = (holds) => scored.filter(holds).length;
   const isFault = (row) => row.fault && !row.isHeading;

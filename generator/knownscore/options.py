@@ -71,6 +71,7 @@ class AnalysisOptions(TypedDict, total=False):
 class FeedbackOptions(TypedDict, total=False):
     show_key: Annotated[bool, Help("", "Show the key, and which answers were right.")]
     name_column: Annotated[Markers, Help("NAME", "A column of names to head the sheets.", True)]
+    id_column: Annotated[str, Help("NAME", "The column of ids to head the sheets.")]
 
 
 def helps(*declarations: Any) -> dict[str, Help]:

@@ -114,6 +114,8 @@ def test_the_limit(run, monkeypatch):
         ("ID,Uwagi", ["501,Chyba ściągał", "502,Bardzo słaby"], "501"),
         ("ID,Tutor name", ["501,Tutor Ax", "502,Tutor Bx"], "501"),
         ("Tutor ID,Student ID,Name", ["901,501,Student A", "902,502,Student B"], "Student A · 501"),
+        ("Name,Nummer begeleider", ["Student A,90011", "Student B,90012"], "Student A"),
+        ("Tutor email,Email", ["t@x.org,a@x.org", "u@x.org,b@x.org"], "a@x.org"),
         ("Tutor ID,Name", ["901,Student A", "901,Student B", "902,Student C"], "Student A"),
         (
             "Lab partner name,Student's name",
@@ -122,7 +124,16 @@ def test_the_limit(run, monkeypatch):
         ),
         ("Nazwisko,Imię", ["Axowa,Ala", "Bxowy,Bo"], "Axowa Ala"),
     ],
-    ids=["a remark", "a tutor", "a tutor's id", "a shared id", "someone else", "two parts"],
+    ids=[
+        "a remark",
+        "a tutor",
+        "a tutor's id",
+        "an unknown id",
+        "a tutor's address",
+        "a shared id",
+        "someone else",
+        "two parts",
+    ],
 )
 def test_only_the_examinees_own_name_heads_a_sheet(run, write, head, cells, heading):
     write(f"{head},score\n" + "".join(f"{each},15\n" for each in cells))
@@ -136,3 +147,9 @@ def test_where_two_columns_could_be_the_names_the_teacher_says_which(run, write)
     run(line).refuses("--name-column")
     run(f"{line} --name-column leerling")
     assert pages("s.pdf")[0].startswith("Your result Leerling Ax 15 right")
+
+
+def test_an_id_under_an_unknown_heading_is_added_on_request(run, write):
+    write("Name,Číslo,score\nStudent A,90011,15\nStudent B,90012,9\n")
+    run("feedback class.csv --items 20 --choices 4 --id-column číslo -o s.pdf")
+    assert pages("s.pdf")[0].startswith("Your result Student A · 90011 15 right")

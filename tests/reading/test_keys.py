@@ -104,8 +104,22 @@ def test_two_columns_that_could_hold_the_versions():
         "B A|B D C C A\n",
         "BA|BDCCA\n",
         "bbdc ca\n",
+        "1-5 BBDCC\n6-6 A\n",
+        "1. B    4. C\n2. B    5. C\n3. D    6. A\n",
+        "B.\nB.\nD.\nC.\nC.\nA.\n",
     ],
-    ids=["list", "dashes", "two columns", "one line", "spaced", "string", "blocks"],
+    ids=[
+        "list",
+        "dashes",
+        "two columns",
+        "one line",
+        "spaced",
+        "string",
+        "blocks",
+        "lines of blocks",
+        "spaced columns",
+        "dots",
+    ],
 )
 def test_keys_typed_by_hand(tmp_path, typed):
     (tmp_path / "key.txt").write_text(typed)

@@ -96,9 +96,10 @@ def says_own_name(name: str) -> bool:
     return " " not in whose and says_name(whose)
 
 
-def may_be_anothers_id(name: str) -> bool:
-    """`Supervisor ID`, as against `ID` or `Student ID`."""
-    return _OWN.sub("", words(name)).endswith(" id")
+def says_own_id(name: str) -> bool:
+    """Not `Supervisor ID` or `Tutor email`."""
+    whose = set(_OWN.sub("", words(name)).split())
+    return says_id(name) and ("id" not in whose or whose <= {"id", "user", "number", "no"})
 
 
 def says_name(name: str) -> bool:

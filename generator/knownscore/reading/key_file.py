@@ -145,8 +145,8 @@ def _is_numbering(names: Sequence[str]) -> bool:
 def _find(rows: Rows, has_choices: bool) -> Found:
     if (header := _header(rows)) is not None:
         return _by_item(rows[header][1], rows[header + 1 :], has_choices)
-    if listed := _as_numbered_list(rows):
-        return listed
+    if typed := _as_typed(rows):
+        return typed
     widest = max(sum(map(bool, row)) for _, row in rows)
     while sum(map(bool, rows[0][1])) <= widest / 2 and rows[1:]:  # a title
         rows = rows[1:]
@@ -181,22 +181,22 @@ def _bare(cells: Sequence[tuple[int, str]]) -> Found:
     return Found([Entry(row, str(i), cell) for i, (row, cell) in enumerate(cells, 1)])
 
 
-def _as_numbered_list(rows: Rows) -> Found | None:
-    """`1. B`, `2 - A` and so on, set out in any number of columns, under any title."""
-    cells = [
-        (number, re.fullmatch(r"(\d+) ?[.:)=–-] ?([^\d\s].*?)\.?", cell))
-        for number, row in rows
-        for cell in row
-        if cell
+def _as_typed(rows: Rows) -> Found | None:
+    """A numbered list in any number of columns, or a string in blocks of four or five letters."""
+    cells = [(number, cell) for number, row in rows for cell in row if cell]
+    blocks = " ".join(re.sub(r"^\d+ ?[-–] ?\d+[.:)]? ", "", cell) for _, cell in cells)
+    if re.fullmatch(r"([A-E]{4}[ -]+)+[A-E]{1,4}|([A-E]{5}[ -]+)+[A-E]{1,5}", blocks.upper()):
+        return _bare([(cells[0][0], letter) for letter in blocks if letter.isalpha()])
+    pairs = [
+        (number, re.fullmatch(r"(Q?(\d+)) ?[.:)=–-] *([^\d\s].*?)\.?", piece))
+        for number, cell in cells
+        for piece in re.split(r"\s+(?=Q?\d+ ?[.:)=–-])", cell)
     ]
-    cells = list(dropwhile(lambda each: not each[1], cells))
-    entries = sorted(
-        (Entry(number, found[1], found[2]) for number, found in cells if found),
-        key=lambda entry: int(entry.item),
-    )
-    is_whole = [int(entry.item) for entry in entries] == list(range(1, len(cells) + 1))
-    is_choices = sum(is_choice(entry.key) for entry in entries) > len(entries) / 2
-    return Found(entries) if entries[1:] and is_whole and is_choices else None
+    pairs = list(dropwhile(lambda each: not each[1], pairs))  # a title
+    found = sorted((int(p[2]), Entry(number, p[1], p[3])) for number, p in pairs if p)
+    is_whole = [place for place, _ in found] == list(range(1, len(pairs) + 1))
+    is_choices = sum(is_choice(entry.key) for _, entry in found) > len(found) / 2
+    return Found([entry for _, entry in found]) if found[1:] and is_whole and is_choices else None
 
 
 def _as_strings(rows: Rows) -> Found | None:
@@ -249,18 +249,15 @@ def _in_one_column(rows: Rows, has_choices: bool) -> Found:
         return Found([Entry(cells[1][0], cells[0][1], cells[1][1])])
     if (
         len(cells) > 1
-        and not is_choice(cells[0][1])
+        and not is_choice(cells[0][1].rstrip("."))
         and all(re.fullmatch(r"[\w|]", c) or is_choice(c) or c.isupper() for _, c in cells[1:])
     ):
         cells = cells[1:]  # a heading
     if len(cells) == 1:
         number, text = cells[0]
         pieces = re.split(r"[\s,;]+", re.sub(r" ?\| ?", "|", text))
-        # Typed in blocks of four or five, a string is still a string.
-        if not pieces[1:] or re.fullmatch(
-            r"([A-E]{4} )+[A-E]{1,4}|([A-E]{5} )+[A-E]{1,5}", text.upper()
-        ):
-            pieces = re.findall(r"\(\w+\)|\[\w+\]|\w(?:\|\w)+|.", "".join(pieces))
+        if not pieces[1:]:
+            pieces = re.findall(r"\(\w+\)|\[\w+\]|\w(?:\|\w)+|.", pieces[0])
         cells = [(number, piece) for piece in pieces]
     return _bare(cells)
 

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from knownscore.reading.cells import NOTHING, Integers, parse_value, tidy
-from knownscore.reading.headings import may_be_anothers_id, says_id, says_name, says_own_name, words
+from knownscore.reading.headings import says_id, says_name, says_own_id, says_own_name, words
 from knownscore.reading.sheet import Sheet
 
 Points = NDArray[np.float64]  # NaN for someone with no score
@@ -218,7 +218,7 @@ class Roster:
                 first in ("0", "1"),
                 not (place in headed or "@" in first),
                 place not in self.ids,
-                may_be_anothers_id(names[place]),
+                not says_own_id(names[place]),
             )
 
         return min(places, key=doubt, default=None)

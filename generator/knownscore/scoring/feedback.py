@@ -8,7 +8,7 @@ from knownscore.errors import InputError, listing, quote
 from knownscore.files.read_file import Origin
 from knownscore.options import FeedbackOptions, takes
 from knownscore.reading.cells import tidy
-from knownscore.reading.headings import find_column, may_be_anothers_id, says_own_name
+from knownscore.reading.headings import find_column, says_own_id, says_own_name
 from knownscore.reading.roster import Roster
 from knownscore.scoring.scores import ScoreOptions, Scores, score_class
 
@@ -36,9 +36,11 @@ class Feedback:
         names = [quote(name) for name in roster.sheet.names]
         places = [place for place in (*self.name_places, self.id_place) if place is not None]
         heads = listing(names[place] for place in places) or "its row's number"
-        hint = (
-            " To add a name, give --name-column." if roster.names and not self.name_places else ""
-        )
+        hint = ""
+        if roster.names and not self.name_places:
+            hint = " To add a name, give --name-column."
+        elif roster.ids and self.id_place is None:
+            hint = " To add an id, give --id-column."
         return [*self.scores.account, f"Each sheet is headed by {heads}.{hint}"]
 
     def __repr__(self) -> str:
@@ -55,31 +57,32 @@ def feedback(data: Any, **options: Unpack[SheetOptions]) -> Feedback:
     if scores.sitting.as_read:
         limits.ANSWERS_ON_SHEETS.check(size * scores.exam.items)
     roster = scores.sitting.roster
-    id_place = _own_id(roster)
-    if given := options.get("name_column"):
-        wanted = [given] if isinstance(given, str | int) else given
-        names = [find_column(roster.sheet.names, str(each), "--name-column") for each in wanted]
+    headings, given = roster.sheet.names, options.get("name_column", [])
+    wanted = [given] if isinstance(given, str | int) else given
+    names = [find_column(headings, str(each), "--name-column") for each in wanted]
+    names = names or [place for place in roster.names if says_own_name(headings[place])]
+    if "id_column" in options:
+        id_place: int | None = find_column(headings, options["id_column"], "--id-column")
     else:
-        names = _own_names(roster, id_place is not None)
+        id_place = _own_id(roster, has_name=bool(names))
+    if id_place is None and not names:
+        names = _only_names(roster)
     return Feedback(scores, options.get("show_key", False), names, id_place)
 
 
-def _own_id(roster: Roster) -> int | None:
+def _own_id(roster: Roster, has_name: bool) -> int | None:
+    """Beside a name, an id may be a supervisor's, unless its heading or place vouches for it."""
     if (place := roster.person_place) is None:
-        return 0 if not roster.names and roster.others[:1] == [0] else None
-    # An id that stands beside several names is a supervisor's or a group's.
+        return 0 if not has_name and not roster.names and roster.others[:1] == [0] else None
+    if not has_name or says_own_id(roster.sheet.names[place]):
+        return place
     people = {(roster.text(row, place), tidy(roster.name(row))) for row in range(len(roster.sheet))}
     ids = [id_ for id_, _ in people if id_]
-    is_shared = may_be_anothers_id(roster.sheet.names[place]) and len(set(ids)) < len(ids)
-    return None if is_shared else place
+    return place if place == 0 and len(set(ids)) == len(ids) else None
 
 
-def _own_names(roster: Roster, has_id: bool) -> list[int]:
+def _only_names(roster: Roster) -> list[int]:
     """A tutor's name or a remark looks just like an examinee's, so a guess is the last resort."""
-    if all(says_own_name(roster.sheet.names[place]) for place in roster.names):
-        return roster.names
-    if has_id:
-        return []
     if roster.other_names:
         headings = [quote(roster.sheet.names[p]) for p in sorted(roster.names + roster.other_names)]
         raise InputError(

@@ -70,7 +70,7 @@ def odd_row(reading: Reading) -> InputError | None:
 
 def _mean_under_a_bare_column(roster: Roster) -> InputError | None:
     rows, last = roster.sheet.rows, len(roster.sheet) - 1
-    if last < 2 or _after_gaps(roster) != [last] or not _is_mean(roster, last, exactly=False):
+    if last < 2 or last not in _after_gaps(roster) or not _is_mean(roster, last, exactly=False):
         return None
     return InputError(
         f"Row {rows[last]} stands after an empty row, and holds the mean of the rows above. To "
