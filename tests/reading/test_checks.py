@@ -319,3 +319,15 @@ def test_a_mean_under_a_bare_column(run, write):
     path = write("Pisteet\n10\n12\n17\n\n13\n")
     run(SCORE, path).refuses("--rows 2-4")
     assert run(f"{SCORE} --rows 2-4", path).column("n_correct") == ["10", "12", "17"]
+
+
+@pytest.mark.parametrize("added", [[3] * 6, [0, 1, 0, 2, 0, 3]], ids=["a curve", "a capped bonus"])
+def test_a_total_with_a_bonus_is_no_count(run, write, added):
+    raw = [8, 11, 12, 14, 15, 19]
+    rows = (
+        f"S10{i},{min(x + b, 20)},{x},{b}\n"
+        for i, (x, b) in enumerate(zip(raw, added, strict=True))
+    )
+    path = write("id,Pisteet,Raaka,Lisä\n" + "".join(rows))
+    run(SCORE, path).refuses("--column 'Raaka'")
+    assert run(f"{SCORE} --column Raaka", path).column("n_correct") == list(map(str, raw))

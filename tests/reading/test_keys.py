@@ -103,6 +103,9 @@ def test_two_columns_that_could_hold_the_versions():
         "1.B, 2.A|B, 3.D, 4.C, 5.C, 6.A\n",
         "B A|B D C C A\n",
         "BA|BDCCA\n",
+        "KEY: 01-B, 02-B, 03-D, 04-C, 05-C, 06-A.\n",
+        "Deel 1\n1.\tB\n2.\tB\n3.\tD\n\nDeel 2\n4.\tC\n5.\tC\n6.\tA\n",
+        "1  2  3\nB  B  D\n\n4  5  6\nC  C  A\n",
         "bbdc ca\n",
         "1-5 BBDCC\n6-6 A\n",
         "1. B    4. C\n2. B    5. C\n3. D    6. A\n",
@@ -115,6 +118,9 @@ def test_two_columns_that_could_hold_the_versions():
         "one line",
         "spaced",
         "string",
+        "label",
+        "parts",
+        "under numbers",
         "blocks",
         "lines of blocks",
         "spaced columns",
@@ -134,3 +140,9 @@ def test_only_square_brackets_make_one_mark_select_all(key, guess):
     )
     assert str(scores.exam.kinds[0][0]) == guess
     assert scores.table["n_correct"].to_pylist() == [1, 0]
+
+
+def test_item_01_is_column_1():
+    answers = {"id": [101, 102], **{str(i): ["A", "AB"[i % 2]] for i in range(10, 0, -1)}}
+    key = {"item": [f"{i:02}" for i in range(1, 11)], "key": list("BABABABABA")}
+    assert right(answers, key, choices=4) == [5, 10]

@@ -329,7 +329,8 @@ def string_column(sheet: Sheet, key: Key, names: list[str]) -> int:
             "The key doesn't match the columns: there is none for "
             f"{listing((quote(i.name) for i in key.scored), 4)}, nor one run of {len(names)} "
             f"columns of answers, nor one column with a string of {len(names)}. Name the key's "
-            f"items as the columns are named: {listing(map(quote, sheet.names), 8)}."
+            f"items as the columns are named: {listing(map(quote, sheet.names), 8)}. If the key "
+            "has more items than that, type one to a line, such as 1. B."
         )
     return found[0]
 

@@ -86,6 +86,10 @@ def says_category(text: str) -> bool:
     return bool(re.search(rf"^({kinds})\b|\b({kinds}) \d+$", words(text)))
 
 
+def says_bonus(name: str) -> bool:
+    return bool(re.search(r"bonus|\b(extra|curve)\b", words(name)))
+
+
 def says_id(name: str) -> bool:
     return bool(_ID.fullmatch(words(name)))
 

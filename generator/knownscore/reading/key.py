@@ -235,7 +235,8 @@ def _parse_item(entry: Entry, count: object, from_zero: bool, has_text: bool) ->
     if 0 in accepted:
         raise InputError(
             f"{quote(entry.key)} is not among its choices, {item.span}. Write one choice; AC if "
-            "just those two must be marked; B|C if either one is right; or void."
+            "just those two must be marked; B|C if either one is right; or void. If it holds "
+            "several items' answers, type one to a line."
         )
     if len(accepted) >= choices:
         raise InputError("It accepts every choice. Write void to drop the item.")

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from knownscore import limits
@@ -15,6 +14,7 @@ from knownscore.reading.cells import parse_value, plain, tidy
 from knownscore.reading.headings import says_category, says_id, says_name, says_points, shape, words
 from knownscore.reading.key import Entry, Key, is_choice, parse_keys
 from knownscore.reading.rows import KEY_LABEL
+from knownscore.reading.typed_key import typed_entries
 
 Rows = list[tuple[int, list[str]]]  # each with its number
 
@@ -145,8 +145,8 @@ def _is_numbering(names: Sequence[str]) -> bool:
 def _find(rows: Rows, has_choices: bool) -> Found:
     if (header := _header(rows)) is not None:
         return _by_item(rows[header][1], rows[header + 1 :], has_choices)
-    if typed := _as_typed(rows):
-        return typed
+    if typed := typed_entries(rows):
+        return Found(typed)
     widest = max(sum(map(bool, row)) for _, row in rows)
     while sum(map(bool, rows[0][1])) <= widest / 2 and rows[1:]:  # a title
         rows = rows[1:]
@@ -179,24 +179,6 @@ def _find(rows: Rows, has_choices: bool) -> Found:
 
 def _bare(cells: Sequence[tuple[int, str]]) -> Found:
     return Found([Entry(row, str(i), cell) for i, (row, cell) in enumerate(cells, 1)])
-
-
-def _as_typed(rows: Rows) -> Found | None:
-    """A numbered list in any number of columns, or a string in blocks of four or five letters."""
-    cells = [(number, cell) for number, row in rows for cell in row if cell]
-    blocks = " ".join(re.sub(r"^\d+ ?[-–] ?\d+[.:)]? ", "", cell) for _, cell in cells)
-    if re.fullmatch(r"([A-E]{4}[ -]+)+[A-E]{1,4}|([A-E]{5}[ -]+)+[A-E]{1,5}", blocks.upper()):
-        return _bare([(cells[0][0], letter) for letter in blocks if letter.isalpha()])
-    pairs = [
-        (number, re.fullmatch(r"(Q?(\d+)) ?[.:)=–-] *([^\d\s].*?)\.?", piece))
-        for number, cell in cells
-        for piece in re.split(r"\s+(?=Q?\d+ ?[.:)=–-])", cell)
-    ]
-    pairs = list(dropwhile(lambda each: not each[1], pairs))  # a title
-    found = sorted((int(p[2]), Entry(number, p[1], p[3])) for number, p in pairs if p)
-    is_whole = [place for place, _ in found] == list(range(1, len(pairs) + 1))
-    is_choices = sum(is_choice(entry.key) for _, entry in found) > len(found) / 2
-    return Found([entry for _, entry in found]) if found[1:] and is_whole and is_choices else None
 
 
 def _as_strings(rows: Rows) -> Found | None:

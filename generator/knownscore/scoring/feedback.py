@@ -74,7 +74,7 @@ def _own_id(roster: Roster, has_name: bool) -> int | None:
     """Beside a name, an id may be a supervisor's, unless its heading or place vouches for it."""
     if (place := roster.person_place) is None:
         return 0 if not has_name and not roster.names and roster.others[:1] == [0] else None
-    if not has_name or says_own_id(roster.sheet.names[place]):
+    if not (has_name or roster.names) or says_own_id(roster.sheet.names[place]):
         return place
     people = {(roster.text(row, place), tidy(roster.name(row))) for row in range(len(roster.sheet))}
     ids = [id_ for id_, _ in people if id_]
@@ -83,10 +83,10 @@ def _own_id(roster: Roster, has_name: bool) -> int | None:
 
 def _only_names(roster: Roster) -> list[int]:
     """A tutor's name or a remark looks just like an examinee's, so a guess is the last resort."""
-    if roster.other_names:
-        headings = [quote(roster.sheet.names[p]) for p in sorted(roster.names + roster.other_names)]
+    if rivals := roster.other_names + roster.ids:
+        headings = [quote(roster.sheet.names[p]) for p in sorted(roster.names + rivals)]
         raise InputError(
-            f"Any of {listing(headings)} could be the examinees' names. Say which heads the sheets "
-            "with --name-column; give it twice for a name in two parts."
+            f"Any of {listing(headings)} could be the examinee's own. Say what heads the sheets "
+            "with --id-column or --name-column; give that twice for a name in two parts."
         )
     return roster.names

@@ -130,8 +130,8 @@ def maximum(reading: Reading) -> InputError | None:
     figures = Figures(column)
     if "items_column" in reading.options:
         return _against_own_lengths(figures, reading.options["items_column"])
-    if reading.items and (penalty := _with_penalty(figures)):
-        return penalty
+    if reading.items and (adjusted := _with_penalty(figures) or _with_bonus(figures)):
+        return adjusted
     sources = (_in_cells, _in_heading, _in_other_rows, _in_other_columns, _in_percentages, _in_sums)
     stated = [each for source in sources for each in source(figures)]
     wrong = [each for each in stated if each.maximum != figures.expected]
@@ -358,6 +358,29 @@ def _with_penalty(figures: Figures) -> InputError | None:
             return InputError(
                 f"Column {quote(figures.name)} is {names[0]} less a penalty for {names[1]}, so it "
                 f"is no count of items. Give --column {names[0]}.",
+                column=figures.name,
+            )
+    return None
+
+
+def _with_bonus(figures: Figures) -> InputError | None:
+    """The total is another column plus the same for everyone, or plus what a cap cut off."""
+    totals, beside, cap = figures.totals, figures.beside, figures.expected
+    for raw in figures.near if len(np.unique(totals)) > 4 else ():
+        added = (totals - beside[raw])[totals < cap]
+        is_curved = len(added) and not np.ptp(added) and 0 < added[0] <= cap / 4
+        # Two parts of one test add up too, but never to more than its length.
+        is_bonus = any(
+            np.array_equal(np.minimum(beside[raw] + extra, cap), totals)
+            and 0 < extra.max() <= cap / 4
+            and ((beside[raw] + extra > cap).any() or headings.says_bonus(figures.sheet.names[at]))
+            for at, extra in beside.items()
+        )
+        if is_curved or is_bonus:
+            name = quote(figures.sheet.names[raw])
+            return InputError(
+                f"Column {quote(figures.name)} is {name} plus a bonus, so it is no count of items. "
+                f"Give --column {name}.",
                 column=figures.name,
             )
     return None

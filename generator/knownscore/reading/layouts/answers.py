@@ -91,6 +91,10 @@ def _item_places(sheet: Sheet, keys: list[Key], names: list[str]) -> dict[str, i
     if not found.keys() & scored.keys():
         return _in_order(sheet, names)
     if missing := [quote(written) for name, written in scored.items() if name not in found]:
+        numbered = [(int(name), at) for at, name in enumerate(sheet.names) if name.isdecimal()]
+        numbers = [int(name) for name in names if name.isdecimal()]
+        if len(numbers) == len(names) and sorted(numbers) == sorted(n for n, _ in numbered):
+            return {name: dict(numbered)[int(name)] for name in names}  # 01 is 1
         raise InputError(
             f"The key doesn't match the columns: there is none for {listing(missing, 6)}. "
             f"The columns are {listing(map(quote, sheet.names))}."
@@ -111,7 +115,7 @@ def _item_places(sheet: Sheet, keys: list[Key], names: list[str]) -> dict[str, i
 
 def _in_order(sheet: Sheet, names: list[str]) -> dict[str, int] | None:
     """For items that are only numbered: the one run of as many columns of answers."""
-    if [re.findall(r"\d+", name)[-1:] for name in names] != [
+    if [re.findall(r"[1-9]\d*", name)[-1:] for name in names] != [
         [str(i + 1)] for i in range(len(names))
     ]:
         return None
