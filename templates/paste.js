@@ -53,11 +53,11 @@ function headingOf(rows, place) {
 
 // As in "Score /20", "Score (20)" or, in any language, "Note sur 20". No number under it is higher.
 function statedMaximum(heading, numbers) {
-  const found = heading.match(/(?:(?<!\d)\/|\b[Oo]f|\b[Mm]ax\D{0,5}|[([]|[ (]\p{Ll}{2,3} )\s*(\d{1,3})\b(?![/-]\d| ?min)/u);
+  const found = heading.match(/(?:(?<!\d)\/|\b[Oo]f|\b[Mm]ax\D{0,5}|\bPts:|[([]|[ (]\p{Ll}{2,3} )\s*(\d{1,3})\b(?![/-]\d| ?(?:min|%))/u);
   return found && numbers.every((number) => number <= Number(found[1])) ? found[1] : null;
 }
 
-const isMaximumRow = (cells) => /\bpossible\b|\bmax(imum)? (points|score|marks)/i.test(cells[0]);
+const isMaximumRow = (cells) => /\bpossible\b|\bmax(imum)? (points|score|marks)|^\s*(maximum|out of)\b/i.test(cells[0]);
 
 function showClass(test) {
   const rows = pasted.value.trim() ? parse(pasted.value) : [];
@@ -67,7 +67,7 @@ function showClass(test) {
   const possible = rows.find((row) => isMaximumRow(row) && ![null, test.items].includes(whole(row[place] ?? "")));
   let problem = test.error;
   if (!problem && place === null) problem = "Several columns hold numbers. Choose one above.";
-  if (!problem && (heading?.includes("%") || (stated && Number(stated) !== test.items))) {
+  if (!problem && (/(?<!\d ?)%/.test(heading ?? "") || (stated && Number(stated) !== test.items))) {
     problem = `The heading “${heading}” doesn’t suggest numbers right of ${test.items}. Correct Items, paste another column, or delete the heading.`;
   }
   if (!problem && possible) {

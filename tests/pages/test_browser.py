@@ -234,10 +234,20 @@ def test_a_pasted_heading_gets_headings_back_unless_it_states_another_maximum(pa
     paste(page, "Naam\tScore /20\nStudent A\t15")
     assert "Score /20" in page.text_content("#summary.error")
     assert not page.locator("#results .known").count()
-    for top in ("Naam\tPunten (van de 30)", "Nom\tNote sur 30", "Points possible\t30"):
+    for top in (
+        "Naam\tPunten (van de 30)",
+        "Nom\tNote sur 30",
+        "Name\tQuiz [Total Pts: 30 Score] |991",
+        "Points possible\t30",
+    ):
         paste(page, f"{top}\nStudent A\t15")
         assert "Correct Items" in page.text_content("#summary.error")
         assert not page.locator("#results .known").count()
-    for top in ("Name\tExam (2025)", "Name\tExam (60 min)", "Points possible\t40"):
+    for top in (
+        "Name\tExam (2025)",
+        "Name\tExam (60 min)",
+        "Name\tExam (25% of grade)",
+        "Points possible\t40",
+    ):
         paste(page, f"{top}\nStudent A\t15")
         assert page.locator("#results .known").count() == 1

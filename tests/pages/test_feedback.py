@@ -116,6 +116,11 @@ def test_the_limit(run, monkeypatch):
         ("Tutor ID,Student ID,Name", ["901,501,Student A", "902,502,Student B"], "Student A · 501"),
         ("Name,Nummer begeleider", ["Student A,90011", "Student B,90012"], "Student A"),
         ("Tutor email,Email", ["t@x.org,a@x.org", "u@x.org,b@x.org"], "a@x.org"),
+        (
+            "Who did you study with?,What is your name?",
+            ["Student B,Student A", "Student A,Student B"],
+            "Student A",
+        ),
         ("Tutor ID,Name", ["901,Student A", "901,Student B", "902,Student C"], "Student A"),
         (
             "Lab partner name,Student's name",
@@ -130,6 +135,7 @@ def test_the_limit(run, monkeypatch):
         "a tutor's id",
         "an unknown id",
         "a tutor's address",
+        "a form",
         "a shared id",
         "someone else",
         "two parts",

@@ -331,3 +331,25 @@ def test_a_total_with_a_bonus_is_no_count(run, write, added):
     path = write("id,Pisteet,Raaka,Lisä\n" + "".join(rows))
     run(SCORE, path).refuses("--column 'Raaka'")
     assert run(f"{SCORE} --column Raaka", path).column("n_correct") == list(map(str, raw))
+
+
+def test_a_bonus_on_top_of_two_parts(run, write):
+    parts = [(3, 5, 0), (5, 6, 2), (8, 4, 0), (7, 8, 1), (9, 9, 0), (4, 5, 0)]
+    rows = "".join(f"S10{i},{a},{b},{c},{a + b + c}\n" for i, (a, b, c) in enumerate(parts))
+    run(SCORE, write("id,A,B,Bonus,Pisteet\n" + rows)).refuses("plus a bonus")
+    assert run(SCORE, write("id,A,B,C,Pisteet\n" + rows)).column("n_correct")[1] == "13"
+
+
+def test_a_recount_in_the_next_column(run, write):
+    rest = "".join(f"S10{i},{9 + i},\n" for i in range(1, 6))
+    run(SCORE, write("id,Pisteet,Korjattu\nS100,14,16\n" + rest)).refuses("amended")
+    assert (
+        run(SCORE, write("id,Pisteet,Korjattu\nS100,16,\n" + rest)).column("n_correct")[0] == "16"
+    )
+    # Days late, say, are nowhere near the score.
+    assert run(SCORE, write("id,Pisteet,Päiviä\nS100,14,2\n" + rest)).column("n_correct")[0] == "14"
+
+
+def test_a_zero_whose_remark_has_the_real_count(run, write):
+    top = "id,Pisteet,Huom\nS101,12,\nS102,15,hyvä\nS103,9,\nS104,11,\n"
+    run(SCORE, write(top + "S105,0,myöhässä (18 oikein)\n")).refuses("real number right")

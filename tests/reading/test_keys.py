@@ -146,3 +146,24 @@ def test_item_01_is_column_1():
     answers = {"id": [101, 102], **{str(i): ["A", "AB"[i % 2]] for i in range(10, 0, -1)}}
     key = {"item": [f"{i:02}" for i in range(1, 11)], "key": list("BABABABABA")}
     assert right(answers, key, choices=4) == [5, 10]
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("Part A\n1. B\n2. C\nPart B\n1. A\n2. D\n", "straight through"),
+        ("1. B\n2. C\n4. D\n", "no item 3"),
+    ],
+    ids=["starts again", "skips one"],
+)
+def test_a_misnumbered_list(tmp_path, typed, message):
+    (tmp_path / "key.txt").write_text(typed)
+    with pytest.raises(InputError, match=message):
+        right(
+            {"id": [101], **{f"Q{i}": ["B"] for i in range(1, 5)}}, tmp_path / "key.txt", choices=4
+        )
+
+
+def test_true_and_false_as_v_and_f():
+    answers = {"id": [101, 102], "D1": ["V", "F"], "D2": ["F", "F"]}
+    assert right(answers, ["V", "F"], choices=2) == [2, 1]

@@ -19,7 +19,7 @@ _MAXIMUM = re.compile(
 _PERCENTAGE = re.compile(r"(?<!\d)(?<!\d )%|\bpercent(age)?\b")  # "Midterm 30%" is a weight
 _COUNT = re.compile(
     r"((n|no|nr|num|number|total|items|answers|questions)( of)? ?)?(correct|right)"
-    r"( answers| count)?|((total|raw) ?)?score"
+    r"( answers| count)?|((total|raw) ?)?score|raw"
 )
 _POINTS = re.compile(r"((total|earned) )?(grade|marks?|points)( earned)?")
 _MOST = re.compile(
@@ -32,7 +32,8 @@ _ID = re.compile(
     r"|(student|candidate|roll|matriculation|registration) (number|no|nr)"
 )
 _OWN = re.compile(
-    r"\b(student|pupil|examinee|candidate|learner|your|first|last|full|given|family|middle|s) "
+    r"\b(student|pupil|examinee|candidate|learner|what is|your"
+    r"|first|last|full|given|family|middle|s) "
 )
 _NAME = re.compile(
     r"(.* )?(sur|first|last|full|vor|nach|student)?name|student|pupil|examinee|candidate|model"
@@ -87,7 +88,7 @@ def says_category(text: str) -> bool:
 
 
 def says_bonus(name: str) -> bool:
-    return bool(re.search(r"bonus|\b(extra|curve)\b", words(name)))
+    return bool(re.search(r"bonus|\b(extra|ec|curve)\b", words(name)))
 
 
 def says_id(name: str) -> bool:

@@ -16,7 +16,7 @@ from knownscore.reading.cells import plain, tidy
 
 MOST_CHOICES = 26
 MOST_COMBINED = 6  # choices whose combinations all have a number under DOUBLE
-_PAIRS = (({"t", "true"}, {"f", "false"}), ({"y", "yes"}, {"n", "no"}))
+_PAIRS = (({"t", "true", "v", "w"}, {"f", "false"}), ({"y", "yes"}, {"n", "no"}))
 
 # What a mark can be besides a choice, counted from 1. A person's status is stored negated.
 BLANK, DOUBLE, STRAY = 0, 98, 99

@@ -97,7 +97,7 @@ class Roster:
         """The examinee's own name: never a parent's, a partner's or a remark."""
         if own := [place for place in places if says_own_name(self.sheet.names[place])]:
             return own
-        found = [p for p in places if self._is_names(p)] or [
+        found = [p for p in places if p < min(self.scores) + 2 and self._is_names(p)] or [
             p for p in places if says_name(self.sheet.names[p])
         ]
         if not found or found[0] + 1 not in places:
@@ -131,7 +131,6 @@ class Roster:
         return (
             len(cells) > len(self._rows) / 2
             and len(set(cells)) > len(cells) * (0.75 if self.ids else 0.5)
-            and place < min(self.scores) + 2
             and not any(map(_NO_ID.fullmatch, cells))
         )
 

@@ -2,6 +2,7 @@
 
 import re
 
+from knownscore.errors import InputError
 from knownscore.reading.key import Entry
 
 Lines = list[tuple[int, str]]  # each with its number
@@ -23,8 +24,15 @@ def typed_entries(rows: list[tuple[int, list[str]]]) -> list[Entry]:
     ]
     entries = _in_blocks(lines) or _under_numbers(lines) or _in_a_list(lines)
     by_number = {int(entry.item.lstrip("Q")): entry for entry in entries}
-    if len(entries) < 2 or sorted(by_number) != list(range(1, len(entries) + 1)):
+    if len(entries) < 2 or min(by_number) != 1:
         return []
+    if len(by_number) < len(entries):
+        raise InputError(
+            "The key uses a number twice. Number the items straight through, as the columns of "
+            "answers run. For versions of a test, give the key the columns version,item,key."
+        )
+    if gap := next((n for n in range(1, len(entries) + 1) if n not in by_number), None):
+        raise InputError(f"The key has no item {gap}. Add its answer, or {gap}. void to drop it.")
     return [by_number[number] for number in sorted(by_number)]
 
 

@@ -11,13 +11,14 @@ from knownscore.reading.cells import markers
 from knownscore.reading.checks.key_fit import key_misfit, unused_choice
 from knownscore.reading.checks.low_scores import at_chance, zero_absent
 from knownscore.reading.checks.odd_row import odd_row
-from knownscore.reading.checks.points import maximum, weights
+from knownscore.reading.checks.points import amended, maximum, weights
 from knownscore.reading.sitting import Reading
 
 CHECKS: dict[str, Callable[[Reading], InputError | None]] = {
     "odd-row": odd_row,
     "weights": weights,  # before `maximum`, whose advice would rescale unequal points
     "maximum": maximum,
+    "amended": amended,
     "key-misfit": key_misfit,
     "unused-choice": unused_choice,
     "at-chance": at_chance,

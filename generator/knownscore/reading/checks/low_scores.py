@@ -98,14 +98,20 @@ def zero_absent(reading: Reading) -> InputError | None:
                 and text not in NOTHING
                 and not re.search(r"\d", text)
             )
-            if _AWAY.search(text) or text in own_words or is_apart:
+            # "Late, so zeroed (18 right)", in a column of occasional remarks.
+            has_count = usual.count("") > len(usual) / 2 and re.search(
+                r"[^\W\d]{3}.* \(?[1-9]", text
+            )
+            if _AWAY.search(text) or text in own_words or is_apart or has_count:
                 found.setdefault(row, (place, cell))
     if not found:
         return None
     row = min(found)
     place, cell = found[row]
     advice = "Clear the score of everyone who didn't sit the test"
-    if reading.column and len(found) == zero.sum() and not fills_much(len(found), len(sheet)):
+    if re.search(r"\d", cell):
+        advice += ", and give anyone who did their real number right"
+    elif reading.column and len(found) == zero.sum() and not fills_much(len(found), len(sheet)):
         advice += ", or add --absent 0, since every 0 has such a remark"
     more = f" ({len(found) - 1:,} more like it.)" if len(found) > 1 else ""
     return InputError(

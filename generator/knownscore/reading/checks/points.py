@@ -15,9 +15,10 @@ from knownscore.reading import headings
 from knownscore.reading.cells import Status, parse_value
 from knownscore.reading.roster import SAMPLED_ROWS, Points
 from knownscore.reading.score_column import ScoreColumn, in_columns, refuse_date
+from knownscore.reading.sheet import is_blank
 from knownscore.reading.sitting import Reading
 
-MOST_COLUMNS, NEIGHBOURS = 1_000, 8
+MOST_COLUMNS, NEIGHBOURS, MOST_EXTRAS = 1_000, 8, 100
 
 
 class Stated(NamedTuple):
@@ -364,26 +365,58 @@ def _with_penalty(figures: Figures) -> InputError | None:
 
 
 def _with_bonus(figures: Figures) -> InputError | None:
-    """The total is another column plus the same for everyone, or plus what a cap cut off."""
+    """The total is one or more columns plus a bonus, or one plus the same for everyone."""
     totals, beside, cap = figures.totals, figures.beside, figures.expected
-    for raw in figures.near if len(np.unique(totals)) > 4 else ():
-        added = (totals - beside[raw])[totals < cap]
-        is_curved = len(added) and not np.ptp(added) and 0 < added[0] <= cap / 4
-        # Two parts of one test add up too, but never to more than its length.
-        is_bonus = any(
-            np.array_equal(np.minimum(beside[raw] + extra, cap), totals)
-            and 0 < extra.max() <= cap / 4
-            and ((beside[raw] + extra > cap).any() or headings.says_bonus(figures.sheet.names[at]))
-            for at, extra in beside.items()
-        )
-        if is_curved or is_bonus:
-            name = quote(figures.sheet.names[raw])
+    if len(np.unique(totals)) < 5:
+        return None
+    extras = [at for at, extra in beside.items() if 0 < extra.max() <= cap / 4][:MOST_EXTRAS]
+    for parts in (each for size in (1, 2, 3) for each in combinations(figures.near, size)):
+        raw = sum(beside[place] for place in parts)
+        added = (totals - raw)[totals < cap]
+        is_curved = not parts[1:] and len(added) and not np.ptp(added) and 0 < added[0] <= cap / 4
+        # Parts of one test add up too, but never to more than its length.
+        if is_curved or any(
+            at not in parts
+            and np.array_equal(np.minimum(raw + beside[at], cap), totals)
+            and ((raw + beside[at] > cap).any() or headings.says_bonus(figures.sheet.names[at]))
+            for at in extras
+        ):
+            names = " plus ".join(quote(figures.sheet.names[place]) for place in sorted(parts))
+            advice = (
+                "Add a column without it, and give that with --column"
+                if parts[1:]
+                else f"Give --column {names}"
+            )
             return InputError(
-                f"Column {quote(figures.name)} is {name} plus a bonus, so it is no count of items. "
-                f"Give --column {name}.",
+                f"Column {quote(figures.name)} is {names} plus a bonus, so it is no count of "
+                f"items. {advice}.",
                 column=figures.name,
             )
     return None
+
+
+def amended(reading: Reading) -> InputError | None:
+    """After a recount, the new figures often go into the next column, for just those few."""
+    if not (column := reading.column) or not reading.items:
+        return None
+    sheet, place = column.sheet, column.place + 1
+    if place == len(sheet.names) or (
+        filled := np.flatnonzero(~is_blank(sheet.columns[place]))
+    ).size > min(len(sheet) / 3, SAMPLED_ROWS):
+        return None
+    values = [list(map(parse_value, sheet.texts(at, filled))) for at in (column.place, place)]
+    pairs = [(old.points, new.points) for old, new in zip(*values, strict=True) if old and new]
+    is_near = all(abs(new - old) <= min(column.maximum / 8, old / 4) for old, new in pairs)
+    if len(pairs) < len(filled) or not is_near or all(old == new for old, new in pairs):
+        return None
+    row = int(sheet.rows[filled[0]])
+    return InputError(
+        f"Row {row} has {pairs[0][0]} in {sheet.where(column.place)}, but {pairs[0][1]} in "
+        f"{sheet.where(place)}, which is filled for only a few, as after a recount. Put the "
+        "figures that count in the first of those, and clear the second.",
+        row=row,
+        column=sheet.names[place],
+    )
 
 
 def _in_steps(figures: Figures, is_count: bool) -> InputError | None:
