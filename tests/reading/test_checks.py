@@ -353,3 +353,62 @@ def test_a_recount_in_the_next_column(run, write):
 def test_a_zero_whose_remark_has_the_real_count(run, write):
     top = "id,Pisteet,Huom\nS101,12,\nS102,15,hyvä\nS103,9,\nS104,11,\n"
     run(SCORE, write(top + "S105,0,myöhässä (18 oikein)\n")).refuses("real number right")
+
+
+def test_a_remark_in_the_key(run, write):
+    path = write("id,Q1,Q2,Q3,Q4,Q5\n101,A,B,C,D,A\n102,A,C,C,D,B\n")
+    key = "item,key,nota\nQ1,A,\nQ2,{},annullata\nQ3,C,\nQ4,D,\nQ5,A,\n"
+    write(key.format("B"), "key.csv")
+    run("score --key key.csv --choices 4", path).refuses("'annullata'")
+    write(key.format("void"), "key.csv")
+    assert run("score --key key.csv --choices 4", path).column("n_correct") == ["4", "3"]
+
+
+@pytest.mark.parametrize(
+    ("remark", "stops"),
+    [("incl. 3 grace marks", True), ("sisältää +2", True), ("15 min extra", False)],
+)
+def test_a_remark_that_adds_marks(run, write, remark, stops):
+    path = write(f"id,Pisteet,Huom\nS101,12,{remark}\nS102,15,\nS103,9,\n")
+    if stops:
+        run(SCORE, path).refuses("clear the remark")
+    else:
+        assert run(SCORE, path).column("n_correct") == ["12", "15", "9"]
+
+
+def test_a_sum_that_leaves_out_the_last_item(run, write):
+    marks = [[1] * x + [0] * (19 - x) + [x % 2] for x in (8, 11, 12, 15, 17)]
+    head = "id," + ",".join(f"F{i}" for i in range(1, 21)) + ",Pisteet\n"
+    path = write(
+        head
+        + "".join(f"S10{i},{','.join(map(str, m))},{sum(m[:-1])}\n" for i, m in enumerate(marks))
+    )
+    run(SCORE, path).refuses("--marks 'F*'")
+    assert run("score --marks F* --choices 4", path).column("n_correct") == [
+        "8",
+        "12",
+        "12",
+        "16",
+        "18",
+    ]
+
+
+def test_a_whole_point_off_for_each_wrong_answer(run, write):
+    pairs = [(18, 1), (12, 7), (14, 2), (11, 9), (16, 1), (13, 4)]
+    path = write(
+        "id,Oikein,Väärin,Pisteet\n"
+        + "".join(f"S10{i},{r},{w},{r - w}\n" for i, (r, w) in enumerate(pairs))
+    )
+    run(SCORE, path).refuses("--column 'Oikein'")
+    path = write(
+        "id,Yritetty,Väärin,Pisteet\n"
+        + "".join(f"S10{i},{r + w},{w},{r}\n" for i, (r, w) in enumerate(pairs))
+    )
+    assert run(SCORE, path).column("n_correct") == [str(r) for r, _ in pairs]
+
+
+def test_answers_that_slipped_a_cell(run, write):
+    rows = "id,Q1,Q2,Q3,Q4,\n" + "".join(f"10{i},A,B,C,A,\n" for i in range(1, 6))
+    run("score --key ABCA --choices 4 --blanks wrong", write(rows + "106,,A,B,C,A\n")).refuses(
+        "slipped"
+    )

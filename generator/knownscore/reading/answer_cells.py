@@ -207,6 +207,11 @@ class AnswerCells:
                 "be scored: make them void."
             )
         fault = f"{quote(text)} is not among the item's choices, {item.span}."
+        if mark == "0" and {"1", "a", "b"} <= self._seen:
+            return (
+                f"{fault} Some cells have 0 and 1 among the letters, like marks for wrong and "
+                "right. Type the answers there, or score those rows on their own with --marks."
+            )
         if mark == "0" and str(size) not in self._seen and "1" in self._seen:
             if is_common or len(self.sheet) >= 10:
                 return (

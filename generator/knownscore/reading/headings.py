@@ -88,7 +88,7 @@ def says_category(text: str) -> bool:
 
 
 def says_bonus(name: str) -> bool:
-    return bool(re.search(r"bonus|\b(extra|ec|curve)\b", words(name)))
+    return bool(re.search(r"bonus|\b(extra|ec|curve|grace)\b", words(name)))
 
 
 def says_id(name: str) -> bool:

@@ -34,11 +34,13 @@ class Found(NamedTuple):
     entries: list[Entry]
     unequal_points: str = ""  # where the key shows them
     version_heading: str = ""
+    remark: str = ""
 
 
 class KeyFile(NamedTuple):
     keys: list[Key]
     unequal_points: str
+    remark: str
     version_heading: str
     sheet: str  # with its row numbers, for when it lies inside the answers
     own_rows: list[int]
@@ -56,6 +58,7 @@ def read_key(given: Any, options: ReadingOptions, option: str) -> KeyFile:
     return KeyFile(
         keys,
         found.unequal_points,
+        found.remark,
         found.version_heading,
         sheet,
         sorted({e.row for e in found.entries}),
@@ -339,7 +342,20 @@ def _by_item(names: list[str], rows: Rows, has_choices: bool) -> Found:
         if len({v.points for i in counted if (v := parse_value(columns[p][i]))}) > 1
     ]
     where = f"The key's column {quote(names[unequal[0]] or unequal[0] + 1)}" if unequal else ""
-    return Found(entries, where, names[places["version"]] if "version" in places else "")
+    version = names[places["version"]] if "version" in places else ""
+    return Found(entries, where, version, _remark(entries, [columns[p] for p in unused()]))
+
+
+def _remark(entries: list[Entry], others: list[list[str]]) -> str:
+    """Words beside just a few items may drop or correct them, unless the key shows that already."""
+    remarks = (
+        f"at item {quote(entry.item)}, {quote(cell)}"
+        for column in others
+        if sum(map(bool, column)) <= len(entries) / 5
+        for entry, cell in zip(entries, column, strict=False)
+        if re.search(r"[^\W\d]", cell) and not re.search(r"^void$|\|", plain(entry.key))
+    )
+    return next(remarks, "")
 
 
 def _by_version(names: list[str], rows: Rows) -> Found:

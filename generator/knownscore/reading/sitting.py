@@ -65,6 +65,7 @@ class Reading:
     column: ScoreColumn | None = None  # of totals
     items: int | None = None
     unequal_points: str = ""  # where a key or marks show them
+    key_remark: str = ""  # where the key has one, and what it says
 
     @cached_property
     def sitting(self) -> Sitting | None:

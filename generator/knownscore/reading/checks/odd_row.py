@@ -9,8 +9,10 @@ import pyarrow.compute as pc
 from knownscore.errors import InputError, listing, quote
 from knownscore.reading.cells import Integers, parse_value, statuses, tidy
 from knownscore.reading.headings import words
+from knownscore.reading.key import is_choice
 from knownscore.reading.roster import Roster
 from knownscore.reading.rows import BOTTOM_ROWS, MOST_SUSPECTS, figures_above, holds, statistic
+from knownscore.reading.sheet import is_blank
 from knownscore.reading.sitting import Reading
 
 FEWEST_FOR_A_MEAN = 6  # in a smaller class, the last examinee has the mean too often by chance
@@ -18,6 +20,8 @@ FEWEST_FOR_A_MEAN = 6  # in a smaller class, the last examinee has the mean too 
 
 def odd_row(reading: Reading) -> InputError | None:
     roster, sheet = reading.roster, reading.roster.sheet
+    if spilled := _spilled(roster):
+        return spilled
     if "rows" in reading.options:
         return None
     if not roster.others:
@@ -66,6 +70,23 @@ def odd_row(reading: Reading) -> InputError | None:
         f"examinees' rows with {example}.",
         row=sheet.rows[row],
     )
+
+
+def _spilled(roster: Roster) -> InputError | None:
+    """A row pasted a cell too far has its last answer in a column that is otherwise unused."""
+    sheet, place = roster.sheet, max(roster.scores) + 1
+    if not roster.scores[1:] or place == len(sheet.names):
+        return None
+    filled = np.flatnonzero(~is_blank(sheet.columns[place]))
+    for row in filled[: MOST_SUSPECTS if len(filled) <= len(sheet) / 5 else 0].tolist():
+        last, first = (roster.text(row, at) for at in (place, min(roster.scores)))
+        if is_choice(last) and not is_choice(first):
+            return InputError(
+                f"Row {sheet.rows[row]} has no first answer, and one past the last item, as if it "
+                "had slipped a cell to the right. Move it back.",
+                row=sheet.rows[row],
+            )
+    return None
 
 
 def _mean_under_a_bare_column(roster: Roster) -> InputError | None:

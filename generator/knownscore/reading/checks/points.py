@@ -15,7 +15,6 @@ from knownscore.reading import headings
 from knownscore.reading.cells import Status, parse_value
 from knownscore.reading.roster import SAMPLED_ROWS, Points
 from knownscore.reading.score_column import ScoreColumn, in_columns, refuse_date
-from knownscore.reading.sheet import is_blank
 from knownscore.reading.sitting import Reading
 
 MOST_COLUMNS, NEIGHBOURS, MOST_EXTRAS = 1_000, 8, 100
@@ -350,8 +349,10 @@ def _with_penalty(figures: Figures) -> InputError | None:
     """The total is one column less a share of another: it is corrected for guessing already."""
     totals, beside = figures.totals, figures.beside
     for right, wrong in permutations(figures.near, 2) if len(np.unique(totals)) > 4 else ():
-        # Not a whole point for each: the columns could then be attempted, wrong and right.
-        penalised = (np.maximum(beside[right] - beside[wrong] / share, 0) for share in range(2, 6))
+        # With a whole point for each, the columns could also be attempted, wrong and right. But
+        # attempted and wrong would add up to more than the test has.
+        shares = range(1 if (beside[right] + beside[wrong]).max() <= figures.expected else 2, 6)
+        penalised = (np.maximum(beside[right] - beside[wrong] / share, 0) for share in shares)
         if np.ptp(beside[right] - totals) > 1 and any(
             np.allclose(each, totals, 0, 0.501) for each in penalised
         ):
@@ -393,30 +394,6 @@ def _with_bonus(figures: Figures) -> InputError | None:
                 column=figures.name,
             )
     return None
-
-
-def amended(reading: Reading) -> InputError | None:
-    """After a recount, the new figures often go into the next column, for just those few."""
-    if not (column := reading.column) or not reading.items:
-        return None
-    sheet, place = column.sheet, column.place + 1
-    if place == len(sheet.names) or (
-        filled := np.flatnonzero(~is_blank(sheet.columns[place]))
-    ).size > min(len(sheet) / 3, SAMPLED_ROWS):
-        return None
-    values = [list(map(parse_value, sheet.texts(at, filled))) for at in (column.place, place)]
-    pairs = [(old.points, new.points) for old, new in zip(*values, strict=True) if old and new]
-    is_near = all(abs(new - old) <= min(column.maximum / 8, old / 4) for old, new in pairs)
-    if len(pairs) < len(filled) or not is_near or all(old == new for old, new in pairs):
-        return None
-    row = int(sheet.rows[filled[0]])
-    return InputError(
-        f"Row {row} has {pairs[0][0]} in {sheet.where(column.place)}, but {pairs[0][1]} in "
-        f"{sheet.where(place)}, which is filled for only a few, as after a recount. Put the "
-        "figures that count in the first of those, and clear the second.",
-        row=row,
-        column=sheet.names[place],
-    )
 
 
 def _in_steps(figures: Figures, is_count: bool) -> InputError | None:

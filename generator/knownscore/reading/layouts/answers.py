@@ -79,7 +79,14 @@ def read_answers(data: Any, options: ReadingOptions) -> Reading:
     if options.get("blanks") == "skip" and exam.is_mix and exam.items > 100:
         limits.EXAMINEES_SKIPPING.check(len(roster.sheet))
     sitting = partial(_mark, roster, places, found, originals, options)
-    return Reading(roster, options, sitting, items=exam.items, unequal_points=found.unequal_points)
+    return Reading(
+        roster,
+        options,
+        sitting,
+        items=exam.items,
+        unequal_points=found.unequal_points,
+        key_remark=found.remark,
+    )
 
 
 def _item_places(sheet: Sheet, keys: list[Key], names: list[str]) -> dict[str, int] | None:

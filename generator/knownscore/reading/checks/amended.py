@@ -1,0 +1,95 @@
+"""`amended`: somewhere beside the key or the totals, the file says something else."""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+
+from knownscore.errors import InputError, quote
+from knownscore.reading.cells import Integers, parse_value
+from knownscore.reading.checks.points import Figures
+from knownscore.reading.headings import pattern_for, says_bonus, shape
+from knownscore.reading.roster import SAMPLED_COLUMNS, SAMPLED_ROWS
+from knownscore.reading.score_column import ScoreColumn
+from knownscore.reading.sheet import Sheet, is_blank
+from knownscore.reading.sitting import Reading
+
+
+def amended(reading: Reading) -> InputError | None:
+    if reading.key_remark:
+        return InputError(
+            f"The key has a remark {reading.key_remark}, and remarks aren't followed. If it "
+            "changes the item, put that in the key itself: another answer, A|B or void. Then "
+            "clear the remark."
+        )
+    if not (column := reading.column) or not reading.items:
+        return None
+    return _recount(column) or _bonus_remark(column) or _other_sum(Figures(column), reading.items)
+
+
+def _occasional(sheet: Sheet, place: int) -> Integers:
+    """The rows with something in a column that is mostly empty."""
+    filled = np.flatnonzero(~is_blank(sheet.columns[place]))
+    return filled[: SAMPLED_ROWS if len(filled) <= len(sheet) / 3 else 0]
+
+
+def _recount(column: ScoreColumn) -> InputError | None:
+    """After a recount, the new figures often go into the next column, for just those few."""
+    sheet, place = column.sheet, column.place + 1
+    if place == len(sheet.names):
+        return None
+    filled = _occasional(sheet, place)
+    values = [list(map(parse_value, sheet.texts(at, filled))) for at in (column.place, place)]
+    pairs = [(old.points, new.points) for old, new in zip(*values, strict=True) if old and new]
+    is_near = all(abs(new - old) <= min(column.maximum / 8, old / 4) for old, new in pairs)
+    if len(pairs) < len(filled) or not is_near or all(old == new for old, new in pairs):
+        return None
+    row = int(sheet.rows[filled[0]])
+    return InputError(
+        f"Row {row} has {pairs[0][0]} in {sheet.where(column.place)}, but {pairs[0][1]} in "
+        f"{sheet.where(place)}, which is filled for only a few, as after a recount. Put the "
+        "figures that count in the first of those, and clear the second.",
+        row=row,
+        column=sheet.names[place],
+    )
+
+
+def _bonus_remark(column: ScoreColumn) -> InputError | None:
+    sheet = column.sheet
+    for place in range(column.place + 1, len(sheet.names))[:SAMPLED_COLUMNS]:
+        filled = _occasional(sheet, place)
+        for row, text in zip(sheet.rows[filled], sheet.texts(place, filled), strict=True):
+            is_worded = re.search(r"[^\W\d]{3}", text) and re.search(r"(?<!\w)\+\d\b", text)
+            # Extra time is no bonus.
+            is_named = says_bonus(re.sub(r"(?i)extra(?! (credit|point|mark))", "", text))
+            if is_worded or (is_named and re.search(r"\d", text)):
+                return InputError(
+                    f"Row {row} says {quote(text)}, so its score may be no count of items. Put the "
+                    "number right there, and clear the remark.",
+                    row=row,
+                    column=sheet.names[place],
+                )
+    return None
+
+
+def _other_sum(figures: Figures, items: int) -> InputError | None:
+    """A column of marks for each item, that nearly adds up to the total, but not quite."""
+    families = defaultdict(list)
+    for place, values in figures.beside.items():
+        if np.isin(values, (0, 1)).all():
+            families[shape(figures.sheet.names[place])].append(place)
+    for places in families.values():
+        sums = np.sum([figures.beside[place] for place in places], axis=0)
+        gaps = np.abs(sums - figures.totals)
+        if len(places) == items == figures.expected and 0 < gaps.mean() <= items / 8:
+            at = int((gaps > 0).argmax())
+            row = int(figures.sheet.rows[figures.rows[at]])
+            return InputError(
+                f"Row {row} has {figures.totals[at]:g} in column {quote(figures.name)}, but its "
+                f"marks add up to {sums[at]:g}. To count the marks, give --marks "
+                f"{quote(pattern_for(figures.sheet.names, places), 200)}, and leave out the "
+                "options for totals.",
+                row=row,
+                column=figures.name,
+            )
+    return None
