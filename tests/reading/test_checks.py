@@ -346,6 +346,7 @@ def test_a_recount_in_the_next_column(run, write):
     assert (
         run(SCORE, write("id,Pisteet,Korjattu\nS100,16,\n" + rest)).column("n_correct")[0] == "16"
     )
+    run(SCORE, write("id,Pisteet,Huom\nS100,14,tarkistettu: 16 oikein\n" + rest)).refuses("amended")
     # Days late, say, are nowhere near the score.
     assert run(SCORE, write("id,Pisteet,Päiviä\nS100,14,2\n" + rest)).column("n_correct")[0] == "14"
 
@@ -353,6 +354,7 @@ def test_a_recount_in_the_next_column(run, write):
 def test_a_zero_whose_remark_has_the_real_count(run, write):
     top = "id,Pisteet,Huom\nS101,12,\nS102,15,hyvä\nS103,9,\nS104,11,\n"
     run(SCORE, write(top + "S105,0,myöhässä (18 oikein)\n")).refuses("real number right")
+    run(SCORE, write(top + "S105,0,poissa\n")).refuses("--absent 0")
 
 
 def test_a_remark_in_the_key(run, write):

@@ -14,6 +14,8 @@ from knownscore.reading.score_column import ScoreColumn
 from knownscore.reading.sheet import Sheet, is_blank
 from knownscore.reading.sitting import Reading
 
+_ONE_NUMBER = re.compile(r"(?:\D*[\s(])?(\d{1,4})(?:[\s)](?!min)\D*)?")  # among words
+
 
 def amended(reading: Reading) -> InputError | None:
     if reading.key_remark:
@@ -24,7 +26,10 @@ def amended(reading: Reading) -> InputError | None:
         )
     if not (column := reading.column) or not reading.items:
         return None
-    return _recount(column) or _bonus_remark(column) or _other_sum(Figures(column), reading.items)
+    for place in range(column.place + 1, len(column.sheet.names))[:SAMPLED_COLUMNS]:
+        if found := _recount(column, place) or _bonus_remark(column, place):
+            return found
+    return _other_sum(Figures(column), reading.items)
 
 
 def _occasional(sheet: Sheet, place: int) -> Integers:
@@ -33,42 +38,51 @@ def _occasional(sheet: Sheet, place: int) -> Integers:
     return filled[: SAMPLED_ROWS if len(filled) <= len(sheet) / 3 else 0]
 
 
-def _recount(column: ScoreColumn) -> InputError | None:
-    """After a recount, the new figures often go into the next column, for just those few."""
-    sheet, place = column.sheet, column.place + 1
-    if place == len(sheet.names):
-        return None
+def _recount(column: ScoreColumn, place: int) -> InputError | None:
+    """After a recount, a few get a new figure: in the next column, or in a remark."""
+    sheet, found = column.sheet, []
     filled = _occasional(sheet, place)
-    values = [list(map(parse_value, sheet.texts(at, filled))) for at in (column.place, place)]
-    pairs = [(old.points, new.points) for old, new in zip(*values, strict=True) if old and new]
-    is_near = all(abs(new - old) <= min(column.maximum / 8, old / 4) for old, new in pairs)
-    if len(pairs) < len(filled) or not is_near or all(old == new for old, new in pairs):
+    cells = (sheet.texts(at, filled) for at in (column.place, place))
+    for row, total, text in zip(sheet.rows[filled].tolist(), *cells, strict=True):
+        old, new = parse_value(total), parse_value(text)
+        if new and place > column.place + 1:
+            return None  # further off, bare numbers are another test's
+        if not new and (number := _ONE_NUMBER.fullmatch(text)):
+            new = parse_value(number[1])
+        if new:
+            if (
+                not old
+                or abs(new.points - old.points)
+                > min(float(column.maximum), 2 * float(old.points)) / 8
+            ):
+                return None
+            found += [(row, total, text)] * (new.points != old.points)
+    if not found:
         return None
-    row = int(sheet.rows[filled[0]])
+    row, total, text = found[0]
     return InputError(
-        f"Row {row} has {pairs[0][0]} in {sheet.where(column.place)}, but {pairs[0][1]} in "
-        f"{sheet.where(place)}, which is filled for only a few, as after a recount. Put the "
-        "figures that count in the first of those, and clear the second.",
+        f"Row {row} has {total} in {sheet.where(column.place)}, but {quote(text)} in "
+        f"{sheet.where(place)}, as after a recount. Put the figures that count in the first of "
+        "those, and clear the second.",
         row=row,
         column=sheet.names[place],
     )
 
 
-def _bonus_remark(column: ScoreColumn) -> InputError | None:
+def _bonus_remark(column: ScoreColumn, place: int) -> InputError | None:
     sheet = column.sheet
-    for place in range(column.place + 1, len(sheet.names))[:SAMPLED_COLUMNS]:
-        filled = _occasional(sheet, place)
-        for row, text in zip(sheet.rows[filled], sheet.texts(place, filled), strict=True):
-            is_worded = re.search(r"[^\W\d]{3}", text) and re.search(r"(?<!\w)\+\d\b", text)
-            # Extra time is no bonus.
-            is_named = says_bonus(re.sub(r"(?i)extra(?! (credit|point|mark))", "", text))
-            if is_worded or (is_named and re.search(r"\d", text)):
-                return InputError(
-                    f"Row {row} says {quote(text)}, so its score may be no count of items. Put the "
-                    "number right there, and clear the remark.",
-                    row=row,
-                    column=sheet.names[place],
-                )
+    filled = _occasional(sheet, place)
+    for row, text in zip(sheet.rows[filled], sheet.texts(place, filled), strict=True):
+        is_worded = re.search(r"[^\W\d]{3}", text) and re.search(r"(?<!\w)\+\d\b", text)
+        # Extra time is no bonus.
+        is_named = says_bonus(re.sub(r"(?i)extra(?! (credit|point|mark))", "", text))
+        if is_worded or (is_named and re.search(r"\d", text)):
+            return InputError(
+                f"Row {row} says {quote(text)}, so its score may be no count of items. Put the "
+                "number right there, and clear the remark.",
+                row=row,
+                column=sheet.names[place],
+            )
     return None
 
 

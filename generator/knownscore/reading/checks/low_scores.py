@@ -98,11 +98,13 @@ def zero_absent(reading: Reading) -> InputError | None:
                 and text not in NOTHING
                 and not re.search(r"\d", text)
             )
-            # "Late, so zeroed (18 right)", in a column of occasional remarks.
-            has_count = usual.count("") > len(usual) / 2 and re.search(
-                r"[^\W\d]{3}.* \(?[1-9]", text
+            # Even a guesser gets some right, so a remark of its own most likely explains a zero.
+            is_remark = (
+                usual.count("") > len(usual) / 2
+                and text not in usual
+                and re.search(r"[^\W\d]{2}", text)
             )
-            if _AWAY.search(text) or text in own_words or is_apart or has_count:
+            if _AWAY.search(text) or text in own_words or is_apart or is_remark:
                 found.setdefault(row, (place, cell))
     if not found:
         return None
