@@ -414,3 +414,17 @@ def test_answers_that_slipped_a_cell(run, write):
     run("score --key ABCA --choices 4 --blanks wrong", write(rows + "106,,A,B,C,A\n")).refuses(
         "slipped"
     )
+
+
+def test_a_heading_that_counts_its_questions(run, write):
+    path = write('id,"Pisteet: 10 questions, 2 pts each"\nS101,12\nS102,18\n')
+    run(SCORE, path).refuses("--items 10")
+    line = "score --column Pisteet --items 10 --out-of 20 --choices 4"
+    assert run(line, path).column("n_correct") == ["6", "9"]
+
+
+def test_a_remark_that_states_a_shorter_paper(run, write):
+    path = write("id,n,Pisteet,Huom\nS101,10,4,short paper out of 10\nS102,20,15,\nS103,20,9,\n")
+    run(f"{SCORE} --accept maximum", path).refuses("--items-column")
+    line = "score --column Pisteet --items-column n --choices 4"
+    assert run(line, path).column("n_items") == ["10", "20", "20"]

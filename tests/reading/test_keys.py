@@ -167,3 +167,11 @@ def test_a_misnumbered_list(tmp_path, typed, message):
 def test_true_and_false_as_v_and_f():
     answers = {"id": [101, 102], "D1": ["V", "F"], "D2": ["F", "F"]}
     assert right(answers, ["V", "F"], choices=2) == [2, 1]
+
+
+def test_a_key_without_names_follows_the_columns_numbers():
+    key = "ABCDABCDAB"
+    answers = {
+        name: [key[int(name[1:]) - 1], "A"] for name in sorted(f"Q{i}" for i in range(1, 11))
+    }
+    assert right({"id": [101, 102], **answers}, key, choices=4) == [10, 3]

@@ -13,7 +13,8 @@ _MAXIMUM = re.compile(
     rf"(?<!\d)/ ?{_NUMBER}(?![\d/])"  # Grade/10.00, but not a date such as 3/4
     rf"|\b(?:out of|ma(?:x|ks)(?:im\w+)?\b\.?|total pts|points possible)(?: {_UNIT}| score)?"
     rf" ?[:=]? ?{_NUMBER}"
-    rf"|(?<![\w.,]){_NUMBER} ?(?:pts?|points|marks)\b|[(\[] ?{_NUMBER} ?{_UNIT}|[(\[]of {_NUMBER}"
+    rf"|(?<![\w.,]){_NUMBER} ?(?:pts?|points|marks)\b(?! (?:each|per)\b)"
+    rf"|[(\[] ?{_NUMBER} ?{_UNIT}|[(\[]of {_NUMBER}"
     rf"|^(?:total )?(?:score|correct|grade|marks?|points) ?[(\[]{_NUMBER}[)\]]$"
 )
 _PERCENTAGE = re.compile(r"(?<!\d)(?<!\d )%|\bpercent(age)?\b")  # "Midterm 30%" is a weight

@@ -8,7 +8,7 @@ import numpy as np
 from knownscore.errors import InputError, quote
 from knownscore.reading.cells import Integers, parse_value
 from knownscore.reading.checks.points import Figures
-from knownscore.reading.headings import pattern_for, says_bonus, shape
+from knownscore.reading.headings import pattern_for, says_bonus, shape, stated_maximum
 from knownscore.reading.roster import SAMPLED_COLUMNS, SAMPLED_ROWS
 from knownscore.reading.score_column import ScoreColumn
 from knownscore.reading.sheet import Sheet, is_blank
@@ -24,10 +24,10 @@ def amended(reading: Reading) -> InputError | None:
             "changes the item, put that in the key itself: another answer, A|B or void. Then "
             "clear the remark."
         )
-    if not (column := reading.column) or not reading.items:
+    if not (column := reading.column) or not reading.items or "items_column" in reading.options:
         return None
     for place in range(column.place + 1, len(column.sheet.names))[:SAMPLED_COLUMNS]:
-        if found := _recount(column, place) or _bonus_remark(column, place):
+        if found := _recount(column, place) or _remark(column, place):
             return found
     return _other_sum(Figures(column), reading.items)
 
@@ -69,10 +69,20 @@ def _recount(column: ScoreColumn, place: int) -> InputError | None:
     )
 
 
-def _bonus_remark(column: ScoreColumn, place: int) -> InputError | None:
+def _remark(column: ScoreColumn, place: int) -> InputError | None:
     sheet = column.sheet
     filled = _occasional(sheet, place)
     for row, text in zip(sheet.rows[filled], sheet.texts(place, filled), strict=True):
+        if re.search(r"(?i)out of|\bmax", text) and stated_maximum(text) not in (
+            None,
+            column.maximum,
+        ):
+            return InputError(
+                f"Row {row} says {quote(text)}, so its score may have another maximum. Add a "
+                "column with each row's number of items, and give --items-column for --items.",
+                row=row,
+                column=sheet.names[place],
+            )
         is_worded = re.search(r"[^\W\d]{3}", text) and re.search(r"(?<!\w)\+\d\b", text)
         # Extra time is no bonus.
         is_named = says_bonus(re.sub(r"(?i)extra(?! (credit|point|mark))", "", text))

@@ -130,6 +130,14 @@ def maximum(reading: Reading) -> InputError | None:
     figures = Figures(column)
     if "items_column" in reading.options:
         return _against_own_lengths(figures, reading.options["items_column"])
+    length = re.search(r"(?<![\w.,–-])(\d+) (?:questions|items)\b", figures.name, re.I)
+    if length and reading.items not in (None, int(length[1])):
+        return InputError(
+            f"Column {quote(figures.name)} speaks of {length[0]}, but the test was given as "
+            f"{reading.items}. Give --items {length[1]}, and if the column holds points, their "
+            "maximum with --out-of.",
+            column=figures.name,
+        )
     if reading.items and (adjusted := _with_penalty(figures) or _with_bonus(figures)):
         return adjusted
     sources = (_in_cells, _in_heading, _in_other_rows, _in_other_columns, _in_percentages, _in_sums)

@@ -153,7 +153,8 @@ def _in_order(sheet: Sheet, names: list[str]) -> dict[str, int] | None:
         {tidy(sheet.names[place]) for place in runs[0]}
     ) < len(names):
         return None
-    return dict(zip(names, runs[0], strict=True))
+    places = {sheet.names[place]: place for place in runs[0]}  # a pivot sorts Q10 before Q2
+    return dict(zip(names, map(places.__getitem__, _by_number(list(places))), strict=True))
 
 
 def _named(key: Key, sheet: Sheet, places: dict[str, int]) -> Key:
@@ -253,7 +254,7 @@ def _mark(
 
 
 def _by_number(names: list[str]) -> list[str]:
-    """A string runs from item 1 up, in whatever order the key's rows stand."""
+    """Items run from 1 up, in whatever order their rows or columns stand."""
     numbers = [re.findall(r"\d+", name) for name in names]
     if len(set(map(shape, names))) > 1 or any(len(each) != 1 for each in numbers):
         return names
