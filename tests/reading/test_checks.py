@@ -411,9 +411,17 @@ def test_a_whole_point_off_for_each_wrong_answer(run, write):
 
 def test_answers_that_slipped_a_cell(run, write):
     rows = "id,Q1,Q2,Q3,Q4,\n" + "".join(f"10{i},A,B,C,A,\n" for i in range(1, 6))
-    run("score --key ABCA --choices 4 --blanks wrong", write(rows + "106,,A,B,C,A\n")).refuses(
-        "slipped"
+    for slipped in ("106,,A,B,C,A\n", "106,A,B,,C,A\n"):
+        run("score --key ABCA --choices 4 --blanks wrong", write(rows + slipped)).refuses("slipped")
+
+
+def test_a_scanned_key_whose_id_could_be_one_of_the_class(run, write):
+    rows = "id,Namn,Q1,Q2,Q3\n" + "".join(
+        f"E00{i},Elev {n}x,A,B,D\n" for i, n in enumerate("ABCD", 1)
     )
+    line = "score --key ABC --choices 4"
+    run(line, write(rows + "E000,FACIT,A,B,C\n")).refuses("--rows 2-5")
+    assert run(line, write(rows + "E000,Elev Ex,A,B,C\n")).column("n_correct")[-1] == "3"
 
 
 def test_a_heading_that_counts_its_questions(run, write):

@@ -80,10 +80,10 @@ def _spilled(roster: Roster) -> InputError | None:
     filled = np.flatnonzero(~is_blank(sheet.columns[place]))
     for row in filled[: MOST_SUSPECTS if len(filled) <= len(sheet) / 5 else 0].tolist():
         last, first = (roster.text(row, at) for at in (place, min(roster.scores)))
-        if is_choice(last) and not is_choice(first):
+        if is_choice(last) and not (sheet.names[place] and is_choice(first)):
             return InputError(
-                f"Row {sheet.rows[row]} has no first answer, and one past the last item, as if it "
-                "had slipped a cell to the right. Move it back.",
+                f"Row {sheet.rows[row]} has an answer past the last item, as if its answers had "
+                "slipped a cell to the right. Move them back.",
                 row=sheet.rows[row],
             )
     return None
@@ -199,9 +199,13 @@ def _scanned_keys(reading: Reading) -> Iterator[tuple[int, str]]:
     if reading.column or roster.person_place is None:
         return
     ids = roster.sheet.columns[roster.person_place]
-    dummies = pc.indices_nonzero(pc.match_substring_regex(ids, r"^\s*(00+|9{4,})\s*$")).to_pylist()
-    if not dummies or pc.any(pc.match_substring_regex(ids, r"^\s*(0+1|9+8)\s*$")).as_py():
-        return  # none, or the ids really run that far
+    zeros, nines = r"^\s*\D{0,3}00+\s*$", r"^\s*\D{0,3}9{4,}\s*$"
+    dummies = pc.indices_nonzero(pc.match_substring_regex(ids, f"{zeros}|{nines}")).to_pylist()
+    if not dummies:
+        return
+    if pc.any(pc.match_substring_regex(ids, r"^\s*\D{0,3}(0+1|9+8)\s*$")).as_py():
+        # The ids may really run that far, so the row must differ in some other way too.
+        dummies = [row for row in dummies[:MOST_SUSPECTS] if roster.differences(row, [])]
     if sitting := reading.sitting:
         is_perfect = sitting.gathered(
             (part.right == part.exam.items for part in sitting.parts), bool
