@@ -368,7 +368,12 @@ def test_a_remark_in_the_key(run, write):
 
 @pytest.mark.parametrize(
     ("remark", "stops"),
-    [("incl. 3 grace marks", True), ("sisältää +2", True), ("15 min extra", False)],
+    [
+        ("incl. 3 grace marks", True),
+        ("sisältää +2", True),
+        ("w tym 2 pkt za aktywność", True),
+        ("15 min extra", False),
+    ],
 )
 def test_a_remark_that_adds_marks(run, write, remark, stops):
     path = write(f"id,Pisteet,Huom\nS101,12,{remark}\nS102,15,\nS103,9,\n")
@@ -421,6 +426,7 @@ def test_a_scanned_key_whose_id_could_be_one_of_the_class(run, write):
     )
     line = "score --key ABC --choices 4"
     run(line, write(rows + "E000,FACIT,A,B,C\n")).refuses("--rows 2-5")
+    run(line, write(rows + "E099,FACIT,A,B,C\n")).refuses("--rows 2-5")
     assert run(line, write(rows + "E000,Elev Ex,A,B,C\n")).column("n_correct")[-1] == "3"
 
 
@@ -436,3 +442,8 @@ def test_a_remark_that_states_a_shorter_paper(run, write):
     run(f"{SCORE} --accept maximum", path).refuses("--items-column")
     line = "score --column Pisteet --items-column n --choices 4"
     assert run(line, path).column("n_items") == ["10", "20", "20"]
+
+
+def test_one_long_row_is_not_a_file_with_row_names(run, write):
+    path = write("id,Name,Q1,Q2\n101,Ax,A,B\n102,Bx, Jr.,A,B\n103,Cx,A,C\n")
+    run("score --key AB --choices 4", path).refuses("Row 3 has more cells")

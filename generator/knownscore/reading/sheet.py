@@ -196,7 +196,10 @@ def _holds_table(top: Top, recognises: Recognises) -> bool:
 def _below_header(grid: Grid, origin: Origin, top: Top, header: int, has_items: bool) -> Sheet:
     first, header, names = _header_lines(top, header)
     is_named = [whole[header].is_valid or whole[first].is_valid for whole in grid.columns]
-    if has_items and is_named[-2:] == [True, False] and _has_row_names(top[header + 1 :]):
+    are_rows_longer = is_named[-2:] == [True, False] and (
+        grid.columns[-1][header + 1 :].null_count < (grid.height - header) / 4
+    )
+    if has_items and are_rows_longer and _has_row_names(top[header + 1 :]):
         names, is_named[-1] = ["", *names[:-1]], True
     rows = np.arange(header + 2, grid.height + 1, dtype=np.int32)
     places, columns = [], []

@@ -15,6 +15,8 @@ from knownscore.reading.sheet import Sheet, is_blank
 from knownscore.reading.sitting import Reading
 
 _ONE_NUMBER = re.compile(r"(?:\D*[\s(])?(\d{1,4})(?:[\s)](?!min)\D*)?")  # among words
+# +2, or 2 pts, Punkte, puntos, pkt, body, marks and the like.
+_FEW_POINTS = re.compile(r"(?<!\w)\+\d\b|\b\d ?(p(k?t|[ou]i?n|o[äe]n)|bod|бал|mark)", re.I)
 
 
 def amended(reading: Reading) -> InputError | None:
@@ -83,7 +85,7 @@ def _remark(column: ScoreColumn, place: int) -> InputError | None:
                 row=row,
                 column=sheet.names[place],
             )
-        is_worded = re.search(r"[^\W\d]{3}", text) and re.search(r"(?<!\w)\+\d\b", text)
+        is_worded = re.search(r"[^\W\d]{3}", text) and _FEW_POINTS.search(text)
         # Extra time is no bonus.
         is_named = says_bonus(re.sub(r"(?i)extra(?! (credit|point|mark))", "", text))
         if is_worded or (is_named and re.search(r"\d", text)):

@@ -194,27 +194,27 @@ def _could_head_the_list(roster: Roster, row: int, are_totals: bool) -> bool:
 
 
 def _scanned_keys(reading: Reading) -> Iterator[tuple[int, str]]:
-    """A teacher's own sheet goes through the scanner with an id of all zeros or nines."""
+    """A teacher's own sheet goes through the scanner first or last, or with a dummy id."""
     roster = reading.roster
     if reading.column or roster.person_place is None:
         return
     ids = roster.sheet.columns[roster.person_place]
-    zeros, nines = r"^\s*\D{0,3}00+\s*$", r"^\s*\D{0,3}9{4,}\s*$"
-    dummies = pc.indices_nonzero(pc.match_substring_regex(ids, f"{zeros}|{nines}")).to_pylist()
-    if not dummies:
-        return
-    if pc.any(pc.match_substring_regex(ids, r"^\s*\D{0,3}(0+1|9+8)\s*$")).as_py():
-        # The ids may really run that far, so the row must differ in some other way too.
-        dummies = [row for row in dummies[:MOST_SUSPECTS] if roster.differences(row, [])]
-    if sitting := reading.sitting:
+    dummies = pc.indices_nonzero(pc.match_substring_regex(ids, r"^\s*\D{0,3}(00+|9{4,})\s*$"))
+    # Where the ids may really run that far, the row must differ in some other way.
+    is_real = (
+        len(dummies) and pc.any(pc.match_substring_regex(ids, r"^\s*\D{0,3}(0+1|9+8)\s*$")).as_py()
+    )
+    suspects = dict.fromkeys([] if is_real else dummies.to_pylist(), "a dummy id")
+    for row in (0, len(roster.sheet) - 1):
+        if roster.differences(row, []):
+            suspects.setdefault(row, "no name like the others'")
+    if suspects and (sitting := reading.sitting):
         is_perfect = sitting.gathered(
             (part.right == part.exam.items for part in sitting.parts), bool
         )
-        yield from (
-            (row, "has a dummy id and every answer right, like a key")
-            for row in dummies
-            if is_perfect[row]
-        )
+        for row, what in suspects.items():
+            if is_perfect[row]:
+                yield row, f"has {what} and every answer right, like a key"
 
 
 def _is_mean(roster: Roster, row: int, exactly: bool) -> bool:
