@@ -447,3 +447,26 @@ def test_a_remark_that_states_a_shorter_paper(run, write):
 def test_one_long_row_is_not_a_file_with_row_names(run, write):
     path = write("id,Name,Q1,Q2\n101,Ax,A,B\n102,Bx, Jr.,A,B\n103,Cx,A,C\n")
     run("score --key AB --choices 4", path).refuses("Row 3 has more cells")
+
+
+def test_a_total_and_a_grade_that_changed_places(run, write):
+    rows = "id,Pisteet,Arvosana\n" + "".join(f"S1{x:02},{x},{x / 4}\n" for x in range(9, 19))
+    run(SCORE, write(rows + "S200,5,20\n")).refuses("changed places")
+    assert run(SCORE, write(rows + "S200,20,5\n")).column("n_correct")[-1] == "20"
+
+
+def test_a_remark_in_any_language_whose_number_caps_its_score(run, write):
+    rows = "id,Pisteet,Huom\nS101,14,\nS102,17,\nS103,19,\n"
+    run(SCORE, write(rows + "S104,4,asteikolla 10\n")).refuses("another maximum")
+    assert run(SCORE, write(rows + "S104,4,sali 2\n")).column("n_correct")[-1] == "4"
+
+
+def test_running_numbers_dragged_over_head_counts(run, write):
+    rows = "".join(f"{i},Oppilas {n}x,{8 + i}\n" for i, n in enumerate("ABCDEFG", 1))
+    path = write(f"Nro,Nimi,Pisteet\n{rows}8,Läpäisi,5\n9,Läsnä,7\n")
+    run(SCORE, path).refuses("--rows 2-8")
+
+
+def test_an_erratum_under_the_key(run, write):
+    write("item,key\nQ1,A\nQ2,B\n,\nErratum : Q2 = C et non B,\n", "key.csv")
+    run("score --key key.csv --choices 4", write("id,Q1,Q2\n101,A,C\n")).refuses("Erratum")

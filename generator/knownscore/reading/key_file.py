@@ -333,8 +333,9 @@ def _by_item(names: list[str], rows: Rows, has_choices: bool) -> Found:
         Entry(number, **{role: row[place] for role, place in places.items()})
         for number, row in rows
     ]
+    footnotes = []
     while entries[1:] and not entries[-1].key and not entries[-1].same_as:  # unused lines of a form
-        entries.pop()
+        footnotes.append(entries.pop().item)
     counted = [i for i, entry in enumerate(entries) if plain(entry.key) != "void"]
     unequal = [
         p
@@ -343,10 +344,12 @@ def _by_item(names: list[str], rows: Rows, has_choices: bool) -> Found:
     ]
     where = f"The key's column {quote(names[unequal[0]] or unequal[0] + 1)}" if unequal else ""
     version = names[places["version"]] if "version" in places else ""
-    return Found(entries, where, version, _remark(entries, [columns[p] for p in unused()]))
+    return Found(
+        entries, where, version, _remark(entries, [columns[p] for p in unused()], footnotes)
+    )
 
 
-def _remark(entries: list[Entry], others: list[list[str]]) -> str:
+def _remark(entries: list[Entry], others: list[list[str]], footnotes: list[str]) -> str:
     """Words beside just a few items may drop or correct them, unless the key shows that already."""
     remarks = (
         f"at item {quote(entry.item)}, {quote(cell)}"
@@ -355,7 +358,13 @@ def _remark(entries: list[Entry], others: list[list[str]]) -> str:
         for entry, cell in zip(entries, column, strict=False)
         if re.search(r"[^\W\d]", cell) and not re.search(r"^void$|\|", plain(entry.key))
     )
-    return next(remarks, "")
+    names = {words(entry.item) for entry in entries}
+    errata = (
+        f"under it, {quote(note)}"
+        for note in footnotes
+        if len(words(note).split()) > 2 and names & set(words(note).split())
+    )
+    return next(remarks, "") or next(errata, "")
 
 
 def _by_version(names: list[str], rows: Rows) -> Found:

@@ -31,7 +31,8 @@ def amended(reading: Reading) -> InputError | None:
     for place in range(column.place + 1, len(column.sheet.names))[:SAMPLED_COLUMNS]:
         if found := _recount(column, place) or _remark(column, place):
             return found
-    return _other_sum(Figures(column), reading.items)
+    figures = Figures(column)
+    return _other_sum(figures, reading.items) or _swapped(figures)
 
 
 def _occasional(sheet: Sheet, place: int) -> Integers:
@@ -74,11 +75,9 @@ def _recount(column: ScoreColumn, place: int) -> InputError | None:
 def _remark(column: ScoreColumn, place: int) -> InputError | None:
     sheet = column.sheet
     filled = _occasional(sheet, place)
-    for row, text in zip(sheet.rows[filled], sheet.texts(place, filled), strict=True):
-        if re.search(r"(?i)out of|\bmax", text) and stated_maximum(text) not in (
-            None,
-            column.maximum,
-        ):
+    texts = sheet.texts(place, filled)
+    for row, text in zip(sheet.rows[filled], texts, strict=True):
+        if _is_another_maximum(column, text, filled[[each == text for each in texts]]):
             return InputError(
                 f"Row {row} says {quote(text)}, so its score may have another maximum. Add a "
                 "column with each row's number of items, and give --items-column for --items.",
@@ -94,6 +93,37 @@ def _remark(column: ScoreColumn, place: int) -> InputError | None:
                 "number right there, and clear the remark.",
                 row=row,
                 column=sheet.names[place],
+            )
+    return None
+
+
+def _is_another_maximum(column: ScoreColumn, text: str, filled: Integers) -> bool:
+    """It says so; or its one number is above just the scores that have this remark."""
+    if re.search(r"(?i)out of|\bmax", text):
+        return stated_maximum(text) not in (None, column.maximum)
+    if not (number := _ONE_NUMBER.fullmatch(text)) or parse_value(text):
+        return False
+    under = np.flatnonzero(column.roster.points <= int(number[1]))
+    return int(number[1]) % 5 == 0 and np.array_equal(under, filled)
+
+
+def _swapped(figures: Figures) -> InputError | None:
+    """A grade beside the totals follows them, but one row fits only the other way round."""
+    for place in figures.near if len(figures.totals) >= 8 else ():
+        totals, grades = figures.totals, figures.beside[place]
+        at = int(grades.argmax())
+        others = np.delete(totals, at), np.delete(grades, at)
+        if not all(map(np.ptp, others)) or np.abs(np.corrcoef(others)).min() < 0.98:
+            continue
+        line = np.polynomial.Polynomial.fit(*others, 1)
+        slack = np.abs(line(others[0]) - others[1]).max() + 0.6
+        if abs(line(grades[at]) - totals[at]) <= slack < abs(line(totals[at]) - grades[at]) / 5:
+            row = int(figures.sheet.rows[figures.rows[at]])
+            return InputError(
+                f"In row {row}, column {quote(figures.name)} and {figures.sheet.where(place)} seem "
+                "to have changed places. Put each figure in its own column.",
+                row=row,
+                column=figures.name,
             )
     return None
 

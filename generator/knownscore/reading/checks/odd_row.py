@@ -110,8 +110,8 @@ def _without_ids(roster: Roster) -> Iterator[tuple[int, str]]:
     """Amid the class, a row with a name like the others' is someone who forgot their id."""
     lacking = [row for row in roster.without_id[:MOST_SUSPECTS].tolist() if not roster.has_id(row)]
     height = len(roster.sheet)
-    if _has_dragged_number(roster):
-        yield height - 1, "holds the mean of the rows above, and has no name like theirs"
+    for row in _with_dragged_numbers(roster):
+        yield row, "seems to sum up the rows above, and has no name like theirs"
     at_ends = {row for i, row in enumerate(lacking) if row == i or height - row == len(lacking) - i}
     is_optional = len(lacking) - len(at_ends) > 1
     for row in lacking:
@@ -129,13 +129,24 @@ def _without_ids(roster: Roster) -> Iterator[tuple[int, str]]:
             yield row, "has no id, and holds the mean of the rows above"
 
 
-def _has_dragged_number(roster: Roster) -> bool:
-    """A running number is no real id: it gets dragged down over the row of means."""
-    last = len(roster.sheet) - 1
-    if roster.ids[1:] or roster.text(last, roster.ids[0]) != str(last + 1):
-        return False
-    is_label = last >= FEWEST_FOR_A_MEAN and statistic(words(roster.name(last)))
-    return bool(is_label or roster.differences(last, [])) and _is_mean(roster, last, exactly=False)
+def _with_dragged_numbers(roster: Roster) -> range:
+    """A running number is no real id: it gets dragged down over a mean or a head count."""
+    height = len(roster.sheet)
+    if roster.ids[1:] or roster.text(height - 1, roster.ids[0]) != str(height):
+        return range(0)
+    for start in range(max(height - 4, 1), height):
+        rows = range(start, height)
+        is_labelled = all(
+            roster.differences(row, rows)
+            or (start >= FEWEST_FOR_A_MEAN and statistic(words(roster.name(row))))
+            for row in rows
+        )
+        if is_labelled and (
+            any(_is_mean(roster, row, exactly=False) for row in (start, height - 1))
+            or (rows[1:] and start in roster.points[start:])
+        ):
+            return rows
+    return range(0)
 
 
 def _among_names(roster: Roster, are_totals: bool) -> Iterator[tuple[int, str]]:
