@@ -470,3 +470,27 @@ def test_running_numbers_dragged_over_head_counts(run, write):
 def test_an_erratum_under_the_key(run, write):
     write("item,key\nQ1,A\nQ2,B\n,\nErratum : Q2 = C et non B,\n", "key.csv")
     run("score --key key.csv --choices 4", write("id,Q1,Q2\n101,A,C\n")).refuses("Erratum")
+
+
+def test_right_and_wrong_that_changed_places(run, write):
+    rows = "id,Pisteet,Väärin,Arvosana\n" + "".join(
+        f"S1{x:02},{x},{20 - x},{x / 2}\n" for x in range(9, 19)
+    )
+    run(SCORE, write(rows + "S200,3,17,8.5\n")).refuses("changed places")
+    # A lowest grade is no swap, though the cell beside it happens to fit.
+    assert run(SCORE, write(rows + "S200,1,8,4\n")).column("n_correct")[-1] == "1"
+
+
+def test_an_answer_left_out_in_typing(run, write):
+    key = "BCDADABACBDCABDCADBC"
+    head = "id," + ",".join(f"Q{i + 1}" for i in range(20)) + "\n"
+    line = f"score --key {key} --choices 4 --blanks wrong"
+    run(line, write(f"{head}101,{','.join(key[:3] + key[4:])},\n")).refuses("left out in typing")
+    assert run(line, write(f"{head}101,{','.join(key[:-1])},\n")).column("n_correct") == ["19"]
+
+
+def test_a_row_of_sums_under_marks_is_named_as_odd(run, write):
+    rows = "".join(f"10{i},Siswa {n}x,1,{i % 2}\n" for i, n in enumerate("ABCD"))
+    run("score --marks S* --choices 4", write(f"id,Nama,S1,S2\n{rows},Jumlah,4,2\n")).refuses(
+        "--rows 2-5"
+    )

@@ -108,23 +108,32 @@ def _is_another_maximum(column: ScoreColumn, text: str, filled: Integers) -> boo
 
 
 def _swapped(figures: Figures) -> InputError | None:
-    """A grade beside the totals follows them, but one row fits only the other way round."""
-    for place in figures.near if len(figures.totals) >= 8 else ():
-        totals, grades = figures.totals, figures.beside[place]
-        at = int(grades.argmax())
-        others = np.delete(totals, at), np.delete(grades, at)
-        if not all(map(np.ptp, others)) or np.abs(np.corrcoef(others)).min() < 0.98:
+    """A grade follows the totals, but in a row or two it fits another cell of that row."""
+    totals, near = figures.totals, figures.near
+    first, second = np.nonzero(totals[:, None] > totals)
+    for place in near if len(np.unique(totals)) >= 8 else ():
+        grades = figures.beside[place]
+        # Medians give a line that those rows don't move.
+        slope = np.median((grades[first] - grades[second]) / (totals[first] - totals[second]))
+        base = np.median(grades - slope * totals)
+        slack = 0.6 * abs(slope) + (0.06 if (grades % 1).any() else 0.5)
+        gaps = np.abs(base + slope * totals - grades)
+        if slope <= 0 or (gaps > slack).sum() > max(len(totals) / 10, 1):
             continue
-        line = np.polynomial.Polynomial.fit(*others, 1)
-        slack = np.abs(line(others[0]) - others[1]).max() + 0.6
-        if abs(line(grades[at]) - totals[at]) <= slack < abs(line(totals[at]) - grades[at]) / 5:
-            row = int(figures.sheet.rows[figures.rows[at]])
-            return InputError(
-                f"In row {row}, column {quote(figures.name)} and {figures.sheet.where(place)} seem "
-                "to have changed places. Put each figure in its own column.",
-                row=row,
-                column=figures.name,
-            )
+        # A grade with a floor or a bend leaves the line too, but keeps the order.
+        falls = grades[first] < grades[second]
+        for at in np.intersect1d(np.flatnonzero(gaps > 4 * slack), [first[falls], second[falls]]):
+            for other in near:
+                grade = totals[at] if other == place else grades[at]
+                if abs(base + slope * figures.beside[other][at] - grade) <= slack:
+                    row = int(figures.sheet.rows[figures.rows[at]])
+                    return InputError(
+                        f"In row {row}, column {quote(figures.name)} and "
+                        f"{figures.sheet.where(other)} seem to have changed places. Put each "
+                        "figure in its own column.",
+                        row=row,
+                        column=figures.name,
+                    )
     return None
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from math import sqrt
+from math import log, sqrt
 
 import numpy as np
 
@@ -18,6 +18,7 @@ FEWEST_EXAMINEES, FEWEST_ITEMS, MOST_EXAMINEES, MOST_ITEMS, MOST_GROUPS = 4, 10,
 # Shares above chance, on a scale where chance is 0 and certainty 1.
 FITS_KEY, AGREES, AGREES_A_LITTLE, FAVOURS = 0.15, 0.2, 0.06, 0.2
 SHIFTED_ITEMS = 6
+SLIPPED_FITS, SLIPPED_ODDS = 0.8, 2_000  # luck gives such odds in at most 1 class in so many
 FEWEST_WRONG_ANSWERS = 200
 _VERSION = re.compile(r"((test|exam|key) )?(version|booklet|form|variant)")
 _ADVICE = (
@@ -127,6 +128,23 @@ class Papers:
                     return self.names[start]
         return None
 
+    def slipped(self) -> tuple[int, str] | None:
+        """Someone whose last cell is empty, and who from some item on has each next item's key."""
+        if len(self.names) < FEWEST_ITEMS:
+            return None
+        answered = self.took.sum(axis=2) > 0
+        suspects = np.flatnonzero(answered[:, -2] & ~answered[:, -1])
+        took, luck = self.took[suspects, :-1], (self.is_key.sum(axis=1) / self.sizes)[1:]
+        # An item keyed like the next one fits either way, so it is no evidence.
+        tells = ~(self.is_key[1:] & self.is_key[:-1]).any(axis=1) & (luck < SLIPPED_FITS)
+        fits = (took & self.is_key[1:]).any(axis=2)
+        steps = np.log(np.where(fits, SLIPPED_FITS / luck, (1 - SLIPPED_FITS) / (1 - luck)))
+        odds = (steps * tells)[:, ::-1].cumsum(axis=1)[:, ::-1]  # against a guesser, from each on
+        if not odds.size or odds.max() < log(SLIPPED_ODDS * len(suspects)):
+            return None
+        who, start = np.unravel_index(odds.argmax(), odds.shape)
+        return int(self.rows[suspects[who]]), self.names[start]
+
 
 def _above(count: float, by_luck: float, most: float) -> float:
     return (count - by_luck) / (most - by_luck) if most > by_luck else 0
@@ -184,6 +202,14 @@ def key_misfit(reading: Reading) -> InputError | None:
                 f"From about item {quote(start)} on, most examinees{whose} give the key of a "
                 "neighbouring item. The key seems to be shifted there, by an answer left out or "
                 "typed twice. Correct it."
+            )
+        if slipped := papers.slipped():
+            row = int(sheet.rows[slipped[0]])
+            return InputError(
+                f"From about item {quote(slipped[1])} on, row {row} has each next item's key, and "
+                "its last cell is empty, as if an answer was left out in typing. Check it against "
+                "the paper.",
+                row=row,
             )
         if apart:
             rows = listing(map(str, sheet.rows[papers.rows[apart[1]]]), 5)

@@ -1,6 +1,6 @@
 """`odd-row`: a row that would be scored, but doesn't look like the examinees' rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from itertools import pairwise, permutations, repeat
 
 import numpy as np
@@ -35,7 +35,7 @@ def odd_row(reading: Reading) -> InputError | None:
         _without_ids(roster) if roster.ids else _among_names(roster, reading.column is not None)
     )
     odd = {row: why for row, why in labels if is_scored(row)}
-    odd |= dict(_scanned_keys(reading))
+    odd |= dict(_scanned_keys(reading, odd))
     labelled = list(odd)
     for start, end in _blocks(roster, is_scored, reading.column is not None):
         why = (
@@ -204,7 +204,7 @@ def _could_head_the_list(roster: Roster, row: int, are_totals: bool) -> bool:
     )
 
 
-def _scanned_keys(reading: Reading) -> Iterator[tuple[int, str]]:
+def _scanned_keys(reading: Reading, found: Container[int]) -> Iterator[tuple[int, str]]:
     """A teacher's own sheet goes through the scanner first or last, or with a dummy id."""
     roster = reading.roster
     if reading.column or roster.person_place is None:
@@ -217,7 +217,7 @@ def _scanned_keys(reading: Reading) -> Iterator[tuple[int, str]]:
     )
     suspects = dict.fromkeys([] if is_real else dummies.to_pylist(), "a dummy id")
     for row in (0, len(roster.sheet) - 1):
-        if roster.differences(row, []):
+        if row not in found and roster.differences(row, []):
             suspects.setdefault(row, "no name like the others'")
     if suspects and (sitting := reading.sitting):
         is_perfect = sitting.gathered(
