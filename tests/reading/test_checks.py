@@ -465,6 +465,8 @@ def test_running_numbers_dragged_over_head_counts(run, write):
     rows = "".join(f"{i},Oppilas {n}x,{8 + i}\n" for i, n in enumerate("ABCDEFG", 1))
     path = write(f"Nro,Nimi,Pisteet\n{rows}8,Läpäisi,5\n9,Läsnä,7\n")
     run(SCORE, path).refuses("--rows 2-8")
+    path = write(f"Nro,Nimi,Pisteet\n{rows}8,Paras tulos,15\n9,Alin hyväksytty,10\n")
+    run(SCORE, path).refuses("--rows 2-8")
 
 
 def test_an_erratum_under_the_key(run, write):

@@ -130,7 +130,7 @@ def _without_ids(roster: Roster) -> Iterator[tuple[int, str]]:
 
 
 def _with_dragged_numbers(roster: Roster) -> range:
-    """A running number is no real id: it gets dragged down over a mean or a head count."""
+    """A running number is no real id: it gets dragged down over rows of summaries."""
     height = len(roster.sheet)
     if roster.ids[1:] or roster.text(height - 1, roster.ids[0]) != str(height):
         return range(0)
@@ -141,9 +141,9 @@ def _with_dragged_numbers(roster: Roster) -> range:
             or (start >= FEWEST_FOR_A_MEAN and statistic(words(roster.name(row))))
             for row in rows
         )
+        # One odd name can be an examinee's, so its figure must speak against it too.
         if is_labelled and (
-            any(_is_mean(roster, row, exactly=False) for row in (start, height - 1))
-            or (rows[1:] and start in roster.points[start:])
+            (rows[1:] and start >= FEWEST_FOR_A_MEAN) or _is_mean(roster, height - 1, exactly=False)
         ):
             return rows
     return range(0)
