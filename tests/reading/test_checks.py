@@ -496,3 +496,19 @@ def test_a_row_of_sums_under_marks_is_named_as_odd(run, write):
     run("score --marks S* --choices 4", write(f"id,Nama,S1,S2\n{rows},Jumlah,4,2\n")).refuses(
         "--rows 2-5"
     )
+
+
+@pytest.mark.parametrize("heading", ["Nimi,Pisteet /10", "Make-up (10 questions),"])
+def test_a_second_block_with_a_maximum_of_its_own(run, write, heading):
+    path = write(f"Nimi,Pisteet\nOppilas Ax,15\nOppilas Bx,12\n\n{heading}\nOppilas Cx,7\n")
+    run(f"{SCORE} --rows 2-3,6", path).refuses("two runs")
+    assert run(f"{SCORE} --rows 2-3", path).column("n_correct") == ["15", "12"]
+    assert run("score --column Pisteet --items 10 --choices 4 --rows 6", path).column(
+        "n_correct"
+    ) == ["7"]
+
+
+def test_an_odd_row_that_may_be_a_newer_key_says_where_it_differs(run, write):
+    rows = "".join(f"10{i},Elev {n}x,A,B,D\n" for i, n in enumerate("ABCD"))
+    path = write(f"id,Nume,Q1,Q2,Q3\n{rows},Barem,A,B,D\n")
+    run("score --key ABC --choices 4", path).refuses("differs from --key on Q3")

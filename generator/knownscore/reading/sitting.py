@@ -66,6 +66,7 @@ class Reading:
     items: int | None = None
     unequal_points: str = ""  # where a key or marks show them
     key_remark: str = ""  # where the key has one, and what it says
+    against_key: Callable[[Roster, int], str] | None = None  # how a row differs from the key
 
     @cached_property
     def sitting(self) -> Sitting | None:

@@ -65,6 +65,9 @@ def odd_row(reading: Reading) -> InputError | None:
     )
     label = quote(roster.label(row) or roster.name(row) or roster.text(row, roster.scores[0]))
     also = f" Also odd: row {listing(others, 5)}." if others else ""
+    is_answers = all(is_choice(roster.text(row, place)) for place in roster.scores)
+    if is_answers and reading.against_key and (differs := reading.against_key(roster, row)):
+        also = f" It may be a key{differs}; if so, check which is right.{also}"
     return InputError(
         f"Row {sheet.rows[row]} ({label}) {odd[row]}.{also} To leave such rows out, name the "
         f"examinees' rows with {example}.",

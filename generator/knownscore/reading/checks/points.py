@@ -18,6 +18,7 @@ from knownscore.reading.score_column import ScoreColumn, in_columns, refuse_date
 from knownscore.reading.sitting import Reading
 
 MOST_COLUMNS, NEIGHBOURS, MOST_EXTRAS = 1_000, 8, 100
+_LENGTH = re.compile(r"(?<![\w.,–-])(\d+) (?:questions|items)\b", re.I)
 
 
 class Stated(NamedTuple):
@@ -130,7 +131,9 @@ def maximum(reading: Reading) -> InputError | None:
     figures = Figures(column)
     if "items_column" in reading.options:
         return _against_own_lengths(figures, reading.options["items_column"])
-    length = re.search(r"(?<![\w.,–-])(\d+) (?:questions|items)\b", figures.name, re.I)
+    if other := _block_of_another_test(figures, reading.items):
+        return other
+    length = _LENGTH.search(figures.name)
     if length and reading.items not in (None, int(length[1])):
         return InputError(
             f"Column {quote(figures.name)} speaks of {length[0]}, but the test was given as "
@@ -169,6 +172,26 @@ def maximum(reading: Reading) -> InputError | None:
         row=found.row,
         column=figures.name,
     )
+
+
+def _block_of_another_test(figures: Figures, items: int | None) -> InputError | None:
+    """A heading amid the class states another maximum or length, for the rows under it."""
+    rows = figures.sheet.rows
+    for number, cells in figures.sheet.outside:
+        filled, own = [cell for cell in cells if cell], cells[figures.column.place]
+        text = filled[0] if len(filled) == 1 else own
+        if not rows[0] < number < rows[-1] or parse_value(text):
+            continue
+        length = _LENGTH.search(text)
+        if (length and items not in (None, int(length[1]))) or (
+            "%" not in text and headings.stated_maximum(text) not in (None, figures.column.maximum)
+        ):
+            return InputError(
+                f"Row {number} ({quote(text)}) heads a test of another length or maximum. Score "
+                "the rows above it and those under it in two runs, with --rows for each.",
+                row=number,
+            )
+    return None
 
 
 def _against_own_lengths(figures: Figures, name: str) -> InputError | None:

@@ -86,6 +86,7 @@ def read_answers(data: Any, options: ReadingOptions) -> Reading:
         items=exam.items,
         unequal_points=found.unequal_points,
         key_remark=found.remark,
+        against_key=compare if places else None,
     )
 
 
