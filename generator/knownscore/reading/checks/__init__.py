@@ -11,8 +11,9 @@ from knownscore.reading.cells import markers
 from knownscore.reading.checks.amended import amended
 from knownscore.reading.checks.key_fit import key_misfit, unused_choice
 from knownscore.reading.checks.low_scores import at_chance, zero_absent
+from knownscore.reading.checks.maximum import maximum
 from knownscore.reading.checks.odd_row import odd_row
-from knownscore.reading.checks.points import maximum, weights
+from knownscore.reading.checks.points import weights
 from knownscore.reading.sitting import Reading
 
 CHECKS: dict[str, Callable[[Reading], InputError | None]] = {

@@ -7,7 +7,7 @@ import numpy as np
 
 from knownscore.errors import InputError, quote
 from knownscore.reading.cells import Integers, parse_value
-from knownscore.reading.checks.points import Figures
+from knownscore.reading.checks.figures import Figures
 from knownscore.reading.headings import pattern_for, says_bonus, shape, stated_maximum
 from knownscore.reading.roster import SAMPLED_COLUMNS, SAMPLED_ROWS
 from knownscore.reading.score_column import ScoreColumn
