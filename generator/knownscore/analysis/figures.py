@@ -58,6 +58,11 @@ class ItemFigures(WrongChoices):
     flags: list[str]
 
 
+def number_right(item: ItemFigures) -> int:
+    """How many had the item right."""
+    return round(item["share_right"] * item["examinees"])
+
+
 class Concern(TypedDict):
     item: str
     reason: Literal["suspect_key", "outvoted", "unanswered", "below_chance", "low_correlation"]

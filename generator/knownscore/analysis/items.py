@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import bdtr, chdtrc
 
 from knownscore import limits, progress
-from knownscore.analysis.figures import Concern, ItemFigures, WhatIf, WrongChoices
+from knownscore.analysis.figures import Concern, ItemFigures, WhatIf, WrongChoices, number_right
 from knownscore.errors import InputError
 from knownscore.model.numbers import units
 from knownscore.reading.answer_cells import UNUSED
@@ -181,7 +181,7 @@ def look_first(items: list[ItemFigures], pooled: list[Pooled]) -> list[Concern]:
         elif correlation is not None and _is_low(correlation, usual, size) and share < 0.9:
             found.append((2, correlation, {"item": name, "reason": "low_correlation"}))
         elif each.item.kind != "marked" and bdtr(
-            round(share * size), answered, float(each.item.guess)
+            number_right(figures), answered, float(each.item.guess)
         ) < SIGNIFICANCE / len(items):
             found.append((3, share, {"item": name, "reason": "below_chance"}))
     return [concern for *_, concern in sorted(found, key=lambda each: each[:2])]
@@ -190,7 +190,7 @@ def look_first(items: list[ItemFigures], pooled: list[Pooled]) -> list[Concern]:
 def _is_outvoted(item: ItemFigures) -> bool:
     """One wrong choice has twice the key's takers, and a sign test doubts that this is luck."""
     right, rival = (
-        round(item["share_right"] * item["examinees"]),
+        number_right(item),
         item["counts"].get(item["dominant_wrong"] or "", 0),
     )
     return rival >= 2 * right and rival > 0 and bool(bdtr(right, right + rival, 0.5) < SIGNIFICANCE)

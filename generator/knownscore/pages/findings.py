@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from knownscore.analysis.figures import Difference, Interval
+from knownscore.analysis.figures import Difference, Interval, number_right
 from knownscore.analysis.groups import THE_REST
 from knownscore.analysis.report import Report
 from knownscore.errors import counted
@@ -134,18 +134,15 @@ def concerns(style: Style) -> Iterator[Text]:
         ]
         name = wording.visible(f"{first} ({', '.join(others)})" if others else first)
         share, r = wording.percent(item["share_right"]), item["item_total_correlation"]
+        right = number_right(item)
         if rival := item["suggested_key"]:
-            right = round(item["share_right"] * item["examinees"])
             text = (
                 f"It is keyed {item['key']}, but {rival} is preferred when abler examinees count "
                 f"for more: {item['counts'][rival]:,} chose it, and {right:,} the key. Check the "
                 f"key, and whether {rival} is a trap."
             )
         elif concern["reason"] == "outvoted":
-            choice, right = (
-                item["dominant_wrong"] or "",
-                round(item["share_right"] * item["examinees"]),
-            )
+            choice = item["dominant_wrong"] or ""
             text = (
                 f"{item['counts'][choice]:,} chose {choice}, and only {right:,} the key, "
                 f"{item['key']}. Check the key, and whether {choice} is a trap."
@@ -286,7 +283,7 @@ def guessing(style: Style) -> Iterator[Text]:
         "(0.1 is small, 0.5 large)"
     )
     if choice := worst["dominant_wrong"]:
-        wrong = sum(worst["counts"].values()) - round(worst["share_right"] * worst["examinees"])
+        wrong = sum(worst["counts"].values()) - number_right(worst)
         text += f": choice {choice} drew {worst['counts'][choice]:,} of {wrong:,} wrong answers"
     yield Text(
         wording.visible(

@@ -132,6 +132,10 @@ class Distinct:
     def values(self) -> list[Value | None]:
         return list(map(parse_value, self.texts))
 
+    def points(self) -> NDArray[np.float64]:
+        """Each row's figure, or NaN where it has none."""
+        return self.spread((v.points if v else np.nan for v in self.values), float)
+
     def read(self, meaning: Callable[[str], T], among: Flags | None = None) -> list[T | None]:
         """Each text's meaning. A refusal names the first row at fault, `among` those that count."""
         meanings: list[T | None] = []

@@ -195,8 +195,7 @@ class Roster:
     @cached_property
     def points(self) -> Points:
         """The figure in each row's first column of scores."""
-        distinct = self.sheet.distinct(self.scores[0])
-        return distinct.spread((v.points if v else np.nan for v in distinct.values), float)
+        return self.sheet.distinct(self.scores[0]).points()
 
     @cached_property
     def person_place(self) -> int | None:

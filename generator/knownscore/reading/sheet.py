@@ -101,6 +101,11 @@ class Sheet:
         )
         return [cell.strip() for cell in cells]
 
+    def occasional(self, place: int, one_in: int) -> Integers:
+        """The rows with something in this column, unless more than one in so many have."""
+        filled = np.flatnonzero(~is_blank(self.columns[place]))
+        return filled if len(filled) <= len(self) / one_in else filled[:0]
+
     def keeping(self, keep: Flags) -> "Sheet":
         if keep.all():
             return self

@@ -13,6 +13,8 @@ from knownscore.options import ReadingOptions
 from knownscore.reading.cells import Flags, Integers, Status
 from knownscore.reading.key import Key
 from knownscore.reading.roster import Roster
+from knownscore.reading.rows import KeyComparison
+from knownscore.reading.sampled_totals import SampledTotals
 from knownscore.reading.score_column import ScoreColumn
 from knownscore.reading.sheet import Sheet
 
@@ -66,11 +68,17 @@ class Reading:
     items: int | None = None
     unequal_points: str = ""  # where a key or marks show them
     key_remark: str = ""  # where the key has one, and what it says
-    against_key: Callable[[Roster, int], str] | None = None  # how a row differs from the key
+    against_key: KeyComparison | None = None
 
     @cached_property
     def sitting(self) -> Sitting | None:
         return self.read() if self.read else None
+
+    @cached_property
+    def totals(self) -> SampledTotals:
+        """One sample for all the checks."""
+        assert self.column, "only a column of totals has one"
+        return SampledTotals(self.column)
 
 
 def status_counts(status: Integers, people: Integers | None) -> str:

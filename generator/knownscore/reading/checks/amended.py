@@ -7,11 +7,10 @@ import numpy as np
 
 from knownscore.errors import InputError, quote
 from knownscore.reading.cells import Integers, parse_value
-from knownscore.reading.checks.figures import Figures
 from knownscore.reading.headings import pattern_for, says_bonus, shape, stated_maximum
 from knownscore.reading.roster import SAMPLED_COLUMNS, SAMPLED_ROWS
+from knownscore.reading.sampled_totals import SampledTotals
 from knownscore.reading.score_column import ScoreColumn
-from knownscore.reading.sheet import Sheet, is_blank
 from knownscore.reading.sitting import Reading
 
 _ONE_NUMBER = re.compile(r"(?:\D*[\s(])?(\d{1,4})(?:[\s)](?!min)\D*)?")  # among words
@@ -29,22 +28,15 @@ def amended(reading: Reading) -> InputError | None:
     if not (column := reading.column) or not reading.items or "items_column" in reading.options:
         return None
     for place in range(column.place + 1, len(column.sheet.names))[:SAMPLED_COLUMNS]:
-        if found := _recount(column, place) or _remark(column, place):
+        filled = column.sheet.occasional(place, 3)[:SAMPLED_ROWS]
+        if found := _recount(column, place, filled) or _remark(column, place, filled):
             return found
-    figures = Figures(column)
-    return _other_sum(figures, reading.items) or _swapped(figures)
+    return _other_sum(reading.totals, reading.items) or _swapped(reading.totals)
 
 
-def _occasional(sheet: Sheet, place: int) -> Integers:
-    """The rows with something in a column that is mostly empty."""
-    filled = np.flatnonzero(~is_blank(sheet.columns[place]))
-    return filled[: SAMPLED_ROWS if len(filled) <= len(sheet) / 3 else 0]
-
-
-def _recount(column: ScoreColumn, place: int) -> InputError | None:
+def _recount(column: ScoreColumn, place: int, filled: Integers) -> InputError | None:
     """After a recount, a few get a new figure: in the next column, or in a remark."""
     sheet, found = column.sheet, []
-    filled = _occasional(sheet, place)
     cells = (sheet.texts(at, filled) for at in (column.place, place))
     for row, total, text in zip(sheet.rows[filled].tolist(), *cells, strict=True):
         old, new = parse_value(total), parse_value(text)
@@ -72,9 +64,8 @@ def _recount(column: ScoreColumn, place: int) -> InputError | None:
     )
 
 
-def _remark(column: ScoreColumn, place: int) -> InputError | None:
+def _remark(column: ScoreColumn, place: int, filled: Integers) -> InputError | None:
     sheet = column.sheet
-    filled = _occasional(sheet, place)
     texts = sheet.texts(place, filled)
     for row, text in zip(sheet.rows[filled], texts, strict=True):
         if _is_another_maximum(column, text, filled[[each == text for each in texts]]):
@@ -107,7 +98,7 @@ def _is_another_maximum(column: ScoreColumn, text: str, filled: Integers) -> boo
     return int(number[1]) % 5 == 0 and np.array_equal(under, filled)
 
 
-def _swapped(figures: Figures) -> InputError | None:
+def _swapped(figures: SampledTotals) -> InputError | None:
     """A grade follows the totals, but in a row or two it fits another cell of that row."""
     totals, near = figures.totals, figures.near
     first, second = np.nonzero(totals[:, None] > totals)
@@ -137,7 +128,7 @@ def _swapped(figures: Figures) -> InputError | None:
     return None
 
 
-def _other_sum(figures: Figures, items: int) -> InputError | None:
+def _other_sum(figures: SampledTotals, items: int) -> InputError | None:
     """A column of marks for each item, that nearly adds up to the total, but not quite."""
     families = defaultdict(list)
     for place, values in figures.beside.items():

@@ -234,12 +234,15 @@ def key_misfit(reading: Reading) -> InputError | None:
     return None
 
 
+def _beside_answers(roster: Roster) -> set[int]:
+    return {*roster.others[:SAMPLED_COLUMNS], *roster.others[-SAMPLED_COLUMNS:]} - set(roster.ids)
+
+
 def _few_valued(roster: Roster, rows: Integers) -> Iterator[tuple[int, dict[str, Flags]]]:
     """The columns that split the class into a few groups, those with the fewest first."""
-    places = {*roster.others[:SAMPLED_COLUMNS], *roster.others[-SAMPLED_COLUMNS:]} - set(roster.ids)
     columns = {
         place: np.array(list(map(plain, roster.sheet.texts(place, rows))))
-        for place in sorted(places)
+        for place in sorted(_beside_answers(roster))
     }
     for place, cells in sorted(columns.items(), key=lambda each: len(set(each[1]))):
         if 1 < len(values := sorted(set(cells.tolist()))) <= MOST_GROUPS:
@@ -249,9 +252,7 @@ def _few_valued(roster: Roster, rows: Integers) -> Iterator[tuple[int, dict[str,
 
 def _other_totals(roster: Roster, papers: Papers, items: int) -> tuple[int, Flags] | None:
     """A column of the file's own totals, and whom it puts far higher than the key does."""
-    for place in {*roster.others[:SAMPLED_COLUMNS], *roster.others[-SAMPLED_COLUMNS:]} - set(
-        roster.ids
-    ):
+    for place in _beside_answers(roster):
         values = map(parse_value, roster.sheet.texts(place, papers.rows))
         gaps = (
             np.array([value.points if value else np.nan for value in values], float) - papers.right

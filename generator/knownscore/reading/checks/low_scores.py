@@ -9,6 +9,7 @@ from knownscore.reading.cells import NOTHING, Status, fills_much, markers, parse
 from knownscore.reading.headings import says_name
 from knownscore.reading.roster import SAMPLED_COLUMNS, SAMPLED_ROWS
 from knownscore.reading.sitting import Reading
+from knownscore.reading.versions import by_chance
 
 FEWEST = 5
 _AWAY = re.compile(
@@ -40,7 +41,7 @@ def at_chance(reading: Reading) -> InputError | None:
     if len(right) < FEWEST:
         return None
     for part in sitting.parts:
-        lucky = float(sum(guess * count for guess, count in part.exam.kinds))
+        lucky, _ = by_chance(part.exam)
         # Whoever skips items gives up their lucky guesses.
         attempted = 1 - np.sum(part.blank or 0, axis=0) / part.exam.items
         if ((part.right > lucky * attempted + 1e-9) & scored[part.rows]).any():

@@ -12,9 +12,9 @@ from knownscore.errors import InputError, quote
 from knownscore.model.numbers import in_full
 from knownscore.reading import headings
 from knownscore.reading.cells import Status, parse_value
-from knownscore.reading.checks.figures import Figures
 from knownscore.reading.checks.points import in_steps, with_bonus, with_penalty
 from knownscore.reading.roster import Points
+from knownscore.reading.sampled_totals import SampledTotals
 from knownscore.reading.score_column import in_columns, refuse_date
 from knownscore.reading.sitting import Reading
 
@@ -32,10 +32,9 @@ class Stated(NamedTuple):
 def maximum(reading: Reading) -> InputError | None:
     if not (column := reading.column):
         return None
-    column.distinct.read(
-        refuse_date, column.status == Status.scored
-    )  # whose neighbours, such as 0/10, would mislead
-    figures = Figures(column)
+    # Dates first: their neighbours, such as 0/10, would mislead.
+    column.distinct.read(refuse_date, column.status == Status.scored)
+    figures = reading.totals
     if "items_column" in reading.options:
         return _against_own_lengths(figures, reading.options["items_column"])
     if other := _block_of_another_test(figures, reading.items):
@@ -81,7 +80,7 @@ def maximum(reading: Reading) -> InputError | None:
     )
 
 
-def _block_of_another_test(figures: Figures, items: int | None) -> InputError | None:
+def _block_of_another_test(figures: SampledTotals, items: int | None) -> InputError | None:
     """A heading amid the class states another maximum or length, for the rows under it."""
     rows = figures.sheet.rows
     for number, cells in figures.sheet.outside:
@@ -101,7 +100,7 @@ def _block_of_another_test(figures: Figures, items: int | None) -> InputError | 
     return None
 
 
-def _against_own_lengths(figures: Figures, name: str) -> InputError | None:
+def _against_own_lengths(figures: SampledTotals, name: str) -> InputError | None:
     place = headings.find_column(figures.sheet.names, name, "--items-column")
     lengths = {float(value.points) for value in figures.sheet.distinct(place).values if value}
     for_all = [
@@ -121,7 +120,7 @@ def _against_own_lengths(figures: Figures, name: str) -> InputError | None:
     return None
 
 
-def _in_cells(figures: Figures) -> Iterator[Stated]:
+def _in_cells(figures: SampledTotals) -> Iterator[Stated]:
     column = figures.column
     for at, value in enumerate(column.distinct.values):
         if value and value.maximum and value.maximum != column.maximum:
@@ -147,7 +146,7 @@ def _numbers_in(text: str) -> Iterator[float]:
             )
 
 
-def _in_heading(figures: Figures) -> Iterator[Stated]:
+def _in_heading(figures: SampledTotals) -> Iterator[Stated]:
     name, source = figures.name, f"Column {quote(figures.name)}"
     if (stated := headings.stated_maximum(name)) is not None:
         yield Stated(float(stated), source)
@@ -161,7 +160,7 @@ def _in_heading(figures: Figures) -> Iterator[Stated]:
         yield from (Stated(number, source, is_sure=False) for number in likely)
 
 
-def _in_other_rows(figures: Figures) -> Iterator[Stated]:
+def _in_other_rows(figures: SampledTotals) -> Iterator[Stated]:
     """Titles, a row of points possible, and a remark under the header."""
     for number, cells in figures.sheet.outside:
         own, is_above = cells[figures.column.place], number < figures.sheet.rows[0]
@@ -192,7 +191,7 @@ def _in_other_rows(figures: Figures) -> Iterator[Stated]:
             yield from (Stated(n, source, is_sure=False) for n in likely)
 
 
-def _in_other_columns(figures: Figures) -> Iterator[Stated]:
+def _in_other_columns(figures: SampledTotals) -> Iterator[Stated]:
     sheet, column = figures.sheet, figures.column
     lengths = [
         i
@@ -200,8 +199,7 @@ def _in_other_columns(figures: Figures) -> Iterator[Stated]:
         if headings.says_length(name) and column.option == "--items"
     ]
     for place in (*in_columns(sheet, column.place), *lengths):
-        distinct = sheet.distinct(place)
-        values = distinct.spread((v.points if v else np.nan for v in distinct.values), float)
+        values = sheet.distinct(place).points()
         values[column.status != Status.scored] = np.nan
         found = np.unique(values[~np.isnan(values)])
         for value in found[:3] if place != column.place else ():
@@ -229,7 +227,7 @@ def _in_other_columns(figures: Figures) -> Iterator[Stated]:
             yield Stated(other, source, is_sure=False, column=sheet.names[place])
 
 
-def _in_percentages(figures: Figures) -> Iterator[Stated]:
+def _in_percentages(figures: SampledTotals) -> Iterator[Stated]:
     """A column of percentages implies a maximum, and the totals may be such a column."""
     totals, sheet = figures.totals, figures.sheet
     if len(np.unique(totals[totals > 0])) < 2:
@@ -263,7 +261,7 @@ def _scale(counts: Points, percents: Points) -> int | None:
     )
 
 
-def _in_sums(figures: Figures) -> Iterator[Stated]:
+def _in_sums(figures: SampledTotals) -> Iterator[Stated]:
     """Right, wrong and blank add up to the length; and so many marks of 0 and 1 to the total."""
     totals, beside = figures.totals, figures.beside
     if len(np.unique(totals)) < 4:

@@ -12,7 +12,6 @@ from knownscore.reading.headings import words
 from knownscore.reading.key import is_choice
 from knownscore.reading.roster import Roster
 from knownscore.reading.rows import BOTTOM_ROWS, MOST_SUSPECTS, figures_above, holds, statistic
-from knownscore.reading.sheet import is_blank
 from knownscore.reading.sitting import Reading
 
 FEWEST_FOR_A_MEAN = 6  # in a smaller class, the last examinee has the mean too often by chance
@@ -80,8 +79,7 @@ def _spilled(roster: Roster) -> InputError | None:
     sheet, place = roster.sheet, max(roster.scores) + 1
     if not roster.scores[1:] or place == len(sheet.names):
         return None
-    filled = np.flatnonzero(~is_blank(sheet.columns[place]))
-    for row in filled[: MOST_SUSPECTS if len(filled) <= len(sheet) / 5 else 0].tolist():
+    for row in sheet.occasional(place, 5)[:MOST_SUSPECTS].tolist():
         last, first = (roster.text(row, at) for at in (place, min(roster.scores)))
         if is_choice(last) and not (sheet.names[place] and is_choice(first)):
             return InputError(

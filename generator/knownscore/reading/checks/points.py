@@ -7,7 +7,7 @@ import numpy as np
 
 from knownscore.errors import InputError, quote
 from knownscore.reading import headings
-from knownscore.reading.checks.figures import Figures
+from knownscore.reading.sampled_totals import SampledTotals
 from knownscore.reading.sitting import Reading
 
 MOST_EXTRAS = 100
@@ -21,7 +21,7 @@ def weights(reading: Reading) -> InputError | None:
         )
     if not reading.column or not reading.items:
         return None
-    figures = Figures(reading.column)
+    figures = reading.totals
     for run in _runs_adding_up(figures, reading.items):
         values = np.array([figures.beside[place] for place in run])
         points, pattern = (
@@ -43,7 +43,7 @@ def weights(reading: Reading) -> InputError | None:
     return None
 
 
-def _runs_adding_up(figures: Figures, length: int) -> Iterator[list[int]]:
+def _runs_adding_up(figures: SampledTotals, length: int) -> Iterator[list[int]]:
     """Runs of columns, side by side or named alike, that are the items behind the total.
 
     They are as many as the test has items, or else each holds only 0 and one other number.
@@ -71,7 +71,7 @@ def _runs_adding_up(figures: Figures, length: int) -> Iterator[list[int]]:
             yield run
 
 
-def with_penalty(figures: Figures) -> InputError | None:
+def with_penalty(figures: SampledTotals) -> InputError | None:
     """The total is one column less a share of another: it is corrected for guessing already."""
     totals, beside = figures.totals, figures.beside
     for right, wrong in permutations(figures.near, 2) if len(np.unique(totals)) > 4 else ():
@@ -91,7 +91,7 @@ def with_penalty(figures: Figures) -> InputError | None:
     return None
 
 
-def with_bonus(figures: Figures) -> InputError | None:
+def with_bonus(figures: SampledTotals) -> InputError | None:
     """The total is one or more columns plus a bonus, or one plus the same for everyone."""
     totals, beside, cap = figures.totals, figures.beside, figures.expected
     if len(np.unique(totals)) < 5:
@@ -122,7 +122,7 @@ def with_bonus(figures: Figures) -> InputError | None:
     return None
 
 
-def in_steps(figures: Figures, is_count: bool) -> InputError | None:
+def in_steps(figures: SampledTotals, is_count: bool) -> InputError | None:
     """Counts are odd as often as even. Points, and percentages of a short test, come in steps."""
     totals = figures.totals
     if (

@@ -11,15 +11,13 @@ from knownscore.reading.score_column import ScoreColumn
 MOST_COLUMNS, NEIGHBOURS = 1_000, 8
 
 
-class Figures:
+class SampledTotals:
     """Some examinees' totals, and the numbers beside them."""
 
     def __init__(self, column: ScoreColumn) -> None:
         self.column, self.sheet = column, column.sheet
         self.name, self.expected = self.sheet.names[column.place], float(column.maximum)
-        points = column.distinct.spread(
-            (v.points if v else np.nan for v in column.distinct.values), float
-        )
+        points = column.distinct.points()
         scored = np.flatnonzero((column.status == Status.scored) & ~np.isnan(points))
         self.rows = scored[:: len(scored) // SAMPLED_ROWS + 1]
         self.totals, self.top = points[self.rows], float(points[scored].max(initial=0))
