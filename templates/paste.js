@@ -58,6 +58,7 @@ function statedMaximum(heading, numbers) {
 }
 
 const isMaximumRow = (cells) => /\bpossible\b|\bmax(imum)? (points|score|marks)|^\s*(maximum|out of)\b/i.test(cells[0]);
+const SUMMARY = new RegExp(`^(${data.summary}):?$`, "i"); // "Average", "Class mean" and the like
 
 function showClass(test) {
   const rows = pasted.value.trim() ? parse(pasted.value) : [];
@@ -76,7 +77,7 @@ function showClass(test) {
   problem = rows.length ? problem : "";
   scored = problem ? [] : rows.map((cells, i) => {
     const text = (cells[place] ?? "").trim();
-    const isLabel = isMaximumRow(cells) && whole(text) !== null;
+    const isLabel = (isMaximumRow(cells) || SUMMARY.test(cells[0].trim())) && whole(text) !== null;
     const result = resultOf(test, isLabel ? null : whole(text));
     const fault = isLabel ? "not an examinee" : `not a whole number from 0 to ${test.items}`;
     const isHeading = Boolean(heading) && i === 0;

@@ -251,3 +251,10 @@ def test_a_pasted_heading_gets_headings_back_unless_it_states_another_maximum(pa
     ):
         paste(page, f"{top}\nStudent A\t15")
         assert page.locator("#results .known").count() == 1
+
+
+def test_a_pasted_average_is_no_examinee_but_someone_named_mean_is(page):
+    page.goto(LOOKUP)
+    paste(page, "Mean\t24\nStudent B\t28\n\nClass average:\t26")
+    assert "2 scored" in page.text_content("#summary")
+    assert "not an examinee" in page.text_content("#results tr:last-child .error")

@@ -311,6 +311,7 @@ def test_every_part_of_marks_must_match(run, write):
 def test_one_garbled_name_is_enough_but_western_accents_pass(run, write):
     top = "id,name,Pisteet\n1,Student A,15\n2,"
     run(SCORE, write(f"{top}Ученик,9\n".encode("cp1251"))).refuses("--encoding")
+    run(SCORE, write(f"{top}Ли Ян,9\n".encode("cp1251"))).refuses("--encoding")
     path = write(f"{top}Þýðing töööö ääöäx,9\n".encode("cp1252"))
     assert run(SCORE, path).column("name")[1] == "Þýðing töööö ääöäx"
 

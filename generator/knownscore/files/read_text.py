@@ -20,8 +20,8 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # by preference; a wider search garbl
 SEPARATORS = "\t;,|"  # by preference: a comma is the likeliest to be part of a value
 SAMPLE_CHARACTERS = 1_000_000
 SAMPLE_ROWS = 300
-# No Western language has a word of three or more letters, all accented.
-_GARBLED = re.compile("(?<![A-Za-zÀ-ÿ])[¡-ÿ][À-ÿ]{2,}(?![A-Za-zÀ-ÿ])")
+# No Western language has a word of three accented letters alone, or a name of two such pairs.
+_GARBLED = re.compile("(?<![A-Za-zÀ-ÿ])([¡-ÿ][À-ÿ]{2,}|[À-ß][à-ÿ],? [À-ß][à-ÿ.])(?![A-Za-zÀ-ÿ])")
 _NUMBER = re.compile(r" ?\d+([.,]\d+)? ?")
 
 

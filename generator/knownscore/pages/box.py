@@ -20,6 +20,8 @@ def test_key(exam: Exam) -> str:
 
 
 def box(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings, example: Exam) -> Box:
+    from knownscore.reading.rows import SUMMARY_LABEL  # late: `lookup` must not wait for Arrow
+
     tests: dict[str, dict[str, Any]] = {}
     for exam, table in zip(exams, tables, strict=True):
         rows = zip(table["known"], table["known_low"], table["known_high"], strict=True)
@@ -46,6 +48,7 @@ def box(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings, ex
         "choices": choices,
         "example": {"items": example.items, "choices": example.choices},
         "level": wording.level(settings),
+        "summary": SUMMARY_LABEL,
         "foot": f"{wording.foot(settings)} {wording.LUCK}",
         "advice": {
             "items": f"This page has tests of {wording.runs(lengths, ' to ')} items. {elsewhere}",

@@ -40,6 +40,7 @@ _PHRASE = re.compile(
     r"|standard deviation|pass(ing)? (mark|rate|score)|number of .*|passed|failed"
     r"|total (students|pupils|examinees)"
 )
+SUMMARY_LABEL = f"{_PLAIN}|{_PHRASE.pattern}"  # never a name, so the look-up page needs no figure
 COMMON_NAMES = ("min", "max", "low", "high", "mode")
 HINT = rf"(?i){_PLAIN}|mean|possible|^\s*(answer )?key\b"  # finds candidates, for a closer look
 

@@ -17,6 +17,7 @@ from knownscore.reading.versions import AT_CHANCE, by_chance
 FEWEST_EXAMINEES, FEWEST_ITEMS, MOST_EXAMINEES, MOST_ITEMS, MOST_GROUPS = 4, 10, 600, 200, 8
 # Shares above chance, on a scale where chance is 0 and certainty 1.
 FITS_KEY, AGREES, AGREES_A_LITTLE, FAVOURS = 0.15, 0.2, 0.06, 0.2
+FAR_ABOVE, NEAR_CHANCE = 4.5, 0.8  # a group's median lead, in a guesser's standard deviations
 SHIFTED_ITEMS = 6
 SLIPPED_FITS, SLIPPED_ODDS = 0.8, 2_000  # luck gives such odds in at most 1 class in so many
 FEWEST_WRONG_ANSWERS = 200
@@ -222,8 +223,8 @@ def key_misfit(reading: Reading) -> InputError | None:
         rest = papers.lead[~papers.is_low]
         is_apart = (
             len(rest) >= FEWEST_EXAMINEES
-            and np.median(rest) > 2.5 * AT_CHANCE
-            and np.median(papers.lead[papers.is_low] if papers.is_low.any() else 0) < 0.5
+            and np.median(rest) > FAR_ABOVE
+            and np.median(papers.lead[papers.is_low] if papers.is_low.any() else 0) < NEAR_CHANCE
         )
         if papers.misfit(papers.is_low, AGREES_A_LITTLE if is_apart else AGREES):
             rows = listing(map(str, sheet.rows[papers.rows[papers.is_low]]), 5)
