@@ -188,6 +188,7 @@ def test_standard_input_in_an_ascii_locale():
     ("arguments", "unwanted"),
     [
         (["lookup", "5"], {"numpy", "pyarrow", "mpmath", "rich", "jinja2"}),
+        (["lookup", "5", "--format", "text"], {"numpy", "pyarrow", "mpmath", "rich", "jinja2"}),
         (["score", str(INPUTS / "plain.csv")], {"scipy", "pandas.core", "matplotlib", "jinja2"}),
     ],
 )

@@ -9,7 +9,7 @@ from knownscore.model.columns import Columns, Scorer
 from knownscore.model.exam import Exam
 from knownscore.model.passing import pass_mark
 from knownscore.model.settings import Settings
-from knownscore.pages import plots, wording
+from knownscore.pages import wording
 from knownscore.pages.box import box, test_key
 from knownscore.render import shelving
 from knownscore.render.document import (
@@ -33,6 +33,8 @@ LINE_BESIDE_PLOT, WIDE_LINE = 74, 105  # in characters
 
 
 def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
+    from knownscore.pages import plots  # late: `lookup` in a terminal must not wait for NumPy
+
     marks, name = Scorer(exam, settings).pass_marks, wording.test_name(exam)
     table = score_table(columns, settings)
     if settings.grades and marks:
