@@ -152,7 +152,7 @@ def answer_sheets(folder: Path) -> Result:
     knownscore.save(knownscore.build_table(items=items, choices=4), table)
     ours = process("-m", "knownscore", "score", source, "--key", key_file, "-o", outputs[0])
     theirs = process(HERE / "scripts" / "pandas_key.py", table, key_file, source, outputs[1])
-    mine, time = best_times([ours, theirs], 3)
+    mine, time = best_times([ours, theirs], 6)
     one, other = (pyarrow.csv.read_csv(each)["known"] for each in outputs)
     errors = "the same scores" if one.equals(other) else "DIFFERENT SCORES"
     return Result(

@@ -1,5 +1,6 @@
 """Reading text with separators: CSV, TSV and their relatives."""
 
+import codecs
 import csv
 import io
 import re
@@ -39,6 +40,8 @@ def to_utf8(data: bytes, encoding: str | None) -> bytes:
                 "Name its encoding with --encoding, or save it as .xlsx."
             )
         best = min(matches, key=lambda match: ENCODINGS.index(match.encoding))
+        if best.encoding == "utf_8":  # already what is wanted, so spare a large file a copy
+            return data.removeprefix(codecs.BOM_UTF8)
         text = str(best)
         if best.encoding == "cp1252" and _GARBLED.search(text):
             raise InputError(
