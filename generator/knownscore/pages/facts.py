@@ -1,18 +1,24 @@
 """What a result needs beside it to be defended a year later."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
 
+from knownscore.errors import counted
 from knownscore.files.read_file import Origin
 from knownscore.model.passing import pass_mark
 from knownscore.model.settings import Settings
 from knownscore.pages import wording
+from knownscore.reading.key import Item
+from knownscore.reading.sitting import Part
 from knownscore.render.document import Text
+from knownscore.scoring.correction import item_name
 from knownscore.scoring.scores import Scores
 from knownscore.version import CITATION, VERSION
 
 Fact = tuple[str, str]
-MOST_MARKS = 8
+MOST_MARKS = 8  # that are listed for a class that sat tests of many lengths
+MOST_NAMED, LONGEST_ITEM_NAME = 3, 12  # past these, a test's name counts its unusual items
 
 
 def settings_facts(settings: Settings) -> list[Fact]:
@@ -52,16 +58,53 @@ def verdict_notes(scores: Scores, *, brief: bool = False) -> list[Text]:
 
 
 def class_test(scores: Scores) -> str:
-    exams = [each.exam for each in scores.tests]
-    if not exams[1:]:
-        return wording.test_name(exams[0])
-    lengths = sorted({exam.items for exam in exams})
-    kind = (
-        f" with {wording.kind_of_item(exams[0].kinds[0][0])}"
-        if len({p for e in exams for p, _ in e.kinds}) == 1
-        else ""
-    )
-    return f"Tests of {lengths[0]}{f' to {lengths[-1]}' if lengths[1:] else ''} items{kind}"
+    parts = scores.sitting.parts
+    # Versions number their items differently, so with several, an item's name would mislead.
+    names = {part_test(part, by_name=len(parts) == 1) for part in parts}
+    if len(names) == 1:
+        return names.pop()
+    lengths = sorted({part.exam.items for part in parts})
+    name = f"Tests of {lengths[0]}{f' to {lengths[-1]}' if len(lengths) > 1 else ''} items"
+    kinds = {kind for part in parts for kind in _kinds(part)}
+    return f"{name} with {kinds.pop()}" if len(kinds) == 1 else name
+
+
+def part_test(part: Part, *, by_name: bool = True) -> str:
+    """Named from its key, since the chance of a guess doesn't tell how many choices there were."""
+    items, remarks = _keyed_items(part), defaultdict(list)
+    for item in items:
+        if remark := _remark(item):
+            remarks[remark].append(item.name)
+    clauses = [wording.items_of(_kinds(part))]
+    for (singular, plural), names in remarks.items():
+        subject = counted(len(names), "item")
+        if by_name and len(names) <= MOST_NAMED and max(map(len, names)) <= LONGEST_ITEM_NAME:
+            subject = wording.and_list([item_name(name) for name in names])
+        clauses.append(f"{subject} {singular if len(names) == 1 else plural}")
+    return wording.visible("; ".join(clauses))
+
+
+def _keyed_items(part: Part) -> list[Item]:
+    """Marks of 0 and 1 come with a key of our own making, which says nothing about choices."""
+    return [item for item in part.key.scored if item.kind != "marked"] if part.key else []
+
+
+def _kinds(part: Part) -> dict[str, int]:
+    choices = Counter(sorted(len(item.labels) for item in _keyed_items(part)))
+    from_key = {f"{each} choices": count for each, count in choices.items()}
+    return from_key or wording.kinds_of(part.exam)
+
+
+def _remark(item: Item) -> tuple[str, str] | None:
+    """What sets an item apart from one with a single right choice, said of one and of several."""
+    if item.kind == "all":
+        return "is select-all", "are select-all"
+    if len(item.accepted) > 1:
+        answers = "two answers" if len(item.accepted) == 2 else "several answers"
+        return f"accepts {answers}", f"accept {answers}"
+    if item.guess != Fraction(1, len(item.labels)):
+        return "has its own chance of guessing", "have their own chances of guessing"
+    return None
 
 
 def source_facts(origins: Mapping[str, Origin], account: list[str]) -> list[Fact]:

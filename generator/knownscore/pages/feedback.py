@@ -8,6 +8,7 @@ from typing import Any
 from knownscore.errors import counted
 from knownscore.model.columns import SCORE_COLUMNS, Scorer
 from knownscore.pages import wording
+from knownscore.pages.facts import part_test
 from knownscore.reading.cells import NOTHING, Status, tidy
 from knownscore.reading.key import BLANK, STRAY
 from knownscore.reading.sitting import Part
@@ -82,7 +83,7 @@ def _result(
     )
     blank = f", with {row['n_blank']} left blank" if row.get("n_blank") else ""
     facts = [
-        ("Test", wording.test_name(part.exam) + version),
+        ("Test", part_test(part) + version),
         ("Number right", f"{row['n_correct']} of {n}{blank}"),
         ("Score", f"{row['known']} items known"),
         (

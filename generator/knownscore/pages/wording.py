@@ -1,4 +1,8 @@
-"""Phrases and number formats that several documents share."""
+"""The sentences and number formats that documents share.
+
+A sentence with figures is a format string with plain named fields, because the look-up page fills
+in the same ones in JavaScript.
+"""
 
 import re
 from fractions import Fraction
@@ -6,12 +10,55 @@ from itertools import groupby
 from math import ceil
 
 from knownscore.errors import counted
+from knownscore.model.columns import Scorer, posterior_of
 from knownscore.model.exam import Exam
 from knownscore.model.numbers import in_full, percent_text, rounded, units
-from knownscore.model.passing import PassMarks
+from knownscore.model.passing import PassMarks, pass_mark
 from knownscore.model.settings import Settings
 from knownscore.model.standards import Bands
 from knownscore.render.document import Text, code_point
+
+SCORE = "{right} right of {items}. Allowing for lucky guesses, that is about {known} items known."
+# In these two, `who` is "the examinee" or "you". The second is for an interval of one number.
+INTERVAL = (
+    "With {right} right, it is at least {level} likely that {who} knew from {low} to {high} of "
+    "these items."
+)
+POINT_INTERVAL = (
+    "With {right} right, it is at least {level} likely that {who} knew exactly {low} of these "
+    "items."
+)
+
+PASS_MARK = "Pass mark: {mark} right."
+NO_PASS_MARK = "No pass mark."
+STANDARD = "The standard is to know {standard} of the {items} items."
+# Why the mark is where it is. `below` is one right answer fewer, and `pass_case` picks the case.
+WHY_THIS_MARK = {
+    "likely": (
+        "With {mark} right, an examinee more likely than not knew that many ({chance}); "
+        "with {below}, not ({chance_below})."
+    ),
+    "even": (
+        "With {mark} right, an examinee at least as likely as not knew that many ({chance}); "
+        "with {below}, not ({chance_below})."
+    ),
+    "score": (
+        "With {mark} right, the score reaches that ({known} known); with {below}, it doesn’t "
+        "({known_below})."
+    ),
+    "classical": (
+        "With {mark} right, the classical score, which takes off a share for each wrong answer, "
+        "reaches that ({classical}); with {below}, it doesn’t ({classical_below})."
+    ),
+    "fixed": "This mark was set as a number right. It stands for about {known} items known.",
+    "all": "Every paper meets it.",
+    "none": "Even with every answer right, a paper doesn’t meet it.",
+}
+OWN_MARKS = "A paper with blanks has a mark of its own, as a blank can’t be a lucky guess."
+
+SCALE = "Grades run from {lowest} (worst) to {highest} (best), and {passing} passes."
+BAND = "{edge} for {name}"  # `edges` lists these
+BANDS = "Each grade has its own standard: to know {edges}. A paper that meets none gets {lowest}."
 
 MEANING = "“Known” is the number of items that an examinee can be expected to have known"
 ENOUGH = "“Knew enough” is the chance that the examinee met the standard."
@@ -20,6 +67,68 @@ BLANKS = {
     "wrong": "A blank counts as wrong.",
     "skip": "Blanks are skipped: each examinee is scored on the items attempted.",
 }
+
+
+def fill(sentence: str, **figures: object) -> str:
+    return re.sub(r"(?<= 1 item)s", "", sentence.format(**figures))
+
+
+def score(right: int, items: int, known: str) -> str:
+    return fill(SCORE, right=right, items=items, known=known)
+
+
+def interval(right: int, low: int, high: int, settings: Settings, who: str = "the examinee") -> str:
+    sentence = POINT_INTERVAL if low == high else INTERVAL
+    return fill(sentence, right=right, level=level(settings), who=who, low=low, high=high)
+
+
+def pass_case(settings: Settings, mark: int | None, chance: str) -> str:
+    """Which of WHY_THIS_MARK is true. `chance` is that of knowing enough at the mark, as shown."""
+    if settings.pass_mark is not None:
+        return "fixed"
+    if not mark:
+        return "none" if mark is None else "all"
+    if settings.pass_rule != "likely":
+        return settings.pass_rule
+    # A shown chance has enough digits to be under 50% whenever the exact one is.
+    shown = Fraction(chance.strip("<>%"))
+    if shown == 50:
+        return "even"
+    return "likely" if shown > 50 else "score"
+
+
+def passing(scorer: Scorer, attempted: Exam | None = None) -> Text:
+    """The pass mark, and why it is there. Give the items `attempted` where blanks are skipped."""
+    settings, standard = scorer.settings, scorer.standard
+    assert standard is not None, "only a test with verdicts has a pass mark"
+    mark = pass_mark(posterior_of(attempted, settings) if attempted else scorer.posterior, standard)
+    figures: dict[str, object] = {"mark": mark}
+    for suffix, right in [("", mark), ("_below", mark - 1 if mark else None)]:
+        if right is not None:
+            row = scorer.scores([right], ["shown"], attempted=attempted)["shown"]
+            figures[f"known{suffix}"] = row["known"][0]
+            figures[f"chance{suffix}"] = row["p_meets_standard"][0]
+            figures[f"classical{suffix}"] = signed(row["formula_score"][0])
+            figures["below"] = right
+    case = pass_case(settings, mark, str(figures.get("chance")))
+    text = fill(WHY_THIS_MARK[case], **figures)
+    if case != "fixed":
+        text = f"{fill(STANDARD, standard=in_full(standard), items=scorer.exam.items)} {text}"
+    return Text(text, NO_PASS_MARK if mark is None else fill(PASS_MARK, mark=mark))
+
+
+def grades(settings: Settings) -> str:
+    """What the grades are, in a sentence; empty without them."""
+    given = settings.grades
+    if isinstance(given, Bands):
+        unit = "" if given.standards[0].is_percentage else " items"
+        pairs = zip(given.standards, given.names, strict=False)
+        edges = [BAND.format(edge=f"{edge}{unit}", name=name) for edge, name in pairs]
+        return fill(BANDS, edges=and_list(edges), lowest=given.names[-1])
+    if not given:
+        return ""
+    lowest, passes, highest = map(signed, str(settings.options["grades"]).split(","))
+    return fill(SCALE, lowest=lowest, passing=passes, highest=highest)
 
 
 def signed(number: str) -> str:
@@ -60,11 +169,20 @@ def kind_of_item(guess: Fraction) -> str:
     )
 
 
+def kinds_of(exam: Exam) -> dict[str, int]:
+    return {kind_of_item(guess): count for guess, count in exam.kinds}
+
+
+def items_of(kinds: dict[str, int]) -> str:
+    items = counted(sum(kinds.values()), "item")
+    if len(kinds) == 1:
+        return f"{items} with {next(iter(kinds))}"
+    return f"{items}: " + and_list([f"{count} with {kind}" for kind, count in kinds.items()])
+
+
 def test_name(exam: Exam) -> str:
-    items = counted(exam.items, "item")
-    if not exam.is_mix:
-        return f"{items} with {kind_of_item(exam.kinds[0][0])}"
-    return f"{items}: " + and_list([f"{n} with {kind_of_item(p)}" for p, n in exam.kinds])
+    """For a test without a key. `facts.part_test` names one that has a key."""
+    return items_of(kinds_of(exam))
 
 
 def prior_name(settings: Settings) -> str:
@@ -125,9 +243,9 @@ def grading(settings: Settings) -> str:
     if not grades:
         return ""
     lowest, passing, highest = map(signed, str(settings.options["grades"]).split(","))
-    score = "classical score" if settings.pass_rule == "classical" else "score"
+    judged = "classical score" if settings.pass_rule == "classical" else "score"
     return (
-        f"Grades follow the {score} in straight lines: {lowest} at 0, {passing} at the standard "
+        f"Grades follow the {judged} in straight lines: {lowest} at 0, {passing} at the standard "
         f"and {highest} for a perfect paper, in steps of {in_full(grades.step)}. A pass never "
         f"gets worse than {passing}, and a fail always does."
     )
@@ -143,9 +261,9 @@ def pass_marks(
     else:
         parts = [f"The standard is {standard}.", rule(settings)]
     if marks.at_mark and settings.standard and settings.pass_rule == "likely":
-        score, chance = marks.at_mark
+        known, chance = marks.at_mark
         parts.append(
-            f"So {marks.mark} right passes with a score of {score}: the chance that this examinee "
+            f"So {marks.mark} right passes with a score of {known}: the chance that this examinee "
             f"knew {ceil(marks.standard)} or more is {chance}."
         )
     if marks.mark is None:

@@ -38,6 +38,11 @@ def correction_of(sitting: Sitting, now: Cases, before: Cases) -> Correction:
     }
 
 
+def item_name(name: str) -> str:
+    """For a sentence, where a bare number would read as a count."""
+    return f"item {name}" if name.isdecimal() else name
+
+
 def correction_text(found: Correction) -> str:
     if not found["items"]:
         return "The corrected key is the same as the original one."
