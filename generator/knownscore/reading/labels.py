@@ -1,0 +1,22 @@
+"""What exports write, in place of a name, on a row that is nobody's.
+
+Each label is a whole cell, in lower case and without punctuation. But for `key`, none is a name:
+Mean, Max, Min and Best are people too.
+"""
+
+KEY_LABELS = (
+    *("key", "answer key", "master key", "answer", "answers"),
+    *("correct answer", "correct answers", "solution", "solutions"),
+)
+MAXIMUM_LABELS = (
+    *("points possible", "possible points", "marks possible", "total possible", "points"),
+    *("maximum", "max points", "max score", "max marks", "max question score"),
+    *("maximum points", "maximum score", "maximum marks", "full marks", "out of"),
+)
+SUMMARY_LABELS = (
+    *("average", "averages", "avg", "class average", "overall average", "group average"),
+    *("average score", "class mean", "mean score", "median", "minimum", "highest", "lowest"),
+    *("top score", "total", "totals", "standard deviation", "stdev", "std dev", "pass mark"),
+    *("moyenne", "moyenne globale", "durchschnitt", "gesamtdurchschnitt", "mittelwert"),
+    *("promedio", "gemiddelde", "среднее", "平均", "平均分", "平均点", "最高分", "最低分", "평균"),
+)
