@@ -3,6 +3,7 @@
 from fractions import Fraction as F
 from itertools import pairwise
 
+import openpyxl
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 import definition
 import knownscore
 from knownscore import build_table, lookup
+from readback import prose_of
 
 RULES = ("likely", "score", "classical")
 FORTY = {"items": 40, "choices": 4, "standard": "50%"}
@@ -135,11 +137,13 @@ def test_the_borderline_chance_in_a_mix(run):
     means = [definition.mean(definition.mixed_posterior(ps, x)) for x in range(8)]
     mark = sum(mean < F(5, 2) for mean in means)
     chance = sum(definition.chance_right(ps, 3, x) for x in range(mark, 8))
-    text = " ".join(
-        run("lookup 1 --mix 3x2,4x5 --standard 2.5 --pass-rule score --format text").out.split()
+    run("table --mix 3x2,4x5 --standard 2.5 --pass-rule score -o t.xlsx")
+    about = dict(openpyxl.load_workbook("t.xlsx")["About"].values)
+    assert f"Pass mark: {mark} right" in about["Passing"]
+    assert (
+        f"3 and guesses the rest passes {definition.rounded(100 * chance, 1)}%"
+        in about["Pass rule"]
     )
-    assert f"Pass mark: {mark} right" in text
-    assert f"exactly 3 passes with chance {definition.rounded(100 * chance, 1)}%" in text
 
 
 @pytest.mark.parametrize("prior", ["uniform", "beta:1,1"])
@@ -173,16 +177,12 @@ def test_a_chance_reads_0_or_100_percent_only_if_it_is(run):
     assert " 100% " in run("lookup 0 --items 9 --choices 2 --standard 0 --format text").out
 
 
-def test_the_rule_explains_a_pass_under_the_standard_and_names_only_marks_that_differ(run):
-    text = " ".join(
-        run("lookup 25 --items 40 --choices 4 --standard 50% --format text").out.split()
-    )
-    assert (
-        "25 right passes with a score of 19.67: the chance that this examinee knew 20 or more is "
-        "57%" in text
-    )
-    assert "By the rule “score” the mark would be 26" in text
-    assert "“classical”" not in text
+def test_a_card_has_one_chance_and_names_only_marks_that_differ(run):
+    run("table --items 40 --choices 4 --standard 50% -o c.pdf")
+    text = prose_of("c.pdf")
+    assert "With 25 right, an examinee more likely than not knew that many (57%)" in text
+    assert "By “score”, the mark would be 26" in text
+    assert ("“classical”" in text, "58.5%" in text) == (False, False)
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ def test_each_format_has_the_plan(tmp_path, extension):
     path = tmp_path / f"plan.{extension}"
     knownscore.save(plan(choices=4, standard="50%"), path, title="Biology <1>")
     if extension in ("html", "pdf"):
-        assert "4 71 45 9.6% 9.1% yes" in prose_of(path)
+        assert "4 71 45 9.6% 9.1%" in prose_of(path)
         assert "knows 40% of the subject passes" in prose_of(path)
     else:
         (row,) = records(path)
@@ -90,17 +90,20 @@ def test_each_format_has_the_plan(tmp_path, extension):
         )
 
 
-def test_it_says_where_a_longer_test_is_worse(run):
-    over = [
-        n for n in range(10, 60) if worst_risk(n, F(1, 4), F(1, 2), F(1, 5), "likely") > F(1, 10)
-    ]
-    shortest = next(n for n in count(10) if n not in over)
-    text = " ".join(run("plan --choices 4 --standard 50% --margin 20% --format text").out.split())
-    listed = text.partition("with 4 choices, ")[2].partition(" items")[0].replace(" and", ",")
-    spans = [[int(end) for end in each.split("–")] for each in listed.split(", ")]
-    assert [n for each in spans for n in range(each[0], each[-1] + 1)] == [
-        n for n in over if n > shortest
-    ]
+@pytest.mark.parametrize(("choices", "margin"), [(4, 10), (4, 20), (3, 20)])
+def test_the_safe_round_length_is_the_first_within_the_risk(run, choices, margin):
+    safe = next(
+        n
+        for n in count(5, 5)
+        if worst_risk(n, F(1, choices), F(1, 2), F(margin, 100), "likely") <= F(1, 10)
+    )
+    mark = sum(
+        not definition.meets("likely", safe, F(1, choices), x, F(safe, 2)) for x in range(safe)
+    )
+    out = run(f"plan --choices {choices} --standard 50% --margin {margin}% --format text").out
+    assert f"round length is {safe} items with {choices} choices (pass mark {mark})" in " ".join(
+        out.split()
+    )
 
 
 @pytest.mark.parametrize(

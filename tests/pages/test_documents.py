@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction as F
 from hashlib import sha256
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -38,33 +39,41 @@ def test_the_figures_on_a_sheet(sheets, write):
     text = sheets(f"{TWENTY} --standard 50% --pass-rule classical")
     for own, x in zip(text.split("102"), (10, 17), strict=True):
         chances = definition.posterior(20, F(1, 4), x)
-        assert f"Number right {x} of 20 Score {definition.rounded(definition.mean(chances))}" in own
-        assert "you knew from {} to {} items".format(*definition.interval(chances)) in own
-        assert f"Classical score {definition.rounded(F(4 * x - 20, 3))}" in own
-    assert re.findall(r"Pass mark (.*?) Verdict (\w+)", text) == [
-        ("13 right. You were 3 short.", "fail"),
-        ("13 right.", "pass"),
+        known = definition.rounded(definition.mean(chances))
+        assert f"{x} right of 20. Allowing for lucky guesses, that is about {known} items" in own
+        assert "you knew from {} to {} of these items".format(*definition.interval(chances)) in own
+        assert f"Your classical score is {definition.rounded(F(4 * x - 20, 3))}." in own
+    assert re.findall(r"You (passed|did not pass) .*?Pass mark: (.*?) The standard", text) == [
+        ("did not pass", "13 right. You were 3 short."),
+        ("passed", "13 right."),
     ]
 
 
 @pytest.mark.parametrize("rule", ["likely", "score"])
-def test_a_sheet_gives_the_chance_and_no_classical_score_under_other_rules(sheets, write, rule):
+def test_a_sheet_names_no_rule_and_has_no_classical_score_under_the_others(sheets, write, rule):
     write("id,correct\n101,13\n")
     text = sheets(f"{TWENTY} --standard 50% --pass-rule {rule}")
-    chance = definition.rounded(100 * sum(definition.posterior(20, F(1, 4), 13)[10:]), 0)
-    assert f"10 items known (50%). The chance that you knew that much is {chance}%" in text
-    assert "Classical score" not in text
+    assert "The standard is to know 10 of the 20 items." in text
+    assert ("classical" in text, "rule" in text) == (False, False)
 
 
 @pytest.mark.parametrize(
     ("blanks", "marks"),
     [
-        ("wrong", ["13 right. You were 3 short.", "13 right. You were 7 short."]),
+        (
+            "wrong",
+            [
+                "A blank counts as wrong. Pass mark: 13 right. You were 3 short.",
+                "A blank counts as wrong. Pass mark: 13 right. You were 7 short.",
+            ],
+        ),
         (
             "skip",
             [
-                "11 right of the 13 that you attempted. You were 1 short.",
-                "No number right of the 8 that you attempted meets the standard.",
+                "Your score is based on the 13 that you attempted, and so is your pass mark. "
+                "Pass mark: 11 right. You were 1 short.",
+                "Your score is based on the 8 that you attempted, and so is your pass mark. "
+                "No score can pass.",
             ],
         ),
     ],
@@ -75,8 +84,11 @@ def test_a_sheet_gives_the_mark_for_the_items_that_count(sheets, write, blanks, 
     text = sheets(
         f"{TWENTY} --blank-column left --blanks {blanks} --standard 50% --pass-rule classical"
     )
-    assert re.findall(r"Pass mark (.*?) Verdict fail", text) == marks
-    assert re.findall(r"(\d+) of 20, with (\d+) left blank", text) == [("10", "7"), ("6", "12")]
+    assert re.findall(r"You left (\d+) blank. (.*?) The standard", text) == [
+        ("7", marks[0]),
+        ("12", marks[1]),
+    ]
+    assert ("reaches that (10.33); with 10, it doesn’t (9.00)" in text) == (blanks == "skip")
 
 
 @pytest.mark.parametrize("n", [7, 23, 61])
@@ -91,7 +103,7 @@ def test_every_answer_is_on_the_sheet_once_with_its_mark(sheets, write, n):
         for name, took, right in zip(names, given, key, strict=True)
     )
     assert "Void" not in text
-    assert "version" not in text
+    assert "Version" not in text
 
 
 def test_void_items_and_blanks_on_a_sheet(sheets, write):
@@ -108,10 +120,10 @@ def test_each_sheet_has_its_own_version_and_answers(sheets, write):
     write("version,item,key\nA,Q1,A\nA,Q2,B\nB,Q1,C\nB,Q2,D\n", "key.csv")
     write("id,version,Q1,Q2\n101,B,C,A\n102,A,A,B\n103,B,C,D\n")
     text = sheets("--key key.csv --choices 4 --show-key")
-    assert re.findall(r"version (\w) Number right (\d) of 2 .*? Q2 (\w \w \w+)", text) == [
-        ("B", "1", "A D no"),
-        ("A", "2", "B B yes"),
-        ("B", "2", "D D yes"),
+    assert re.findall(r"(\d) right of 2 .*? Version (\w).*? Q2 (\w \w \w+)", text) == [
+        ("1", "B", "A D no"),
+        ("2", "A", "B B yes"),
+        ("2", "B", "D D yes"),
     ]
 
 
@@ -134,7 +146,7 @@ def test_without_verdicts_a_list_says_only_who_has_no_score(run, write):
 def test_rows_that_are_not_on_the_screen_are_counted(run, write, size, more):
     write("id,correct\n" + "".join(f"P{i},15\n" for i in range(size)))
     text = run(f"score class.csv {TWENTY} --format text").out
-    assert (text.count("13.00"), re.findall(r"And (\S+) more row", text)) == (
+    assert (text.count("13.33"), re.findall(r"And (\S+) more row", text)) == (
         min(size, 5_000),
         more,
     )
@@ -158,7 +170,7 @@ def test_the_facts_of_tests_of_several_lengths(about, write, lengths):
     ]
     assert facts["Passing"].startswith(
         f"Pass marks: {', '.join(marks[:8])}{', and others' if marks[8:] else ''}. "
-        "The standard is 50% known."
+        f"Take the first of these. The standard is to know {min(lengths) // 2} of the "
     )
     assert "Standard" not in facts
 
@@ -168,8 +180,8 @@ def test_the_facts_of_one_test(about, write):
     for line in ("score class.csv", "table"):
         facts = about(f"{line} {TWENTY} --standard 50% --grades 1,6,10")
         assert facts["Test"] == "20 items with 4 choices"
-        assert facts["Passing"].startswith("Pass mark: 13 right. The standard is 10 items known")
-        assert "1 at 0, 6 at the standard and 10 for a perfect paper" in facts["Grades"]
+        assert facts["Passing"].startswith("Pass mark: 13 right. The standard is to know 10 of")
+        assert "from 1 (worst) to 10 (best), and 6 passes" in facts["Grades"]
         assert not {"Passing", "Grades", "Standard"} & set(about(f"{line} {TWENTY}"))
     assert about(f"score class.csv {TWENTY} --standard 50%")["Standard"] == "10 items known (50%)"
 
@@ -193,13 +205,45 @@ def test_a_spreadsheet_of_several_tests_tells_them_apart(about):
     line = "table --items 20,30 --choices 4"
     assert not {"Test", "Passing"} & set(about(line))
     assert [row["n_items"] for row in records("out.xlsx")] == ["20"] * 21 + ["30"] * 31
-    assert "“likely”" in about(f"{line} --standard 50%")["Passing"]
+    assert "“likely”" in about(f"{line} --standard 50%")["Pass rule"]
 
 
 def test_a_sheet_explains_its_grade(sheets, write):
     write("id,correct\n101,20\n")
     text = sheets(f"{TWENTY} --standard 50% --grades 1,6,10")
-    assert "Verdict pass Grade 10. Grades follow the score" in text
+    assert "You passed, with the grade 10" in text
+    assert "Grades run from 1 (worst) to 10 (best), and 6 passes." in text
+    assert "straight lines" not in text
+
+
+def test_a_test_is_named_from_its_key(sheets, about, write):
+    write("item,key\nQ1,A\nQ2,A|B\nQ3,AC\nQ4,D\nQ5,void\n", "key.csv")
+    write("id,Q1,Q2,Q3,Q4,Q5\n101,A,B,AC,D,A\n")
+    name = "4 items with 4 choices; Q2 accepts two answers; Q3 is select-all"
+    assert f"The test: {name}." in sheets("--key key.csv --choices 4")
+    assert about("score class.csv --key key.csv --choices 4")["Test"] == name
+
+
+def test_a_correction_is_told_once_for_all_versions(run, write):
+    key = (
+        "version,item,key,choices,same_as,order\nA,Q1,{},4,,\nA,Q2,{},4,,\nA,Q3,{},4,,\n"
+        "B,Q1,,4,Q3,ABCD\nB,Q2,,4,Q1,DCBA\nB,Q3,,4,Q2,ABCD\n"
+    )
+    write(key.format("A", "B", "C"), "old.csv")
+    write(key.format("A|B", "void", "D"), "new.csv")
+    write("id,version,Q1,Q2,Q3\n101,A,A,B,C\n102,B,D,C,A\n")
+    assert (
+        "Q1 in A now accepts A or B. Q2 in A was dropped. Q3 in A now accepts D, not C. The other "
+        "versions follow. That gave 1 examinee more right and 1 fewer. 1 examinee gained a pass. "
+        "Nobody lost a pass: 1 kept theirs by the original key.\n"
+    ) in run("score class.csv --key new.csv --original-key old.csv --pass-mark 2").err
+
+
+def test_a_class_list_counts_its_results_and_marks_no_absence_as_a_fail(run, write):
+    write("id,correct\nP1,absent\nP2,5\nP3,13\nP4,excused\nP5,20\nP6,absent\n")
+    run(f"score class.csv {TWENTY} --standard 50% -o out.html")
+    assert "2 passed, 1 failed, 2 absent, 1 excused Pass mark: 13 right." in prose_of("out.html")
+    assert re.findall("<mark>(.*?)</mark>", Path("out.html").read_text("utf-8")) == ["fail"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
 """A sheet for each examinee."""
 
 import io
+import re
 import zipfile
+from random import Random
 
 import pdfplumber
 import pytest
@@ -37,8 +39,7 @@ def test_a_pass_a_narrow_fail_and_an_absence(run):
             "Biology",
             "Student P · 101",
             "You passed, with the grade 7",
-            "3 of 4",
-            "Verdict pass",
+            "3 right of 4",
         )
     )
     assert all(
@@ -46,12 +47,11 @@ def test_a_pass_a_narrow_fail_and_an_absence(run):
         for words in (
             "You did not pass, with the grade 4",
             "3 right. You were 1 short",
-            "Verdict fail",
-            "By the rule “likely”",
+            "The standard is to know 2 of the 4 items",
         )
     )
     assert "Q3 AB (as blank) Q4 blank Q5 A (void)" in failed
-    assert ("recorded as absent" in absent, "Verdict" in absent) == (True, False)
+    assert ("recorded as absent" in absent, "pass" in absent) == (True, False)
     assert [page.count("Student") for page in (passed, failed, absent)] == [1, 1, 1]
 
 
@@ -97,10 +97,47 @@ def test_a_zip_has_a_pdf_each_under_a_safe_and_distinct_name(tmp_path):
 def test_a_pass_by_the_original_key_is_explained(run, write):
     write(KEY.replace("Q3,C", "Q3,D"), "new.csv")
     run(f"{LINE.replace('key.csv', 'new.csv')} --original-key key.csv -o s.pdf")
-    assert all(
-        words in pages("s.pdf")[0]
-        for words in ("You passed", "2 of 4", "you had 3 right, which passes")
-    )
+    touched, untouched, _ = pages("s.pdf")
+    for words in ("You passed", "2 right of 4", "you had 3 right of 4, which passes"):
+        assert words in touched
+    assert "corrected" not in untouched
+
+
+@pytest.mark.parametrize("extension", ["pdf", "zip"])
+def test_each_sheet_shows_its_own_examinees_answers(run, write, extension):
+    """Versions, absences and rows set aside each shift an examinee's place in some list."""
+    generator, names = Random(20), [f"Q{i}" for i in range(1, 13)]
+    keys = {version: generator.choices("ABCD", k=12) for version in "AB"}
+    entries = [f"{v},{q},{a},4" for v in keys for q, a in zip(names, keys[v], strict=True)]
+    write("\n".join(["version,item,key,choices", *entries]), "key.csv")
+    lines, expected = [f"id,version,{','.join(names)}"], {}
+    for id_, version in enumerate("BAABBABAAB", 101):
+        answers = [
+            a if generator.random() < 0.7 else generator.choice("ABCD") for a in keys[version]
+        ]
+        if id_ in (102, 105):
+            lines.append(f"{id_},{version},absent" + "," * 11)
+            expected[str(id_)] = []
+        else:
+            lines.append(f"{id_},{version},{','.join(answers)}")
+            expected[str(id_)] = list(zip(names, answers, keys[version], strict=True))
+    assert len({tuple(each) for each in expected.values() if each}) == 8
+    lines.insert(1, f"Key,A,{','.join(keys['A'])}")
+    lines.insert(5, "," * 13)
+    write("\n".join(lines))
+    outcome = run(f"feedback class.csv --key key.csv --show-key -o s.{extension}")
+    assert "Set aside" in outcome.err
+    if extension == "pdf":
+        texts = pages("s.pdf")
+    else:
+        with zipfile.ZipFile("s.zip") as archive:
+            texts = [pages(io.BytesIO(archive.read(f"{id_}.pdf")))[0] for id_ in expected]
+    for (id_, answers), text in zip(expected.items(), texts, strict=True):
+        assert text.startswith(f"Your result {id_} ")
+        assert re.findall(r"(Q\d+) (\w) (\w) (?:yes|no)", text) == answers
+        marks = ["yes" if given == key else "no" for _, given, key in answers]
+        assert re.findall(r"Q\d+ \w \w (yes|no)", text) == marks
+        assert (f"{marks.count('yes')} right of 12" if answers else "recorded as absent") in text
 
 
 def test_the_limit(run, monkeypatch):

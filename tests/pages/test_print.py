@@ -135,11 +135,27 @@ def test_the_book_follows_the_print_rules():
     with pdfplumber.open(ROOT / "tables/book.pdf") as pdf:
         assert len(pdf.pages) <= 30
         assert len(list(pdf.doc.get_outlines())) > 50
-        assert "knew about 23.67 items" in pdf.pages[0].extract_text(x_tolerance=1.5)
         for page in pdf.pages[2:]:
             assert min(character["size"] for character in page.chars) > 8.99
             assert "Uniform prior" in page.extract_text(x_tolerance=1.5)
     assert not re.search(r'(src|href)="(?!data:|#)', (ROOT / "tables/book.html").read_text("utf-8"))
+
+
+def test_a_books_first_page_explains_the_score_the_interval_and_the_pass_mark(run):
+    run("table --items 39,40 --choices 4 --standard 50% --grades 1,5.5,10 --paper letter -o b.pdf")
+    with pdfplumber.open("b.pdf") as pdf:
+        text = " ".join(pdf.pages[0].extract_text(x_tolerance=1.5).split())
+    for words in ("about 23.67 items", "from 18 to 27", "Pass mark: 25 right", "Computed exactly"):
+        assert words in text
+
+
+def test_every_page_of_a_class_list_has_the_title_and_the_pass_mark(run, write):
+    write("id,correct\n" + "".join(f"P{i},{15 + i % 25}\n" for i in range(90)))
+    run("score class.csv --items 40 --choices 4 --standard 50% --title Biology -o s.pdf")
+    with pdfplumber.open("s.pdf") as pdf:
+        texts = [page.extract_text(x_tolerance=1.5) for page in pdf.pages]
+    assert len(texts) > 1
+    assert all("Biology" in text and "Pass mark: 25 right" in text for text in texts)
 
 
 def test_a_book_with_long_tests_and_many_choices_on_letter(run):

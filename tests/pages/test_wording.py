@@ -64,7 +64,9 @@ def test_the_pass_marks_sentence_is_true_under_every_rule(rule, cases):
             case, mark, claim, figures = true_reason(rule, attempted, F(1, choices), standard)
             text = passing(items, choices, attempted, standard=f"{share}%", pass_rule=rule)
             met.add(case)
-            assert text.startswith("No pass mark." if mark is None else f"Pass mark: {mark} right.")
+            assert text.startswith(
+                "No score can pass." if mark is None else f"Pass mark: {mark} right."
+            )
             assert f"to know {float(standard):g} of the {items} items" in text
             assert claim in text
             shown = [each.split(")")[0].split()[0] for each in text.split("(")[1:]]

@@ -6,7 +6,7 @@ Someone who knows a share θ of the subject gets each item right with chance θ 
 from bisect import bisect_left
 from dataclasses import dataclass
 from fractions import Fraction
-from math import exp, lgamma, log, sqrt
+from math import ceil, exp, lgamma, log, sqrt
 from typing import Annotated, NamedTuple
 
 from knownscore import limits, progress
@@ -20,7 +20,8 @@ from knownscore.model.standards import Standard
 from knownscore.model.uniform import at_most
 from knownscore.options import ExamOptions, Help, Number
 
-LOOK_AHEAD = 30  # lengths past the shortest that are checked for being worse
+ROUND = 5  # a round length is a multiple of this
+MOST_ROUND_TRIED = 30  # since each can be slow, and a few nearly always do
 FLOAT_ERROR = 1e-7  # more than any chance from `bulk` is off by
 
 
@@ -90,23 +91,28 @@ class Planner:
             "Widen --margin, or allow a greater --risk."
         )
 
-    def worse_though_longer(self, shortest: Exam) -> list[int]:
-        """A pass mark is a whole number, so the risks don't fall steadily with the length."""
+    def safe_round_length(self, shortest: Exam) -> Design | None:
+        """A pass mark is a whole number, so the next round length may be over the risk again."""
         (guess, n), most = shortest.kinds[0], self.settings.prior.most_items.most
-        lengths = range(n + 1, min(n + LOOK_AHEAD, most) + 1)
-        return [n for n in lengths if not self.is_within(Exam.plain(n, guess))]
+        lengths = range(ROUND * ceil(n / ROUND), most + 1, ROUND)[:MOST_ROUND_TRIED]
+        exams = (Exam.plain(length, guess) for length in lengths)
+        return next((self.design(exam) for exam in exams if self.is_within(exam)), None)
 
     def is_within(self, exam: Exam) -> bool:
         """Are both risks within the one allowed? Floats settle it unless it is close."""
-        standard, mark = self._mark(exam)
-        weak, able = self._shares(standard / exam.items)
-        worst = max(
-            rough_chance(exam, mark, float(weak)), 1 - rough_chance(exam, mark, float(able))
-        )
+        worst = self.rough_risk(exam)
         if abs(worst - self.risk) > FLOAT_ERROR:
             return worst < self.risk
         found = self.design(exam)
         return max(found.false_pass, found.false_fail) <= self.risk
+
+    def rough_risk(self, exam: Exam) -> float:
+        """The greater of the two risks, in floats. Not for a mix."""
+        standard, mark = self._mark(exam)
+        if mark is None:
+            return 1.0
+        weak, able = self._shares(standard / exam.items)
+        return max(_rough_chance(exam, mark, weak), 1 - _rough_chance(exam, mark, able))
 
     def _mark(self, exam: Exam) -> tuple[Fraction, int | None]:
         posterior = posterior_of(exam, self.settings)
@@ -177,11 +183,8 @@ def chance_to_pass(exam: Exam, mark: int | None, share: Fraction) -> Fraction:
     return 1 - Fraction(sum(failing), total)
 
 
-def rough_chance(exam: Exam, mark: int | None, share: float) -> float:
-    """The same in floats, for a search or a plot."""
-    if exam.is_mix or mark is None:
-        return float(chance_to_pass(exam, mark, Fraction(share).limit_denominator(1000)))
-    chances = bulk(exam.items, share + (1 - share) * float(exam.kinds[0][0]))
+def _rough_chance(exam: Exam, mark: int, share: Fraction) -> float:
+    chances = bulk(exam.items, float(share + (1 - share) * exam.kinds[0][0]))
     return sum(chance for x, chance in chances.items() if x >= mark)
 
 

@@ -1,6 +1,6 @@
 """Several tests: the score alone, a block for each number of items."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from math import ceil
@@ -8,9 +8,10 @@ from math import ceil
 from knownscore.errors import counted
 from knownscore.model.columns import Columns, Scorer
 from knownscore.model.exam import Exam
-from knownscore.model.settings import RULES, Settings
+from knownscore.model.settings import Settings
 from knownscore.pages import plots, wording
 from knownscore.pages.box import box, test_key
+from knownscore.pages.card import example_row
 from knownscore.pages.plan import covers_planning, planning_pages
 from knownscore.render import shelving
 from knownscore.render.document import (
@@ -33,6 +34,7 @@ HEAD_LINES = 3  # the title, the spanner and the column heads
 EMPTY = "\xa0"  # a cell with nothing in it would have no height, and shift those below
 TITLE_WIDTH = 110
 MOST_COLUMNS, MOST_ACROSS = 8, 4
+PAPERS_LENGTHS = (20, 30, 40, 50)  # the tests that van der Ven's paper draws
 
 Test = tuple[Exam, Columns]
 
@@ -71,12 +73,9 @@ def book(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings) -
     if not exam.choices:
         foot += f" Items have {what}."
     if settings.standard:
-        foot += (
-            f" Standard: {settings.standard} known, by the rule “{settings.pass_rule}” (see page "
-            "1)."
-        )
+        foot += f" Standard {settings.standard}, by the rule “{settings.pass_rule}”."
     if settings.has_verdicts:
-        foot += " Under each block: the pass mark and a borderline examinee’s chance to pass."
+        foot += " Under each block is the number right that passes (see page 1)."
     return Document(
         "Items known, from the number right",
         subtitle,
@@ -133,29 +132,15 @@ def _panels(tests: list[Test], settings: Settings) -> list[Panel]:
 
 
 def _foot(tests: list[Test], settings: Settings) -> list[list[str]]:
-    """The pass marks, and those of another rule where they differ."""
-    found = [marks for exam, _ in tests if (marks := Scorer(exam, settings).pass_marks)]
-    if not found:
+    if not settings.has_verdicts:
         return []
-
-    def row(label: str, cells: Iterable[object]) -> list[str]:
-        texts = ["none" if cell is None else str(cell) for cell in cells]
-        return [
-            label,
-            *(each for text in texts for each in ([text, EMPTY] if settings.grades else [text])),
-        ]
-
-    rows = [
-        row("Pass", (marks.mark for marks in found)),
-        row(
-            "chance",
-            ("–" if marks.mark is None else wording.percent(marks.chance) for marks in found),
-        ),
-    ]
-    differing = [rule for rule in RULES if any(rule in marks.others for marks in found)]
-    return rows + [
-        row(rule, (marks.others.get(rule, EMPTY) for marks in found)) for rule in differing
-    ]
+    row = ["Pass"]
+    for _, table in tests:
+        mark = table["pass_mark"][0]
+        row.append("none" if mark is None else str(mark))
+        if settings.grades:
+            row.append(EMPTY)
+    return [row]
 
 
 def _shelves(blocks: list[list[Panel]], across: int) -> Iterator[list[Panel]]:
@@ -197,18 +182,20 @@ def _page(shelves: list[list[Panel]], across: int, width: float) -> Page:
     return Page([TYPE.shelf(shelf, across, width) for shelf in shelves], keys)
 
 
-PAPERS_LENGTHS = (20, 30, 40, 50)
-
-
 def example_of(tests: Sequence[tuple[Exam, Columns]]) -> tuple[Exam, Columns, int]:
     """The test nearest to 40 four-choice items, and a good result on it."""
     exam, table = min(tests, key=lambda t: (abs(t[0].items - 40), abs((t[0].choices or 4) - 4)))
-    return exam, table, ceil(0.7 * exam.items)
+    return exam, table, example_row(exam)
 
 
 def guide(exam: Exam, table: Columns, x: int, settings: Settings) -> list[Block]:
     known, n = table["known"], exam.items
     around = range(x - 1, min(x + 1, n) + 1)
+    record = [
+        wording.rule(settings) if settings.has_verdicts else None,
+        wording.grading(settings),
+        f"The model is from {CITATION}. Computed exactly by knownscore {VERSION}.",
+    ]
     return prose(
         "book_guide.md.j2",
         test=wording.test_name(exam),
@@ -216,7 +203,7 @@ def guide(exam: Exam, table: Columns, x: int, settings: Settings) -> list[Block]
         right=x,
         block=counted(n, "item"),
         column=f"the column for {exam.choices} choices" if exam.choices else "the score",
-        known=known[x],
+        score=wording.score(x, n, known[x]),
         example=Table(
             ["Right", f"{exam.choices} choices" if exam.choices else "Known", ""],
             [[str(i), known[i], "← this one" if i == x else ""] for i in around],
@@ -225,15 +212,10 @@ def guide(exam: Exam, table: Columns, x: int, settings: Settings) -> list[Block]
         perfect=f"just under {n} before rounding" if float(known[n]) == n else known[n],
         classical=wording.signed(table["formula_score"][x]),
         is_uniform=settings.prior.is_uniform,
-        level=wording.level(settings),
-        low=table["known_low"][x],
-        high=table["known_high"][x],
-        luck=wording.LUCK,
-        standard=settings.standard,
-        rule=wording.rule(settings) if settings.has_verdicts else "",
-        grading=Text(wording.grading(settings)) if settings.grades else None,
-        citation=CITATION,
-        version=VERSION,
+        interval=wording.interval(x, table["known_low"][x], table["known_high"][x], settings),
+        passing=wording.passing(Scorer(exam, settings)).whole if settings.has_verdicts else "",
+        grades=Text(wording.grades(settings)) if settings.grades else None,
+        record=Text(wording.sentences(*record), small=True),
     )
 
 

@@ -1,13 +1,14 @@
 """One test with all its columns: a card on paper, or its rows in a terminal."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from math import ceil
 
 from knownscore.errors import counted, listing
 from knownscore.model.columns import Columns, Scorer
 from knownscore.model.exam import Exam
-from knownscore.model.passing import pass_mark
+from knownscore.model.passing import PassMarks, pass_mark
 from knownscore.model.settings import Settings
 from knownscore.pages import wording
 from knownscore.pages.box import box, test_key
@@ -25,38 +26,38 @@ from knownscore.render.document import (
 )
 from knownscore.render.shelving import Type
 
+HOW_TO_READ = "How to read a row."
 TYPES = [Type(13, 18, 7), Type(12, 15, 6), Type(11, 13.5, 5), Type(10, 11.5, 4), Type(9, 10, 3)]
-HEAD_LETTER = 3.7
+HEAD_LETTER = 3.7  # the width of a letter in a column's head, in points
 HEAD_LINES = 3  # two for the column heads, one for the pass line
 TITLE_HEIGHT, PLOT_HEIGHT, LINE_HEIGHT = 62, 125, 11.8  # in points
-LINE_BESIDE_PLOT, WIDE_LINE = 74, 105  # in characters
+LINE_BESIDE_PLOT, WIDE_LINE, SUBTITLE_LINE = 74, 105, 95  # in characters
+EXAMPLE_SHARE = 0.7  # of the items right, in the row that is read out as an example
 
 
 def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
     from knownscore.pages import plots  # late: `lookup` in a terminal must not wait for NumPy
 
-    marks, name = Scorer(exam, settings).pass_marks, wording.test_name(exam)
-    table = score_table(columns, settings)
-    if settings.grades and marks:
+    scorer, name = Scorer(exam, settings), wording.test_name(exam)
+    marks, table = scorer.pass_marks, score_table(columns, settings)
+    texts = [wording.passing(scorer)] if marks else []
+    example = example_row(exam)
+    if settings.grades:
         # A conversion table to pin up: only what leads from the number right to the grade.
-        table = table.only(
-            "Right", "Classical\nscore" if settings.pass_rule == "classical" else "Known", "Grade"
-        )
-        texts = [wording.pass_marks(marks, settings, brief=True), Text(wording.grading(settings))]
+        judged = "Classical\nscore" if settings.pass_rule == "classical" else "Known"
+        table = table.only("Right", judged, "Grade")
+        texts += [Text(wording.grades(settings)), _how_to_grade(columns, example, settings)]
         opening: list[Block] = [*texts]
         height = sum(ceil(len(t.whole) / WIDE_LINE) + 0.7 for t in texts) * (LINE_HEIGHT + 2)
     else:
-        texts = [_how_to_read(columns, settings)]
-        if marks:
-            texts.append(wording.pass_marks(marks, settings))
-        plot = partial(plots.card, columns, marks.standard if marks else None)
+        row = row_in_words(columns, example, exam.items, settings)
+        texts += [Text(f"{row} The grey band shows that range.", HOW_TO_READ), Text(legend(table))]
+        plot = partial(plots.card, columns, scorer.standard)
         opening = [Beside(texts, Figure(plot, "Known against right, with the interval."))]
-        height = max(
-            PLOT_HEIGHT,
-            sum(ceil(len(t.whole) / LINE_BESIDE_PLOT) + 0.5 for t in texts) * LINE_HEIGHT,
-        )
+        lines = sum(ceil(len(t.whole) / LINE_BESIDE_PLOT) + 0.5 for t in texts)
+        height = max(PLOT_HEIGHT, lines * LINE_HEIGHT)
     subtitle = name if settings.prior.is_uniform else f"{name}. {wording.prior_name(settings)}"
-    taken = TITLE_HEIGHT + 15 * (len(subtitle) // 95) + height
+    taken = TITLE_HEIGHT + 15 * (len(subtitle) // SUBTITLE_LINE) + height
     type_, across, width, sheets = _fit(table, shelving.HEIGHT - taken, 4 if settings.grades else 3)
     mark = marks.mark if marks else None
     pages: list[Page] = []
@@ -74,25 +75,52 @@ def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
         pages.append(Page([*([] if pages else opening), type_.shelf(panels, across, width)], guide))
     if len(pages) > shelving.PAGES_WITHOUT_CONTENTS:
         pages.append(Page(list(shelving.contents(pages, 1))))
-    foot = wording.foot(settings, chances=not settings.grades)
-    if len(pages) > 1:
-        passing_mark = "" if mark is None else f" Pass mark: {mark} right (see page 1)."
-        foot = f"{counted(exam.items, 'item') if exam.is_mix else name}.{passing_mark} {foot}"
+    pages[0] = replace(pages[0], foot=_record(marks, settings))
+    foot = wording.sentences(
+        f"{counted(exam.items, 'item') if exam.is_mix else name}.",
+        texts[0].lead if marks else None,
+        wording.foot(settings),
+    )
     title = (
         "Grades, from the number right" if settings.grades else "Items known, from the number right"
     )
     return Document(title, subtitle, foot, pages, partial(box, [exam], [columns], settings, exam))
 
 
-def _how_to_read(columns: Columns, settings: Settings) -> Text:
-    x = ceil(0.7 * columns["n_correct"][-1])
-    return Text(
-        f"Find the number right and read across: {x} right means about {columns['known'][x]} items "
-        f"known, and with at least {wording.level(settings)} probability from "
-        f"{columns['known_low'][x]} to {columns['known_high'][x]} (the grey band). {wording.LUCK} "
-        "Even a perfect paper may hold a lucky guess.",
-        "How to read it.",
-    )
+def example_row(exam: Exam) -> int:
+    return ceil(EXAMPLE_SHARE * exam.items)
+
+
+def row_in_words(columns: Columns, row: int, items: int, settings: Settings) -> str:
+    right, low, high = (columns[name][row] for name in ("n_correct", "known_low", "known_high"))
+    score = wording.score(right, items, columns["known"][row])
+    return f"{score} {wording.interval(right, low, high, settings)}"
+
+
+def legend(table: Table) -> str:
+    """For the columns that `row_in_words` leaves out."""
+    meanings = {"Classical\nscore": wording.CLASSICAL, "Knew\nenough": wording.ENOUGH}
+    return wording.sentences(*(meanings.get(name) for name in table.head))
+
+
+def _how_to_grade(columns: Columns, right: int, settings: Settings) -> Text:
+    items = columns["n_correct"][-1]
+    score = wording.score(right, items, columns["known"][right])
+    if settings.pass_rule == "classical":
+        classical = wording.signed(columns["formula_score"][right])
+        score = (
+            f"{right} right of {items} has a classical score of {classical}. {wording.CLASSICAL}"
+        )
+    return Text(f"{score} The grade is {columns['grade'][right]}.", HOW_TO_READ)
+
+
+def _record(marks: PassMarks | None, settings: Settings) -> str:
+    """A card has no room to spare, so its record is the foot of its first page."""
+    notes = [wording.grading(settings) if settings.grades else wording.LUCK]
+    if marks and settings.standard:
+        notes.append(f"Standard {settings.standard}, by the rule “{settings.pass_rule}”.")
+        notes.append(wording.other_marks(marks))
+    return wording.sentences(*notes, wording.record(settings))
 
 
 def _fit(table: Table, room: float, most_across: int) -> tuple[Type, int, float, list[list[range]]]:
@@ -136,12 +164,17 @@ def screen(exams: Sequence[Exam], tests: Sequence[Columns], settings: Settings) 
             Heading(wording.test_name(exam)),
             widened(score_table(columns, settings), {}, after),
         ]
-        if marks := Scorer(exam, settings).pass_marks:
-            blocks.append(wording.pass_marks(marks, settings))
-    return [
-        *blocks,
-        Text(f"{wording.grading(settings)} {wording.foot(settings, chances=True)}".strip()),
-    ]
+        if exam is exams[-1]:
+            row = example_row(exam) if len(columns["known"]) > exam.items else 0
+            blocks.append(Text(row_in_words(columns, row, exam.items, settings)))
+        if settings.has_verdicts:
+            blocks.append(wording.passing(Scorer(exam, settings)))
+    return [*blocks, Text(wording.grades(settings)), unusual_prior(settings)]
+
+
+def unusual_prior(settings: Settings) -> Text:
+    """A terminal has no small print, and says only what a reader wouldn't assume."""
+    return Text("" if settings.prior.is_uniform else f"{wording.prior_name(settings)}.")
 
 
 def unpassable(exams: Sequence[Exam], settings: Settings) -> list[str]:

@@ -3,16 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
+from math import ceil
 
 from knownscore.errors import counted
 from knownscore.files.read_file import Origin
-from knownscore.model.passing import pass_mark
+from knownscore.model.columns import Scorer
+from knownscore.model.passing import PassMarks, pass_mark
 from knownscore.model.settings import Settings
 from knownscore.pages import wording
 from knownscore.reading.key import Item
 from knownscore.reading.sitting import Part
 from knownscore.render.document import Text
-from knownscore.scoring.correction import item_name
 from knownscore.scoring.scores import Scores
 from knownscore.version import CITATION, VERSION
 
@@ -21,40 +22,66 @@ MOST_MARKS = 8  # that are listed for a class that sat tests of many lengths
 MOST_NAMED, LONGEST_ITEM_NAME = 3, 12  # past these, a test's name counts its unusual items
 
 
-def settings_facts(settings: Settings) -> list[Fact]:
+def settings_facts(settings: Settings, test: Scorer | None) -> list[Fact]:
+    """`test` is the one that everybody sat, if there is one."""
+    facts, marks = [], test.pass_marks if test else None
+    if marks:
+        facts.append(("Standard", wording.standard_name(settings, marks.standard)))
+    if settings.has_verdicts:
+        at_the_line = _at_the_line(marks) if marks else None
+        facts.append(("Pass rule", wording.sentences(wording.rule(settings), at_the_line)))
+    if settings.grades:
+        facts.append(("Grading", wording.grading(settings)))
     return [
+        *facts,
         ("Prior", settings.prior.spec),
-        ("Interval", wording.level(settings)),
+        ("Interval", f"{wording.level(settings)}. {wording.LUCK}"),
         ("Rounding", wording.rounding(settings)),
     ]
 
 
+def _at_the_line(marks: PassMarks) -> str:
+    luck = (
+        f"Someone who knows exactly {ceil(marks.standard)} and guesses the rest passes "
+        f"{wording.percent(marks.chance, 1)} of the time."
+    )
+    return wording.sentences(None if marks.mark is None else luck, wording.other_marks(marks))
+
+
 def class_facts(scores: Scores) -> list[Fact]:
-    facts = [("Test", class_test(scores)), *settings_facts(scores.settings)]
+    test = scores.tests[0] if len(scores.tests) == 1 else None
+    facts = [("Test", class_test(scores)), *settings_facts(scores.settings, test)]
     if scores.blanks:
         facts.append(("Blanks", wording.BLANKS[scores.blanks]))
-    if not scores.tests[1:] and (standard := scores.tests[0].standard) is not None:
-        facts.append(("Standard", wording.standard_name(scores.settings, standard)))
     if scores.original:
         facts.append(("Corrected key", "Whoever passes under this key or the original one passes."))
     return facts
 
 
 def verdict_notes(scores: Scores, *, brief: bool = False) -> list[Text]:
-    settings, tests, notes = scores.settings, scores.tests, []
-    if settings.has_verdicts and tests[1:]:
-        marks = []
-        for test in tests[:MOST_MARKS]:
-            mark = pass_mark(test.posterior, test.standard or Fraction())
-            marks.append(f"{'none' if mark is None else mark} of {test.exam.items}")
-        more = ", and others" if tests[MOST_MARKS:] else ""
-        standard = f"The standard is {settings.standard} known. " if settings.standard else ""
-        notes.append(
-            Text(standard + wording.rule(settings), f"Pass marks: {', '.join(marks)}{more}.")
-        )
-    elif found := tests[0].pass_marks:
-        notes.append(wording.pass_marks(found, settings, scores.blanks, brief=brief))
-    return notes + ([Text(wording.grading(settings))] if settings.grades else [])
+    """The pass mark with its reason, and then the grades. `brief` no longer has any effect."""
+    if not scores.settings.has_verdicts:
+        return []
+    first = wording.passing(scores.tests[0])
+    lead, text = pass_marks(scores), first.text
+    if len(scores.tests) > 1:
+        text = f"Take the first of these. {text}"
+    if scores.blanks == "skip":
+        text += f" {wording.OWN_MARKS}"
+    grades = wording.grades(scores.settings)
+    return [Text(text, lead), Text(grades)] if grades else [Text(text, lead)]
+
+
+def pass_marks(scores: Scores) -> str:
+    """Just the mark, or each test's."""
+    if len(scores.tests) == 1:
+        return wording.passing(scores.tests[0]).lead
+    marks = []
+    for test in scores.tests[:MOST_MARKS]:
+        mark = pass_mark(test.posterior, test.standard or Fraction())
+        marks.append(f"{'none' if mark is None else mark} of {test.exam.items}")
+    more = ", and others" if len(scores.tests) > MOST_MARKS else ""
+    return f"Pass marks: {', '.join(marks)}{more}."
 
 
 def class_test(scores: Scores) -> str:
@@ -79,7 +106,7 @@ def part_test(part: Part, *, by_name: bool = True) -> str:
     for (singular, plural), names in remarks.items():
         subject = counted(len(names), "item")
         if by_name and len(names) <= MOST_NAMED and max(map(len, names)) <= LONGEST_ITEM_NAME:
-            subject = wording.and_list([item_name(name) for name in names])
+            subject = wording.and_list([f"item {n}" if n.isdecimal() else n for n in names])
         clauses.append(f"{subject} {singular if len(names) == 1 else plural}")
     return wording.visible("; ".join(clauses))
 

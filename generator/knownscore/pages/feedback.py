@@ -3,21 +3,23 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
+from math import ceil
 from typing import Any
 
 from knownscore.errors import counted
-from knownscore.model.columns import SCORE_COLUMNS, Scorer
+from knownscore.model.columns import SCORE_COLUMNS
 from knownscore.pages import wording
 from knownscore.pages.facts import part_test
 from knownscore.reading.cells import NOTHING, Status, tidy
 from knownscore.reading.key import BLANK, STRAY
 from knownscore.reading.sitting import Part
-from knownscore.render.document import Block, Document, Facts, Heading, Page, Table, Text
+from knownscore.render.document import ROWS_TO_A_GROUP, Block, Document, Heading, Page, Table, Text
 from knownscore.render.line_breaks import needs_landscape
 from knownscore.scoring.feedback import Feedback
 from knownscore.scoring.scores import Scores
 
-MOST_ACROSS, SHORT_COLUMN, LONGEST_FILE_NAME = 6, 10, 60
+MOST_ACROSS, SHORT_COLUMN, LONGEST_FILE_NAME = 6, 15, 60
 NO_SCORE = {
     Status.absent: "You are recorded as absent.",
     Status.excused: "You are recorded as excused.",
@@ -32,7 +34,7 @@ NO_SCORE = {
 
 def handout(feedback: Feedback, pages: list[Page]) -> Document:
     scores = feedback.scores
-    foot = wording.foot(scores.settings, scores.blanks)
+    foot = f"{wording.LUCK} {wording.record(scores.settings, scores.blanks)}"
     return Document(
         "Your result", pages[0].guide if len(pages) == 1 else "", foot, pages, is_handout=True
     )
@@ -44,12 +46,12 @@ def sheets(feedback: Feedback) -> list[Page]:
     rows = table.select(
         [name for name in SCORE_COLUMNS if name in table.column_names[len(sitting.sheet.names) :]]
     ).to_pylist()
-    pages = {}
-    for part, scorer in zip(sitting.parts, scores.cases.scorers, strict=True):
+    pages, marks = {}, _pass_marks(scores)
+    for part in sitting.parts:
         for place, row in enumerate(part.rows.tolist()):
             blocks: list[Block] = []
             if (status := Status(sitting.status[row])) == Status.scored:
-                blocks += _result(scores, scorer, part, place, rows[row])
+                blocks += _result(scores, part, place, rows[row], marks.get(row))
                 blocks += _marks(feedback, part, place)
             else:
                 blocks.append(
@@ -72,72 +74,69 @@ def _id(feedback: Feedback, row: int) -> str:
     return "" if place is None else feedback.scores.sitting.roster.text(row, place)
 
 
+def _pass_marks(scores: Scores) -> dict[int, Text]:
+    """For each row with a verdict. Where blanks are skipped, it depends on the items attempted."""
+    if not scores.settings.has_verdicts:
+        return {}
+    cases, sitting, passing = scores.cases, scores.sitting, cache(wording.passing)
+    attempted = [exam for exam, rights in cases.tests for _ in rights]  # for each case
+    parts = sitting.gathered(range(len(sitting.parts)))
+    rows = sitting.scored.nonzero()[0].tolist()
+    return {
+        row: passing(cases.scorers[parts[row]], attempted[case])
+        for row, case in zip(rows, cases.index, strict=True)
+    }
+
+
 def _result(
-    scores: Scores, scorer: Scorer, part: Part, place: int, row: dict[str, Any]
+    scores: Scores, part: Part, place: int, row: dict[str, Any], passing: Text | None
 ) -> Iterator[Block]:
-    settings, n = scores.settings, part.exam.items
-    version = (
-        f", version {wording.visible(part.key.version)}"
-        if part.key and scores.sitting.parts[1:]
-        else ""
-    )
-    blank = f", with {row['n_blank']} left blank" if row.get("n_blank") else ""
-    facts = [
-        ("Test", part_test(part) + version),
-        ("Number right", f"{row['n_correct']} of {n}{blank}"),
-        ("Score", f"{row['known']} items known"),
-        (
-            "Interval",
-            f"With at least {wording.level(settings)} probability, you knew from "
-            f"{row['known_low']} to {row['known_high']} items. {wording.LUCK}",
-        ),
-    ]
-    if not (marks := scorer.pass_marks):
-        yield Heading(f"{row['n_correct']} right: about {row['known']} items known")
-        yield Facts(facts)
-        return
-    mark, grade = row["pass_mark"], f", with the grade {row['grade']}" if settings.grades else ""
-    yield Heading(f"You {'passed' if row['passed'] else 'did not pass'}{grade}")
-    if settings.pass_rule == "classical":
-        facts.append(("Classical score", wording.signed(row["formula_score"])))
-    standard = wording.standard_name(settings, marks.standard)
-    if settings.standard:
-        facts.append(
-            (
-                "Standard",
-                f"{standard}. The chance that you knew that much is {row['p_meets_standard']}.",
-            )
+    settings, right, items = scores.settings, row["n_correct"], part.exam.items
+    count, score = wording.score(right, items, row["known"]).split(". ", 1)
+    if passing:
+        grade = f", with the grade {row['grade']}" if settings.grades else ""
+        yield Heading(f"You {'passed' if row['passed'] else 'did not pass'}{grade}")
+    else:
+        yield Heading(count)
+    interval = wording.interval(right, row["known_low"], row["known_high"], settings, "you")
+    classical = None
+    if passing and settings.pass_rule == "classical":
+        classical = f"Your classical score is {wording.signed(row['formula_score'])}."
+    yield Text(wording.sentences(score, interval, classical), f"{count}." if passing else "")
+    blank = row.get("n_blank")
+    if blank and scores.blanks == "skip":
+        own_mark = ", and so is your pass mark" if passing else ""
+        yield Text(
+            f"Your score is based on the {items - blank} that you attempted{own_mark}.",
+            f"You left {blank} blank.",
         )
-    attempted = (
-        f" of the {n - row['n_blank']} that you attempted" if scores.blanks == "skip" else ""
-    )
-    short = (
-        f" You were {mark - row['n_correct']} short."
-        if mark is not None and not row["passed"]
-        else ""
-    )
-    facts += [
-        ("Rule", wording.rule(settings)),
-        (
-            "Pass mark",
-            f"No number right{attempted} meets the standard."
-            if mark is None
-            else f"{mark} right{attempted}.{short}",
-        ),
-    ]
-    if part.original:
-        outcome = "passes" if row["passed_original"] else "doesn’t pass"
-        facts.append(
-            (
-                "Corrected key",
-                "The key was corrected, and a pass under either key counts. By the original one "
-                f"you had {part.original.right[place]} right, which {outcome}.",
-            )
-        )
-    facts.append(("Verdict", "pass" if row["passed"] else "fail"))
+    elif blank:
+        yield Text(wording.BLANKS["wrong"], f"You left {blank} blank.")
+    if passing:
+        is_short = not row["passed"] and row["pass_mark"] is not None
+        short = f"You were {row['pass_mark'] - right} short." if is_short else None
+        yield Text(wording.sentences(short, passing.text), passing.lead)
+        yield from _correction(part, place, row)
     if settings.grades:
-        facts.append(("Grade", f"{row['grade']}. {wording.grading(settings)}"))
-    yield Facts(facts)
+        yield Text(wording.grades(settings))
+    has_versions = len(scores.sitting.parts) > 1
+    version = f" Version {wording.visible(part.key.version)}." if part.key and has_versions else ""
+    yield Text(f"{part_test(part)}.{version}", "The test:")
+
+
+def _correction(part: Part, place: int, row: dict[str, Any]) -> Iterator[Text]:
+    """Only where the correction changed this paper's number right, or which key passes it."""
+    if not part.original:
+        return
+    before, mark = part.original.right[place], row["pass_mark"]
+    passes_now = mark is not None and row["n_correct"] >= mark
+    if before != row["n_correct"] or passes_now != row["passed_original"]:
+        outcome = "passes" if row["passed_original"] else "doesn’t pass"
+        yield Text(
+            f"By the original key you had {before} right of {part.original.exam.items}, which "
+            f"{outcome}. A pass under either key counts.",
+            "The key was corrected.",
+        )
 
 
 def _marks(feedback: Feedback, part: Part, place: int) -> Iterator[Block]:
@@ -160,7 +159,9 @@ def _marks(feedback: Feedback, part: Part, place: int) -> Iterator[Block]:
             text += " (no choice)"
         row = [wording.visible(item.name), text if item.accepted else f"{text} (void)"]
         if feedback.show_key:
-            answer = "" if item.kind == "marked" else wording.visible(item.answer)
+            answer = (
+                "" if item.kind == "marked" else wording.visible(item.answer.replace("|", " or "))
+            )
             row += [answer, "" if mark is None else "yes" if mark in item.right_marks else "no"]
         rows.append(row)
     yield Heading("Your answers, as they were read")
@@ -171,8 +172,8 @@ def _marks(feedback: Feedback, part: Part, place: int) -> Iterator[Block]:
 
 def _side_by_side(head: list[str], rows: list[list[str]]) -> Table:
     """As many runs of rows across as the page holds."""
-    for across in range(min(MOST_ACROSS, -(-len(rows) // SHORT_COLUMN)), 0, -1):
-        length = 5 * -(-len(rows) // (5 * across))
+    for across in range(min(MOST_ACROSS, ceil(len(rows) / SHORT_COLUMN)), 0, -1):
+        length = ROWS_TO_A_GROUP * ceil(len(rows) / (ROWS_TO_A_GROUP * across))
         runs = [rows[start : start + length] for start in range(0, len(rows), length)]
         lines = [
             [cell for run in runs for cell in (run[i] if i < len(run) else [""] * len(head))]

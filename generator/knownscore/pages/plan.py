@@ -1,21 +1,26 @@
 """Planning a test: what `plan` prints, and the two pages that end the full book."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
+from math import ceil
 
+from knownscore import limits
 from knownscore.errors import counted
-from knownscore.model.columns import posterior_of
+from knownscore.model.columns import Scorer, posterior_of
 from knownscore.model.exam import Exam
 from knownscore.model.numbers import in_full
 from knownscore.model.passing import mark_under
-from knownscore.model.planning import LOOK_AHEAD, Design, Plan, Planner, rough_chance
+from knownscore.model.planning import ROUND, Design, Plan, Planner
 from knownscore.model.settings import Settings
 from knownscore.pages import plots, wording
 from knownscore.render.document import Block, Document, Figure, Page, Panel, Shelf, Table, Text
 from knownscore.render.prose import prose
 
-MOST_CURVES = 4
+MOST_PLOTS, MOST_POINTS = 4, 100
+MOST_SLOW_POINTS = 20  # under a prior whose pass marks take long to find
 LENGTHS, CHOICES, STANDARDS = range(10, 51), range(2, 6), (50, 55, 60, 70, 80)
 PLANNED_STANDARDS, MARGINS, RISKS = (50, 60, 70), (5, 10, 15), (5, 10, 20)
 
@@ -23,63 +28,81 @@ PLANNED_STANDARDS, MARGINS, RISKS = (50, 60, 70), (5, 10, 15), (5, 10, 20)
 def plan_document(plan: Plan) -> Document:
     planner, settings = plan.planner, plan.planner.settings
     margin, risk = (in_full(100 * share) + "%" for share in (planner.margin, planner.risk))
-    if settings.standard and settings.standard.is_percentage:
-        weak, able = (
-            f"{in_full(settings.standard.amount + side * 100 * planner.margin)}% of the subject"
-            for side in (-1, 1)
+    first = plan.designs[0]
+    blocks: list[Block] = []
+    if plan.is_search:
+        blocks.append(_shortest(plan))
+    blocks += [_table(plan, risk), _margin(planner)]
+    if plan.is_search:
+        blocks.append(_round_lengths(plan))
+    example = wording.passing(Scorer(first.exam, settings)).text
+    blocks.append(
+        Text(example, "The first pass mark." if len(plan.designs) > 1 else "The pass mark.")
+    )
+    if settings.standard and settings.standard.is_percentage and not first.exam.is_mix:
+        caption = (
+            "The false pass or false fail against the length, whichever is greater. A solid dot is "
+            "within the risk, and a ring marks a test in the table."
         )
-    else:
-        weak, able = (
-            f"{margin} of the subject {side} than the standard" for side in ("less", "more")
-        )
-    standard = f"The standard is {settings.standard} known. " if settings.standard else ""
-    digits = max(settings.digits - 2, 1)
+        blocks.append(Figure(partial(_plot, plan), caption))
+    title = "How long must the test be?" if plan.is_search else "How often is the verdict wrong?"
+    foot = wording.sentences(
+        "A plan allows for lucky guesses and for which items happen to be asked. It takes the "
+        "items to be drawn at random from the subject. A blank counts as wrong.",
+        wording.rule(settings),
+        f"{wording.prior_name(settings)}.",
+    )
+    aim = f"A standard of {settings.standard}" if settings.standard else "A fixed pass mark"
+    subtitle = f"{aim}, a margin of {margin} and a risk of {risk}"
+    return Document(title, subtitle, foot, [Page(blocks)])
+
+
+def _shortest(plan: Plan) -> Text:
+    lengths = sorted({each.exam.items for each in plan.designs})
+    items = counted(lengths[-1], "item")
+    if len(lengths) > 1:
+        items = f"from {lengths[0]:,} to {items}, depending on the choices"
+    return Text(
+        "With a pass mark other than the rule’s own, a shorter one may do.",
+        f"By the pass rule “{plan.planner.settings.pass_rule}”, the shortest test has {items}.",
+    )
+
+
+def _table(plan: Plan, risk: str) -> Table:
+    planner = plan.planner
+    digits = max(planner.settings.digits - 2, 1)
     rows = [
         [
             str(each.exam.choices or each.exam.guess),
             str(each.exam.items),
             "none" if each.mark is None else str(each.mark),
-            *(
-                _beside_risk(chance, planner.risk, digits)
-                for chance in (each.false_pass, each.false_fail)
-            ),
+            _beside_risk(each.false_pass, planner.risk, digits),
+            _beside_risk(each.false_fail, planner.risk, digits),
             "yes" if max(each.false_pass, each.false_fail) <= planner.risk else "no",
         ]
         for each in plan.designs
     ]
     kind = "Choices" if plan.designs[0].exam.choices else "Guess"
-    blocks: list[Block] = [
-        Text(
-            f"A false pass is the chance that someone who knows {weak} passes. A false fail is the "
-            f"chance that someone who knows {able} fails."
-            + (
-                f" Each test below is the shortest that keeps both within {risk}."
-                if plan.is_search
-                else ""
-            )
-        ),
-        Table(
-            [kind, "Items", "Pass\nmark", "False\npass", "False\nfail", f"Both within\n{risk}"],
-            rows,
-            key=1,
-        ),
-        Text(standard + wording.rule(settings)),
-    ]
-    if plan.is_search:
-        blocks.append(_longer_tests(plan, risk))
-    drawn = plan.designs[:: -(-len(plan.designs) // MOST_CURVES)]
-    caption = (
-        "The chance of passing, for each share of the subject known. A steeper curve is a surer "
-        "verdict."
+    head = [kind, "Items", "Pass\nmark", "False\npass", "False\nfail", f"Both within\n{risk}"]
+    table = Table(head, rows)
+    # A search finds only tests that are within the risk.
+    return replace(table.only(*head[:-1]) if plan.is_search else table, key=1)
+
+
+def _margin(planner: Planner) -> Text:
+    standard, margin = planner.settings.standard, 100 * planner.margin
+    if standard and standard.is_percentage:
+        weak = f"{in_full(standard.amount - margin)}% of the subject"
+        able = f"{in_full(standard.amount + margin)}%"
+    else:
+        weak, able = "that much less of the subject than the standard", "that much more"
+    return Text(
+        "No test can sort those who stand right at the standard, so a plan leaves a margin of "
+        f"{in_full(margin)}% of the subject on each side. A false pass is the chance that someone "
+        f"who knows {weak} passes. A false fail is the chance that someone who knows {able} "
+        "fails. The risk is the most that either may be.",
+        "The margin and the risk.",
     )
-    blocks.append(Figure(partial(_plot, drawn, planner), caption))
-    title = "How long must the test be?" if plan.is_search else "How often is the verdict wrong?"
-    foot = (
-        "A plan allows for lucky guesses and for which items happen to be asked. It takes the "
-        "items to be drawn at random from the subject. A blank counts as wrong. "
-        f"{wording.prior_name(settings)}."
-    )
-    return Document(title, f"A margin of {margin} and a risk of {risk}", foot, [Page(blocks)])
 
 
 def _beside_risk(chance: Fraction, risk: Fraction, digits: int) -> str:
@@ -89,34 +112,34 @@ def _beside_risk(chance: Fraction, risk: Fraction, digits: int) -> str:
     return wording.percent(chance, digits)
 
 
-def _longer_tests(plan: Plan, risk: str) -> Text:
-    parts = []
+def _round_lengths(plan: Plan) -> Text:
+    lengths = []
     for each in plan.designs:
-        if worse := plan.planner.worse_though_longer(each.exam):
-            parts.append(
-                f"with {wording.kind_of_item(each.exam.kinds[0][0])}, {wording.runs(worse)} items"
-            )
-    if not parts:
-        return Text(f"The next {LOOK_AHEAD} lengths keep both within {risk} too.")
+        if safe := plan.planner.safe_round_length(each.exam):
+            lengths.append(f"{wording.test_name(safe.exam)} (pass mark {safe.mark})")
+    advice = "Check any other length with --items."
+    if lengths:
+        which = "length is" if len(lengths) == 1 else "lengths are"
+        advice = f"The next safe round {which} {wording.and_list(lengths)}."
     return Text(
-        f"A pass mark is a whole number, so of the next {LOOK_AHEAD} lengths these go over {risk} "
-        f"again: {'; '.join(parts)}.",
-        "A longer test can be worse.",
+        f"as a pass mark is a whole number. {advice}", "A slightly longer test can be worse,"
     )
 
 
-def _plot(designs: Sequence[Design], planner: Planner) -> str:
-    shares = [i / 200 for i in range(201)]
-    curves = [
-        (
-            counted(each.exam.items, "item") if each.exam.is_mix else wording.test_name(each.exam),
-            [rough_chance(each.exam, each.mark, share) for share in shares],
-        )
-        for each in designs
-    ]
-    standards = {each.standard / each.exam.items for each in designs}
-    band = None if len(standards) > 1 else (float(standards.pop()), float(planner.margin))
-    return plots.passing(shares, curves, band)
+def _plot(plan: Plan) -> str:
+    planner, most = plan.planner, plan.planner.settings.prior.most_items.most
+    points = MOST_POINTS if most == limits.ITEMS.most else MOST_SLOW_POINTS
+    listed = defaultdict(list)
+    for each in plan.designs:
+        listed[each.exam.kinds[0][0]].append(each.exam.items)
+    panels = []
+    for guess in list(listed)[:: ceil(len(listed) / MOST_PLOTS)]:
+        own = listed[guess]
+        around = range(ceil(min(own) / 2), min(max(own) * 3 // 2 + ROUND, most) + 1)
+        lengths = sorted({*around[:: ceil(len(around) / points)], *own})
+        risks = {n: planner.rough_risk(Exam.plain(n, guess)) for n in lengths}
+        panels.append((f"With {wording.kind_of_item(guess)}", risks, own))
+    return plots.risks(panels, float(planner.risk))
 
 
 def covers_planning(exams: Sequence[Exam]) -> bool:
@@ -158,10 +181,10 @@ def planning_pages() -> list[Page]:
         for risk in RISKS
         for designs in [[shortest(standard, margin, risk, a) for a in CHOICES]]
     ]
-    example = shortest(50, 10, 10, 4)
+    example, half = shortest(50, 10, 10, 4), Settings.parse({"standard": "50%"})
     values = {
         "marks": Shelf(panels, len(panels), 113, 10, 11.4, 4),
-        "mark": marks(40, 4)[0],
+        "passing": wording.passing(Scorer(Exam.plain(40, Fraction(1, 4)), half)).whole,
         "lengths": Table(
             ["Standard", "Margin", "Risk", *(f"{a} choices" for a in CHOICES)],
             rows,
@@ -172,8 +195,8 @@ def planning_pages() -> list[Page]:
         "false_fail": wording.percent(example.false_fail, 1),
     }
     foot = (
-        "Pass marks follow the rule “likely”. Everyone answers every item, and a blank counts as "
-        "wrong. Uniform prior."
+        f"{wording.rule(settings)} Everyone answers every item, and a blank counts as wrong. "
+        "Uniform prior."
     )
     guides = {"pass marks": "Pass marks", "lengths": "Length of a test"}
     return [

@@ -214,25 +214,20 @@ def items(axes: Any, points: Sequence[tuple[str, float, float, bool]]) -> None:
     axes.set(xlim=(0, 1), xlabel="Share right", ylabel="Correlation with the rest")
 
 
-@_plot(480, 260)
-def passing(
-    axes: Any,
-    shares: Sequence[float],
-    curves: Sequence[tuple[str, Sequence[float]]],
-    band: tuple[float, float] | None,
+@_plot(480, 270)
+def risks(
+    axes: Any, panels: Sequence[tuple[str, dict[int, float], Sequence[int]]], allowed: float
 ) -> None:
-    """`band` is the standard and the margin, where all the tests share them."""
-    if band:
-        standard, margin = band
-        axes.axvspan(
-            standard - margin, standard + margin, color="0.92", lw=0, label="within the margin"
-        )
-        axes.axvline(standard, color="0.5", lw=0.6)
-    for (name, chances), dashes in zip(curves, DASHES, strict=False):
-        axes.plot(shares, chances, color="k", ls=dashes, label=name, clip_on=False)
-    axes.set(
-        xlim=(0, 1), ylim=(0, 1), xlabel="Share of the subject known", ylabel="Chance of passing"
-    )
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(lambda share, _: f"{share:.0%}")
-    axes.legend(loc="upper left" if not band or band[0] >= 0.45 else "lower right")
+    """A panel for each kind of item: its title, the risk at each length, and lengths to ring."""
+    figure, across = axes.figure, min(len(panels), 2)
+    axes.remove()
+    for place, (title, risk, ringed) in enumerate(panels):
+        panel = figure.add_subplot(-(-len(panels) // across), across, place + 1)
+        fills = ["k" if each <= allowed else "w" for each in risk.values()]
+        panel.axhline(allowed, color="k", lw=0.6, ls=DASHES[1])
+        panel.scatter(list(risk), list(risk.values()), s=6, c=fills, ec="k", lw=0.4)
+        panel.scatter(ringed, [risk[n] for n in ringed], s=55, fc="none", ec="k", lw=0.9)
+        panel.set_title(title, fontsize=10, loc="left")
+        panel.set(xlabel="Items", ylabel="Risk", ylim=(0, None))
+        panel.xaxis.get_major_locator().set_params(integer=True, steps=[1, 2, 5, 10])
+        panel.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")

@@ -15,9 +15,10 @@ from knownscore.table.build import decimal_field, tabulate
 def table_workbook(request: Request) -> tuple[pa.Table, list[Fact]]:
     """One test starts with the number right and then the score, which is what VLOOKUP wants."""
     settings, (exam, *others) = request.settings, request.exams
-    about = [("known", wording.foot(settings)), *facts.settings_facts(settings)]
+    scorer = None if others else Scorer(exam, settings)
+    about = _columns(settings)
     dropped = ["known_rounded", "prior", "level"]
-    if others:
+    if scorer is None:
         choices = f", Table!B:B, {exam.choices}" if exam.choices else ""
         formula = (
             f'=IF(B2="", "", SUMIFS(Table!E:E, Table!A:A, {exam.items}{choices}, Table!C:C, B2))'
@@ -25,32 +26,45 @@ def table_workbook(request: Request) -> tuple[pa.Table, list[Fact]]:
         use = f"for {wording.test_name(exam)}, with the number right in B2."
     else:
         dropped += ["n_items", "n_choices", "guess"]
-        about.insert(1, ("Test", wording.test_name(exam)))
+        about.insert(0, ("Test", wording.test_name(exam)))
         formula = '=IF(B2="", "", VLOOKUP(B2, Table!A:B, 2, FALSE))'
         use = "with the number right in B2."
-        if marks := Scorer(exam, settings).pass_marks:
-            about.append(("Passing", wording.pass_marks(marks, settings).whole))
-    if others and settings.has_verdicts:
-        about.append(("Passing", wording.rule(settings)))
+        if settings.has_verdicts:
+            about.append(("Passing", wording.passing(scorer).whole))
     if settings.grades:
         dropped.append("grade_scale")
-        about.append(("Grades", wording.grading(settings)))
-    about += [("To look a score up", f"Use {formula} {use}"), *facts.source_facts({}, [])]
+        about.append(("Grades", wording.grades(settings)))
+    about.append(("To look a score up", f"Use {formula} {use}"))
+    about += [*facts.settings_facts(settings, scorer), ("Blanks", wording.BLANKS["wrong"])]
+    about += facts.source_facts({}, [])
     return _with_grades(tabulate(request, "decimals"), settings).drop_columns(dropped), about
 
 
 def class_workbook(scores: Scores) -> tuple[pa.Table, list[Fact]]:
     rows = _with_grades(scores.rows("decimals"), scores.settings)
     about = [
-        ("known", wording.foot(scores.settings, scores.blanks)),
-        *facts.class_facts(scores),
+        *_columns(scores.settings),
         *(
             ("Passing" if note.lead else "Grades", note.whole)
             for note in facts.verdict_notes(scores)
         ),
+        *facts.class_facts(scores),
         *facts.source_facts(scores.origins, scores.account),
     ]
     return rows.drop_columns([name for name in TEST_COLUMNS if name in rows.column_names]), about
+
+
+def _columns(settings: Settings) -> list[Fact]:
+    """What the columns mean whose names don't say it."""
+    likely = f"It is at least {wording.level(settings)} likely that the examinee knew"
+    about = [
+        ("known", f"{wording.MEANING}, allowing for lucky guesses."),
+        ("known_low, known_high", f"{likely} from known_low to known_high of these items."),
+        ("formula_score", wording.CLASSICAL),
+    ]
+    if settings.has_verdicts:
+        about.append(("p_meets_standard", "The chance that the examinee met the standard."))
+    return about
 
 
 def _with_grades(rows: pa.Table, settings: Settings) -> pa.Table:

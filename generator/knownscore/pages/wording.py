@@ -7,7 +7,6 @@ in the same ones in JavaScript.
 import re
 from fractions import Fraction
 from itertools import groupby
-from math import ceil
 
 from knownscore.errors import counted
 from knownscore.model.columns import Scorer, posterior_of
@@ -15,7 +14,7 @@ from knownscore.model.exam import Exam
 from knownscore.model.numbers import in_full, percent_text, rounded, units
 from knownscore.model.passing import PassMarks, pass_mark
 from knownscore.model.settings import Settings
-from knownscore.model.standards import Bands
+from knownscore.model.standards import Bands, Scale
 from knownscore.render.document import Text, code_point
 
 SCORE = "{right} right of {items}. Allowing for lucky guesses, that is about {known} items known."
@@ -30,7 +29,7 @@ POINT_INTERVAL = (
 )
 
 PASS_MARK = "Pass mark: {mark} right."
-NO_PASS_MARK = "No pass mark."
+NO_PASS_MARK = "No score can pass."
 STANDARD = "The standard is to know {standard} of the {items} items."
 # Why the mark is where it is. `below` is one right answer fewer, and `pass_case` picks the case.
 WHY_THIS_MARK = {
@@ -62,6 +61,7 @@ BANDS = "Each grade has its own standard: to know {edges}. A paper that meets no
 
 MEANING = "“Known” is the number of items that an examinee can be expected to have known"
 ENOUGH = "“Knew enough” is the chance that the examinee met the standard."
+CLASSICAL = "The classical score takes off a share for each wrong answer."
 LUCK = "An interval allows for luck on these items, not for which items were asked."
 BLANKS = {
     "wrong": "A blank counts as wrong.",
@@ -195,10 +195,25 @@ def rounding(settings: Settings) -> str:
     return f"Rounded to {places}, halves away from zero"
 
 
-def foot(settings: Settings, blanks: str | None = "wrong", *, chances: bool = False) -> str:
-    parts = [f"{MEANING}, allowing for lucky guesses.", BLANKS.get(blanks or "")]
-    parts.insert(1, ENOUGH if chances and settings.has_verdicts else None)
-    return " ".join(filter(None, [*parts, f"{rounding(settings)}. {prior_name(settings)}."]))
+def foot(settings: Settings, blanks: str | None = "wrong") -> str:
+    """What lets a page without its first one stand alone."""
+    return f"{MEANING}, allowing for lucky guesses. {record(settings, blanks)}"
+
+
+def record(settings: Settings, blanks: str | None = "wrong") -> str:
+    """The small print that every score rests on."""
+    return sentences(BLANKS.get(blanks or ""), f"{rounding(settings)}. {prior_name(settings)}.")
+
+
+def sentences(*parts: str | None) -> str:
+    return " ".join(part for part in parts if part)
+
+
+def other_marks(marks: PassMarks) -> str:
+    return " ".join(
+        f"By “{name}”, " + ("nobody would pass." if mark is None else f"the mark would be {mark}.")
+        for name, mark in marks.others.items()
+    )
 
 
 def standard_name(settings: Settings, standard: Fraction) -> str:
@@ -209,7 +224,7 @@ def standard_name(settings: Settings, standard: Fraction) -> str:
 
 
 def rule(settings: Settings) -> str:
-    """The pass rule, in a sentence for a student."""
+    """The pass rule in full, for the record."""
     if settings.pass_mark is not None:
         return f"The pass mark is fixed: a paper passes with {settings.pass_mark} or more right."
     passes_if = {
@@ -229,61 +244,21 @@ def rule(settings: Settings) -> str:
 
 
 def grading(settings: Settings) -> str:
-    """How grades follow from scores; empty without them."""
-    grades = settings.grades
-    if isinstance(grades, Bands):
-        edges = [
-            f"{name} from {each}"
-            for name, each in zip(grades.names, grades.standards, strict=False)
-        ]
-        return (
-            f"Grades: {', '.join(edges)} known, each judged like a standard; otherwise "
-            f"{grades.names[-1]}."
-        )
-    if not grades:
-        return ""
-    lowest, passing, highest = map(signed, str(settings.options["grades"]).split(","))
+    """How grades follow from scores, for the record; empty without them."""
+    if not isinstance(settings.grades, Scale):
+        return "Each grade’s standard is judged by the pass rule." if settings.grades else ""
     judged = "classical score" if settings.pass_rule == "classical" else "score"
     return (
-        f"Grades follow the {judged} in straight lines: {lowest} at 0, {passing} at the standard "
-        f"and {highest} for a perfect paper, in steps of {in_full(grades.step)}. A pass never "
-        f"gets worse than {passing}, and a fail always does."
+        f"Grades follow the {judged} in straight lines through 0, the standard and a perfect "
+        f"paper, in steps of {in_full(settings.grades.step)}, but always agree with the verdict."
     )
 
 
-def pass_marks(
-    marks: PassMarks, settings: Settings, blanks: str | None = None, *, brief: bool = False
-) -> Text:
-    """The mark and its rule. Unless `brief`, also a borderline chance and other rules' marks."""
+def pass_marks(marks: PassMarks, settings: Settings, *, brief: bool = False) -> Text:
+    """For pages/box.py, until it uses `passing`."""
+    lead = NO_PASS_MARK if marks.mark is None else fill(PASS_MARK, mark=marks.mark)
     standard = standard_name(settings, marks.standard)
-    if settings.pass_mark is not None:
-        parts = [rule(settings), f"That mark’s score, {standard}, is the standard."]
-    else:
-        parts = [f"The standard is {standard}.", rule(settings)]
-    if marks.at_mark and settings.standard and settings.pass_rule == "likely":
-        known, chance = marks.at_mark
-        parts.append(
-            f"So {marks.mark} right passes with a score of {known}: the chance that this examinee "
-            f"knew {ceil(marks.standard)} or more is {chance}."
-        )
-    if marks.mark is None:
-        parts.append("Not even a perfect paper does.")
-    elif not brief:
-        parts.append(
-            f"Someone who knows exactly {ceil(marks.standard)} passes with chance "
-            f"{percent(marks.chance, 1)}."
-        )
-    for name, mark in () if brief else marks.others.items():
-        parts.append(
-            f"By the rule “{name}” "
-            + ("nobody would pass." if mark is None else f"the mark would be {mark}.")
-        )
-    if blanks == "skip":
-        parts.append("The mark is for those who attempt every item.")
-    return Text(
-        " ".join(parts),
-        "No score can pass." if marks.mark is None else f"Pass mark: {marks.mark} right.",
-    )
+    return Text(f"The standard is {standard}. {rule(settings)}", lead)
 
 
 def visible(text: str) -> str:

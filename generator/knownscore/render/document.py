@@ -47,6 +47,8 @@ class Beside:
 
 @dataclass(frozen=True)
 class Facts:
+    """A document's record, in small print."""
+
     kind: ClassVar[str] = "facts"
     facts: list[tuple[str, str]]
 
@@ -62,6 +64,13 @@ class Table:
     bold: frozenset[int] = frozenset()  # more columns in bold
     stressed: int | None = None  # a column whose cells stand out, unless empty or `calm`
     calm: Sequence[str] = ()
+    running_head: str = ""  # over each page that a browser prints of it, as that has no other
+
+    @property
+    def is_across(self) -> bool:
+        """One named row, under heads that go on from the first: "Grade", "A", "B"."""
+        is_named_row = len(self.rows) == 1 and self.words == {0} and self.key != 0
+        return is_named_row and not self.running_head  # not a class list of one examinee
 
     def only(self, *names: str) -> "Table":
         places = [self.head.index(name) for name in names]

@@ -19,17 +19,15 @@ def to_html(document: Document) -> bytes:
     environment = templates(autoescape=True)
     environment.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    # Each table's name in the page's style, and the width in ems under which its rows stack.
-    tables = {
-        id(each): (f"table-{i}", line_breaks.least_width(each), len(each.rows) == 1)
-        for i, each in enumerate(_tables(document))
-    }
-    environment.filters["css_name"] = lambda table: tables[id(table)][0]
-    values = {
+    environment.filters["least_width"] = line_breaks.least_width
+    environment.globals["course"] = document.course
+    values: dict[str, Any] = {
         "document": document,
         "box": document.box and document.box(),
-        "tables": list(tables.values()),
-        "landscape": any(width > line_breaks.PORTRAIT for _, width, _ in tables.values()),
+        "tables": [],  # document.html.j2 still asks for these
+        "landscape": any(
+            line_breaks.least_width(table) > line_breaks.PORTRAIT for table in _tables(document)
+        ),
     }
     return environment.get_template("document.html.j2").render(values).encode()
 
