@@ -14,13 +14,13 @@ from knownscore.model.exam import Exam
 from knownscore.model.numbers import in_full
 from knownscore.model.passing import mark_under
 from knownscore.model.planning import ROUND, Design, Plan, Planner
+from knownscore.model.priors import BetaPrior
 from knownscore.model.settings import Settings
 from knownscore.pages import plots, wording
 from knownscore.render.document import Block, Document, Figure, Page, Panel, Shelf, Table, Text
 from knownscore.render.prose import prose
 
-MOST_PLOTS, MOST_POINTS = 4, 100
-MOST_SLOW_POINTS = 20  # under a prior whose pass marks take long to find
+MOST_PLOTS, MOST_POINTS = 4, 200
 LENGTHS, CHOICES, STANDARDS = range(10, 51), range(2, 6), (50, 55, 60, 70, 80)
 PLANNED_STANDARDS, MARGINS, RISKS = (50, 60, 70), (5, 10, 15), (5, 10, 20)
 
@@ -39,9 +39,11 @@ def plan_document(plan: Plan) -> Document:
     blocks.append(
         Text(example, "The first pass mark." if len(plan.designs) > 1 else "The pass mark.")
     )
-    if settings.standard and settings.standard.is_percentage and not first.exam.is_mix:
+    # Other lengths need a standard that scales, and a prior whose pass marks are quick to find.
+    scales = settings.standard and settings.standard.is_percentage and not first.exam.is_mix
+    if scales and isinstance(settings.prior, BetaPrior):
         caption = (
-            "The false pass or false fail against the length, whichever is greater. A solid dot is "
+            "The greater of the false pass and the false fail, by length. A solid dot is "
             "within the risk, and a ring marks a test in the table."
         )
         blocks.append(Figure(partial(_plot, plan), caption))
@@ -127,16 +129,14 @@ def _round_lengths(plan: Plan) -> Text:
 
 
 def _plot(plan: Plan) -> str:
-    planner, most = plan.planner, plan.planner.settings.prior.most_items.most
-    points = MOST_POINTS if most == limits.ITEMS.most else MOST_SLOW_POINTS
-    listed = defaultdict(list)
+    planner, listed = plan.planner, defaultdict(list)
     for each in plan.designs:
         listed[each.exam.kinds[0][0]].append(each.exam.items)
     panels = []
     for guess in list(listed)[:: ceil(len(listed) / MOST_PLOTS)]:
         own = listed[guess]
-        around = range(ceil(min(own) / 2), min(max(own) * 3 // 2 + ROUND, most) + 1)
-        lengths = sorted({*around[:: ceil(len(around) / points)], *own})
+        around = range(ceil(min(own) / 2), min(max(own) * 3 // 2 + ROUND, limits.ITEMS.most) + 1)
+        lengths = sorted({*around[:: ceil(len(around) / MOST_POINTS)], *own})
         risks = {n: planner.rough_risk(Exam.plain(n, guess)) for n in lengths}
         panels.append((f"With {wording.kind_of_item(guess)}", risks, own))
     return plots.risks(panels, float(planner.risk))
