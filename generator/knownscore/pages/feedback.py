@@ -48,11 +48,12 @@ def sheets(feedback: Feedback) -> list[Page]:
     ).to_pylist()
     pages, marks = {}, _pass_marks(scores)
     for part in sitting.parts:
+        test = _test(part, len(sitting.parts) > 1)
         for place, row in enumerate(part.rows.tolist()):
             blocks: list[Block] = []
             if (status := Status(sitting.status[row])) == Status.scored:
                 blocks += _result(scores, part, place, rows[row], marks.get(row))
-                blocks += _marks(feedback, part, place)
+                blocks += [test, *_marks(feedback, part, place)]
             else:
                 blocks.append(
                     Text(
@@ -119,9 +120,11 @@ def _result(
         yield from _correction(part, place, row)
     if settings.grades:
         yield Text(wording.grades(settings))
-    has_versions = len(scores.sitting.parts) > 1
+
+
+def _test(part: Part, has_versions: bool) -> Text:
     version = f" Version {wording.visible(part.key.version)}." if part.key and has_versions else ""
-    yield Text(f"{part_test(part)}.{version}", "The test:")
+    return Text(f"{part_test(part)}.{version}", "The test:")
 
 
 def _correction(part: Part, place: int, row: dict[str, Any]) -> Iterator[Text]:
