@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 import knownscore
+from knownscore.analysis.concerns import look_first
 from knownscore.analysis.items import analyse_items, pooled_items
 
 ITEMS, CHOICES, CLASSES = 40, 4, 100
@@ -86,6 +87,24 @@ def flags(has_wrong_key: bool, rng: Any, size: int, shape: Shape, kind: str) -> 
     )
 
 
+def misses_version(rng: Any, size: int, shape: Shape, kind: str) -> bool:
+    """With two letters swapped in one item's `order`, is any other item first, or none?"""
+    key, names = np.zeros(ITEMS, int), [f"Q{i + 1}" for i in range(ITEMS)]
+    papers = sit(rng, 2 * size, shape, kind, key)
+    keys = {
+        "version": ["A"] * ITEMS + ["B"] * ITEMS,
+        "item": names * 2,
+        "key": ["A"] * ITEMS + [""] * ITEMS,
+        "same_as": [""] * ITEMS + names,
+        "order": [""] * ITEMS + ["BACD"] + ["ABCD"] * (ITEMS - 1),
+    }
+    data = {"version": ["A", "B"] * size, **dict(zip(names, LETTERS[papers].T, strict=True))}
+    scores = knownscore.score(data, key=keys, choices=CHOICES)
+    pooled = pooled_items(scores.sitting)
+    concerns = look_first(scores, analyse_items(scores.sitting, pooled, 0), pooled)
+    return not concerns or concerns[0]["item"] != names[0]
+
+
 def share(
     trial: Callable[..., bool], size: int, shapes: list[Shape], kinds: tuple[str, ...], classes: int
 ) -> float:
@@ -149,7 +168,9 @@ def main() -> int:
             flush=True,
         )
         holds &= shape not in ABLE or kind != MODEL or np.max(rates) <= 0.1
-    return int(not holds)
+    missed = share(misses_version, 80, ABLE, KINDS, CLASSES)
+    print(f"\nA wrong key in one of two versions of 80 comes first in {1 - missed:.0%}.")
+    return int(not holds or missed > 0.1)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,9 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 from knownscore.scoring.correction import Correction
 
+SIGNIFICANCE = 0.05
+TINY = 5  # A class or a group of fewer examinees says next to nothing.
+
 
 class Interval(TypedDict):
     low: float | None
@@ -26,7 +29,7 @@ class Group(TypedDict):
     name: str
     examinees: int
     mean: float
-    pass_rate: dict[str, float] | None
+    pass_rate: dict[str, Any] | None
 
 
 class Difference(Interval):
@@ -44,6 +47,17 @@ class WrongChoices(TypedDict):
     p_value: float | None
 
 
+class SuspectVersion(TypedDict):
+    """An item in one version, with that version's own letters."""
+
+    version: str
+    key: str
+    examinees: int
+    right: int
+    item_total_correlation: float | None
+    suggested_key: str | None
+
+
 class ItemFigures(WrongChoices):
     item: str
     versions: dict[str, str]  # its name in each, where versions are pooled
@@ -55,6 +69,8 @@ class ItemFigures(WrongChoices):
     item_total_correlation: float | None
     p_adjusted: float | None
     suggested_key: str | None
+    chose_suggested: int | None
+    suspect_versions: list[SuspectVersion]
     flags: list[str]
 
 
@@ -63,16 +79,30 @@ def number_right(item: ItemFigures) -> int:
     return round(item["share_right"] * item["examinees"])
 
 
+Reason = Literal[
+    "suspect_key",
+    "suspect_version",
+    "outvoted",
+    "unanswered",
+    "nobody_right",
+    "low_correlation",
+    "below_chance",
+]
+
+
 class Concern(TypedDict):
     item: str
-    reason: Literal["suspect_key", "outvoted", "unanswered", "below_chance", "low_correlation"]
+    reason: Reason
+    passed_without: int | None
 
 
 class Borderline(TypedDict):
     """Each offset is in items right, from the examinee's own pass mark."""
 
     would_pass: list[dict[str, int]]  # each with its `offset` and how many have `passed`
-    near: int | None  # within one standard error of measurement of the line
+    error: float | None  # the standard error of measurement at the line
+    reach: int | None  # the right answers, more or fewer, that lie within that error
+    near: int | None  # whose verdict so many would change
     near_passed: int | None
 
 
@@ -93,6 +123,7 @@ class Figures(TypedDict):
     comparisons: list[Difference]
     items: list[ItemFigures]
     kr20: float | None
+    kr21: float | None
     sem: float | None
     borderline: Borderline | None
     grades: dict[str, int]

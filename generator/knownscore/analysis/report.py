@@ -9,10 +9,12 @@ import numpy as np
 
 from knownscore import limits, progress
 from knownscore.analysis.class_prior import fit_priors
+from knownscore.analysis.concerns import look_first
 from knownscore.analysis.figures import Figures, Statistic, within
 from knownscore.analysis.groups import Groups
-from knownscore.analysis.items import analyse_items, look_first, pooled_items, reliability, what_if
-from knownscore.analysis.verdicts import borderline, grade_counts
+from knownscore.analysis.items import analyse_items, pooled_items
+from knownscore.analysis.verdicts import Reliability, borderline, grade_counts, reliability
+from knownscore.analysis.what_if import what_if
 from knownscore.errors import InputError
 from knownscore.files.read_file import Origin
 from knownscore.model.settings import Settings
@@ -97,7 +99,7 @@ def report(data: Any, **options: Unpack[ReportOptions]) -> Report:
     fits = fit_distributions(samples["score"], maximum, steps=scores.exam.items if scores else None)
     pooled = pooled_items(scores.sitting) if scores else []
     items = analyse_items(scores.sitting, pooled, plan.seed) if scores else []
-    kr20, sem = reliability(scores.sitting, items) if scores else (None, None)
+    kr20, kr21, sem = reliability(scores.sitting, items) if scores else Reliability()
     is_unequal = any("unequal_wrong_choices" in item["flags"] for item in items)
     counts = histogram(samples["score"], maximum, fits[0].steps)
     passed = scores.passed if scores else None
@@ -128,11 +130,12 @@ def report(data: Any, **options: Unpack[ReportOptions]) -> Report:
         "comparisons": groups.comparisons(plan, maximum) if groups else [],
         "items": items,
         "kr20": kr20,
+        "kr21": kr21,
         "sem": sem,
-        "borderline": borderline(scores, sem) if scores else None,
+        "borderline": borderline(scores) if scores else None,
         "grades": grade_counts(scores) if scores else {},
         "correction": scores.correction if scores else None,
-        "look_first": look_first(items, pooled),
+        "look_first": look_first(scores, items, pooled) if scores else [],
         "what_if": what_if(scores, items, pooled) if scores and is_unequal else {},
     }
     return Report(figures, scores, settings, origins, account, fits, counts)

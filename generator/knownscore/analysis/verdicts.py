@@ -1,41 +1,106 @@
-"""What an exam board asks of the verdicts: how firm the line is, and the grades."""
+"""What an exam board asks of the verdicts: how sure they are, and the grades."""
 
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
+from math import ceil, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
-from knownscore.analysis.figures import Borderline
+from knownscore.analysis.figures import Borderline, ItemFigures
+from knownscore.model.passing import pass_mark
 from knownscore.model.standards import Bands
-from knownscore.scoring.cases import Cases
+from knownscore.reading.sitting import Part, Sitting
+from knownscore.scoring.cases import Cases, score_cases
 from knownscore.scoring.scores import Scores
 from knownscore.stats.sample import Floats
 
 OFFSETS = range(-2, 3)
 
 
-def borderline(scores: Scores, sem: float | None) -> Borderline | None:
+class Reliability(NamedTuple):
+    kr20: float | None = None
+    kr21: float | None = None  # only where there are no items
+    sem: float | None = None
+
+
+def reliability(sitting: Sitting, items: list[ItemFigures]) -> Reliability:
+    n = sitting.parts[0].exam.items
+    right = sitting.gathered(part.right for part in sitting.parts)[sitting.scored]
+    if n < 2 or not (variance := float(right.var())):
+        return Reliability()
+    size, mean = len(right), float(right.mean())
+    if items:
+        within = sum(i["share_right"] * (1 - i["share_right"]) * i["examinees"] for i in items)
+    else:
+        within = mean * (1 - mean / n) * size
+    kr = n / (n - 1) * (1 - within / size / variance)
+    sem = sqrt(max(variance * size / (size - 1) * (1 - kr), 0))
+    return Reliability(kr20=kr, sem=sem) if items else Reliability(kr21=kr, sem=sem)
+
+
+def borderline(scores: Scores) -> Borderline | None:
     if scores.passed is None:
         return None
-    leads = _leads(scores.cases)
-    if scores.original:  # either key can pass
-        leads = np.maximum(leads, _leads(scores.original))
-    if np.isinf(leads).all():
+    error, parts = _error_at_the_line(scores), scores.sitting.parts
+    reach = int((error or 0) + 0.5)  # The line runs half an item under the pass mark.
+    farthest = max(reach, -min(OFFSETS))
+    leads = _leads(scores, scores.cases, parts, farthest)
+    if scores.original:  # Either key can pass.
+        originals = [part.original for part in parts if part.original]
+        leads = np.maximum(leads, _leads(scores, scores.original, originals, farthest))
+    if error is None and np.isinf(leads).all():
         return None
-    near = np.abs(leads + 0.5) <= (sem or 0)  # the line runs between the pass mark and one less
+    near = (-reach <= leads) & (leads < reach)
     return {
         "would_pass": [
             {"offset": offset, "passed": int((leads >= offset).sum())} for offset in OFFSETS
         ],
-        "near": None if sem is None else int(near.sum()),
-        "near_passed": None if sem is None else int((near & scores.passed).sum()),
+        "error": error,
+        "reach": None if error is None else reach,
+        "near": None if error is None else int(near.sum()),
+        "near_passed": None if error is None else int((near & scores.passed).sum()),
     }
 
 
-def _leads(cases: Cases) -> Floats:
-    """Each examinee's number right less their own pass mark; −∞ where there is none."""
-    leads: Floats = cases.of_examinees("n_correct", float) - cases.of_examinees("pass_mark", float)
-    return np.where(np.isnan(leads), -np.inf, leads)
+def _error_at_the_line(scores: Scores) -> float | None:
+    """The binomial error there. The class's average error is too small for a strong class."""
+    n = scores.exam.items
+    marks = [pass_mark(test.posterior, test.standard or Fraction()) for test in scores.tests]
+    lines = [mark - 0.5 for mark in marks if mark]
+    if n < 2 or not lines:
+        return None
+    return max(sqrt(line * (n - line) / (n - 1)) for line in lines)
+
+
+def _leads(scores: Scores, cases: Cases, parts: list[Part], farthest: int) -> Floats:
+    """Each examinee's number right less their own pass mark; −∞ where none is in reach.
+
+    Whoever attempted too few items has no pass mark. Theirs is then the number right that would
+    pass if they also had some of their blanks right.
+    """
+    right, marks = cases.of_examinees("n_correct", float), cases.of_examinees("pass_mark", float)
+    standard = min(ceil(scorer.standard or 0) for scorer in cases.scorers)
+    for _ in range(farthest if scores.blanks == "skip" else 0):
+        lacking = np.isnan(marks) & (right + farthest >= standard)
+        if not lacking.any():
+            break
+        parts = [_with_a_blank_right(part) for part in parts]
+        rows = np.zeros_like(scores.sitting.scored)
+        rows[scores.sitting.scored] = lacking
+        longer = score_cases(parts, rows, scores.settings, skip=True)
+        marks[lacking] = longer.of_examinees("pass_mark", float)
+    return np.where(np.isnan(marks), -np.inf, right - marks)
+
+
+def _with_a_blank_right(part: Part) -> Part:
+    """Everyone with a blank has one fewer, of the kind that is hardest to guess."""
+    blank, is_filled = [], np.zeros(len(part.rows), bool)
+    for counts in reversed(part.blank or []):
+        blank.append(counts - ((counts > 0) & ~is_filled))
+        is_filled |= counts > 0
+    return replace(part, right=part.right + is_filled, blank=blank[::-1])
 
 
 def grade_counts(scores: Scores) -> dict[str, int]:

@@ -1,0 +1,123 @@
+"""Whether the answers to an item speak against its key, in all versions or in one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
+
+import numpy as np
+from scipy.special import ndtri
+
+from knownscore.analysis.figures import SIGNIFICANCE, TINY, SuspectVersion
+from knownscore.reading.cells import Flags, Integers
+from knownscore.reading.key import STRAY, Item
+
+SUSPECT_LEAD = 1.8  # in standard errors; docs/report.md has the rates of error that it gives
+FEWEST_WEIGHED = 25  # A smaller class can't spare its weaker half.
+
+
+@dataclass(frozen=True)
+class Answers:
+    """The answers to one item. Each array has an entry for each examinee."""
+
+    item: Item
+    marks: Integers
+    is_right: Flags
+    rest: Integers  # the number right on the other items
+
+    @property
+    def size(self) -> int:
+        return len(self.marks)
+
+    @cached_property
+    def right(self) -> int:
+        return int(np.count_nonzero(self.is_right))
+
+    @property
+    def share(self) -> float:
+        return self.right / self.size
+
+    @cached_property
+    def correlation(self) -> float | None:
+        """Between having the item right and the number right on the others."""
+        counts = np.bincount(self.rest)
+        scores = np.arange(len(counts))
+        # The sums are integers, so a correlation of exactly 0 has no sign.
+        total, squares = int(counts @ scores), int(counts @ scores**2)
+        total_of_right = int((self.rest * self.is_right).sum(dtype=np.int64))
+        spread = (self.size * squares - total**2) * self.right * (self.size - self.right)
+        if not spread:
+            return None
+        covariance = self.size * total_of_right - self.right * total
+        return min(max(covariance / sqrt(spread), -1.0), 1.0)
+
+    @cached_property
+    def rival(self) -> int | None:
+        """The mark of a wrong answer that the abler examinees clearly prefer to the key."""
+        if not self.item.possible_marks:
+            return None
+        # Weak examinees fall for traps, so they count for nothing, and others by their rank.
+        unweighed = min(self.size / 2, max(self.size - FEWEST_WEIGHED, 0))
+        ties = np.bincount(self.rest)
+        weights = np.maximum(ties.cumsum() - (ties - 1) / 2 - unweighed, 0)[self.rest]
+        sums = np.bincount(self.marks, weights, STRAY + 1)
+        squares = np.bincount(self.marks, weights**2, STRAY + 1)
+        keyed = list(self.item.right_marks)
+        for_key, key_squares = sums[keyed].sum(), squares[keyed].sum()
+        leads = {
+            mark: (sums[mark] - for_key) / sqrt(squares[mark] + key_squares)
+            for mark in range(1, self.item.possible_marks + 1)
+            if sums[mark] > for_key
+        }
+        best = max(leads, key=leads.__getitem__, default=None)
+        return best if best and leads[best] >= SUSPECT_LEAD else None
+
+    @property
+    def suggested_key(self) -> str | None:
+        """The rival, as a user would write it in the key."""
+        if not self.rival:
+            return None
+        labels = self.item.labels
+        if self.item.kind == "all":  # Each choice is one bit of the mark.
+            return "".join(label for bit, label in enumerate(labels) if self.rival >> bit & 1)
+        return labels[self.rival - 1]
+
+
+def suspect_versions(
+    versions: dict[str, Answers], shares_choices: bool, items: int
+) -> list[SuspectVersion]:
+    """Pooling would hide a key that is wrong in one version, so each is set against the others."""
+    if len(versions) < 2:
+        return []
+    # Among so many items and versions, some differ by luck. This is in standard errors.
+    clear = -float(ndtri(SIGNIFICANCE / (items * len(versions))))
+    found: list[SuspectVersion] = [
+        {
+            "version": name,
+            "key": own.item.answer,
+            "examinees": own.size,
+            "right": own.right,
+            "item_total_correlation": own.correlation,
+            "suggested_key": own.suggested_key,
+        }
+        for name, own in versions.items()
+        if (not shares_choices and own.rival)
+        or _stands_out(own, [each for each in versions.values() if each is not own], clear)
+    ]
+    if found and shares_choices and all(each.rival for each in versions.values()):
+        return []  # The fault is in every version, and the pooled answers show it.
+    return found
+
+
+def _stands_out(own: Answers, others: list[Answers], clear: float) -> bool:
+    size, right = sum(each.size for each in others), sum(each.right for each in others)
+    pooled = (right + own.right) / (size + own.size)
+    if pooled in (0, 1) or min(size, own.size) < TINY:
+        return False
+    unit = sqrt(1 / size + 1 / own.size)  # the standard error of a difference in correlation
+    harder = (right / size - own.share) / (unit * sqrt(pooled * (1 - pooled)))
+    if harder >= clear and (own.rival or own.share < right / size / 2):
+        return True
+    # On a hard item a wrong key is about as popular as the right one, but with weak examinees.
+    usual = sum((each.correlation or 0) * each.size for each in others) / size
+    correlation = own.correlation or 0
+    return correlation < 0 and (usual - correlation) / unit >= clear
