@@ -179,8 +179,8 @@ def test_the_document_leads_with_findings_that_are_true(answers, tmp_path):
     gap = totals[totals > 6].mean() - totals[totals <= 6].mean()
     expected = [
         f"averaged {definition.rounded(F(int(totals.sum()), 400))} right out of 12",
-        "Q2. It is keyed A, but B",
-        f"“$lower$” is {gap:.2f} below that of “<i>upper”",
+        "Q2. It is keyed A, but the abler examinees prefer B",
+        f"“$lower$” averaged {gap:.2f} fewer right than “<i>upper”",
         "shows no cause",
         "depends on one’s classmates",
         "seed 1974",

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from knownscore import limits, progress
-from knownscore.analysis.figures import Difference, Group, within
+from knownscore.analysis.figures import TINY, Difference, Group, within
 from knownscore.reading.cells import Flags, Integers, tidy
 from knownscore.reading.sheet import Sheet
 from knownscore.stats import Beta, chance_best, compare, holm
@@ -52,9 +52,14 @@ class Groups:
             rates = [
                 Beta().update(n, g["examinees"] - n) for n, g in zip(passes, groups, strict=True)
             ]
-            for group, rate, best in zip(groups, rates, chance_best(rates), strict=True):
+            # So little is known of a tiny group's rate that it would often seem the best.
+            entrants = {i: rate for i, rate in enumerate(rates) if groups[i]["examinees"] >= TINY}
+            best = {}
+            if len(entrants) > 1:
+                best = dict(zip(entrants, chance_best(list(entrants.values())), strict=True))
+            for i, (group, rate) in enumerate(zip(groups, rates, strict=True)):
                 low, high = rate.interval(level)
-                found = {"mean": rate.mean, "low": low, "high": high, "p_best": best}
+                found = {"mean": rate.mean, "low": low, "high": high, "p_best": best.get(i)}
                 group["pass_rate"] = asdict(rate) | found
         return groups
 

@@ -3,17 +3,27 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from knownscore.analysis.figures import Difference, Interval, number_right
+from knownscore.analysis.figures import (
+    Concern,
+    Difference,
+    Interval,
+    ItemFigures,
+    Reason,
+    SuspectVersion,
+    WhatIf,
+    number_right,
+)
 from knownscore.analysis.groups import THE_REST
 from knownscore.analysis.report import Report
 from knownscore.errors import counted
 from knownscore.model.numbers import rounded
 from knownscore.pages import wording
-from knownscore.pages.facts import verdict_notes
 from knownscore.render.document import Text
-from knownscore.scoring.correction import correction_text
 
 MOST_DIGITS = 6  # a report's figures are doubles, and more decimals would claim too much
+FEW = 15  # the smallest class for which the intervals' coverage has been measured
+MOST_NAMED = 3  # differences between groups
+CLEAR_LEAD = 2  # in log-likelihood: the usual threshold for preferring one fit
 FAMILY_NAMES = {
     "normal": "Normal",
     "truncated_normal": "truncated Normal",
@@ -43,6 +53,11 @@ class Style:
         self.measure = "Number right" if report.scores else "Points"
 
     @property
+    def by(self) -> str:
+        """The heading of the column of groups."""
+        return wording.visible(self.data["settings"]["by"])
+
+    @property
     def compared(self) -> str:
         """What groups are compared by."""
         return "number known" if self.data["settings"]["compared"] == "known" else self.counted
@@ -61,112 +76,65 @@ class Style:
 
     def group(self, name: str) -> str:
         """`section 2`, where the name alone would read as a number."""
-        by = wording.visible(self.data["settings"]["by"])
-        return f"{by} {wording.visible(name)}" if len(name) < 3 else wording.visible(name)
+        return f"{self.by} {wording.visible(name)}" if len(name) < 3 else wording.visible(name)
 
 
-FEW = 15  # the smallest class for which the intervals' coverage has been measured
-MOST_NAMED, MOST_CONCERNS = 3, 5
-CLEAR_LEAD = 2  # in log-likelihood: the usual threshold for preferring one fit
-
-
-def passes(style: Style) -> Iterator[Text]:
-    scores, passed = style.report.scores, style.data["passed"]
-    if scores and passed is not None:
-        lead = (
-            f"{passed:,} of {style.size:,} passed "
-            f"({wording.percent(Fraction(passed, style.size))})."
-        )
-        yield Text(verdict_notes(scores, brief=True)[0].whole, lead)
-    if correction := style.data["correction"]:
-        yield Text(wording.visible(correction_text(correction)))
-
-
-def level(style: Style) -> Iterator[Text]:
-    data, size = style.data, style.size
-    score, maximum = data["summary"]["score"], f"{data['settings']['maximum']:g}"
-    mean = f"{style.number(score['mean']['value'])} {style.unit} out of {maximum}"
-    parts = []
-    if score["sd"]["value"]:
-        lead = f"The {size:,} examinees averaged {mean}."
-        parts.append(
-            f"The median is {style.number(score['median']['value'])} and the standard deviation "
-            f"{style.number(score['sd']['value'])}."
-        )
-    else:
-        lead = f"{'The one examinee' if size == 1 else f'All {size:,} examinees'} had {mean}."
-    if known := data["summary"].get("known"):
-        average = " on average" if size > 1 else ""
-        parts.append(
-            f"Allowing for lucky guesses, they knew about {style.number(known['mean']['value'])} "
-            f"items{average}."
-        )
-    if data["not_scored"]:
-        parts.append(
-            f"These figures leave out {counted(data['not_scored'], 'row')} without a score."
-        )
-    yield Text(" ".join(parts), lead)
-
-
-def near_the_line(style: Style) -> Iterator[Text]:
-    sem, border = style.data["sem"], style.data["borderline"]
-    if sem is None:
-        return
-    rough = "" if style.data["items"] else "about "
-    lead = f"The standard error of measurement is {rough}{fixed(sem, 1)} right."
-    text = (
-        "Another test of the same kind would typically move an examinee’s number right that far "
-        "from their own usual level."
-    )
-    if border and border["near"] is not None:
-        near, passed = border["near"], border["near_passed"] or 0
-        text += f" Within that of the pass line: {counted(near, 'examinee')}"
-        text += f", of whom {passed:,} passed and {near - passed:,} failed." if near else "."
-    yield Text(text, lead)
-
-
-def concerns(style: Style) -> Iterator[Text]:
-    items, found = {item["item"]: item for item in style.data["items"]}, style.data["look_first"]
-    for concern in found[:MOST_CONCERNS]:
+def concerns(style: Style, found: list[Concern]) -> list[Text]:
+    """For each item, why it needs a look and how many would pass without it."""
+    items, texts = {item["item"]: item for item in style.data["items"]}, []
+    for concern in found:
         item = items[concern["item"]]
-        first, *others = [f"{own} in {each}" for each, own in item["versions"].items()] or [
-            item["item"]
-        ]
-        name = wording.visible(f"{first} ({', '.join(others)})" if others else first)
-        share, r = wording.percent(item["share_right"]), item["item_total_correlation"]
-        right = number_right(item)
-        if rival := item["suggested_key"]:
-            text = (
-                f"It is keyed {item['key']}, but {rival} is preferred when abler examinees count "
-                f"for more: {item['counts'][rival]:,} chose it, and {right:,} the key. Check the "
-                f"key, and whether {rival} is a trap."
-            )
-        elif concern["reason"] == "outvoted":
-            choice = item["dominant_wrong"] or ""
-            text = (
-                f"{item['counts'][choice]:,} chose {choice}, and only {right:,} the key, "
-                f"{item['key']}. Check the key, and whether {choice} is a trap."
-            )
-        elif concern["reason"] == "unanswered":
-            text = "Nobody answered it. Check that it was on the paper, and void it if not."
-        elif concern["reason"] == "below_chance":
-            text = (
-                f"Only {share} had it right, fewer than blind guessing would give. Check its "
-                "wording."
-            )
-        else:
-            how = (
-                "did worse on the rest of the test"
-                if (r or 0) < 0
-                else "did hardly better on the rest of the test"
-            )
-            text = (
-                f"Those who had it right ({share}) {how}: the correlation is {fixed(r, 2)}. Check "
-                "its wording and its key."
-            )
-        yield Text(wording.visible(text), f"{name}.")
-    if found[MOST_CONCERNS:]:
-        yield Text(f"The table of items marks {len(found) - MOST_CONCERNS:,} more.")
+        name, names = item["item"], [f"{own} in {v}" for v, own in item["versions"].items()]
+        if names:
+            name = f"{names[0]} ({', '.join(names[1:])})" if len(names) > 1 else names[0]
+        text, passed = _why(item, concern["reason"]), concern["passed_without"]
+        if passed is not None:
+            change = passed - (style.data["passed"] or 0)
+            gain = f"{abs(change):,} {'more' if change > 0 else 'fewer'}" if change else "as now"
+            text += f" Without it, {passed:,} would pass ({gain})."
+        texts.append(Text(wording.visible(text), wording.visible(f"{name}.")))
+    return texts
+
+
+def _why(item: ItemFigures, reason: Reason) -> str:
+    key, right, share = item["key"], number_right(item), wording.percent(item["share_right"])
+    if reason == "suspect_key":
+        rival = item["suggested_key"]
+        return (
+            f"It is keyed {key}, but the abler examinees prefer {rival}. In all, "
+            f"{item['chose_suggested']:,} chose {rival} and {right:,} the key. Check the key."
+        )
+    if reason == "suspect_version":
+        return " ".join(_in_version(item, each) for each in item["suspect_versions"])
+    if reason == "outvoted":
+        rival = item["dominant_wrong"] or ""
+        return (
+            f"{item['counts'][rival]:,} chose {rival}, and only {right:,} the key, {key}. Check "
+            f"whether {rival} is right, or a trap."
+        )
+    if reason == "unanswered":
+        return "Nobody answered it. Check that it was on the paper."
+    if reason == "nobody_right":
+        return "Nobody had it right. Check its key and its wording."
+    if reason == "below_chance":
+        return f"Only {share} had it right, fewer than guessing would give. Check its wording."
+    how = "worse" if (item["item_total_correlation"] or 0) < 0 else "hardly better"
+    return (
+        f"Those who had it right ({share}) did {how} than the others on the rest of the test. "
+        "Check its wording."
+    )
+
+
+def _in_version(item: ItemFigures, own: SuspectVersion) -> str:
+    share = wording.percent(Fraction(own["right"], own["examinees"]))
+    elsewhere = Fraction(number_right(item) - own["right"], item["examinees"] - own["examinees"])
+    text = f"In version {own['version']}, {share} had it right; elsewhere, "
+    text += f"{wording.percent(elsewhere)}."
+    if rival := own["suggested_key"]:
+        text += f" Its abler examinees prefer {rival}."
+    elif (own["item_total_correlation"] or 0) < 0:
+        text += " Those in that version who had it right did worse on the rest of the test."
+    return f"{text} Check that version’s key, {own['key']}, against its paper."
 
 
 def group_differences(style: Style) -> Iterator[Text]:
@@ -191,27 +159,17 @@ def group_differences(style: Style) -> Iterator[Text]:
         )
         yield Text(text, "The groups may differ, but the evidence is weak.")
     else:
-        largest = "The largest one tested is this. " if len(tested) > 1 else ""
-        text = (
-            f"{largest}{_difference(style, ranked[0])} This doesn’t show that the groups are equal."
-        )
+        text = "The largest one tested: " if len(tested) > 1 else ""
+        text += f"{_difference(style, ranked[0])} This doesn’t show that the groups are equal."
         yield Text(text, "No difference between groups is clearly more than chance.")
 
 
 def _difference(style: Style, each: Difference) -> str:
     size = each["difference"]
-    gap = f"{style.number(abs(size))} {'above' if size > 0 else 'below'}" if size else "equal to"
+    unit = "items known" if style.data["settings"]["compared"] == "known" else style.unit
+    gap = f"{style.number(abs(size))} {'more' if size > 0 else 'fewer'} {unit} than"
     other = "the rest" if each["second"] == THE_REST else f"“{style.group(each['second'])}”"
-    interval = (
-        ""
-        if each["low"] is None
-        else f"{style.level} interval for the difference {style.interval(each)}; "
-    )
-    p, adjusted = p_value(each["p_adjusted"]), "adjusted " if style.data["comparisons"][1:] else ""
-    return (
-        f"The mean {style.compared} of “{style.group(each['first'])}” is {gap} that of {other} "
-        f"({interval}{adjusted}p {'< ' + p[1:] if p[0] == '<' else '= ' + p})."
-    )
+    return f"“{style.group(each['first'])}” averaged {gap if size else 'the same as'} {other}."
 
 
 def certainty(style: Style) -> Iterator[Text]:
@@ -223,13 +181,15 @@ def certainty(style: Style) -> Iterator[Text]:
         )
         return
     text = (
-        f"The {style.level} interval for the mean {style.counted} is "
-        f"{style.interval(summary['score']['mean'])}"
+        "Taken over many such classes, the average would probably be "
+        f"{style.interval(summary['score']['mean'])} {style.unit}"
     )
     if "known" in summary:
-        text += f", and for the mean number known {style.interval(summary['known']['mean'])}"
-    rough = " With so few examinees, every interval here is rough." if style.size < FEW else ""
-    yield Text(f"{text}.{rough}", "Another class like this one would differ.")
+        text += f", or {style.interval(summary['known']['mean'])} items known"
+    text += f" (the {style.level} interval)."
+    if style.size < FEW:
+        text += " With so few examinees, every interval here is rough."
+    yield Text(text, "Another class like this one would differ.")
 
 
 def shape(style: Style) -> Iterator[Text]:
@@ -263,52 +223,62 @@ def shape(style: Style) -> Iterator[Text]:
 
 def guessing(style: Style) -> Iterator[Text]:
     # A wrong key makes its right answer look like a trap, and has a finding of its own.
-    keyed = [item for item in style.data["items"] if not item["suggested_key"]]
+    keyed = [item for item in style.data["items"] if not has_doubtful_key(item)]
     tested = [item for item in keyed if item["p_value"] is not None]
-    among = " Items with a doubtful key aren’t counted." * (len(keyed) < len(style.data["items"]))
+    if not tested:
+        return
+    left_out = ""
+    if len(keyed) < len(style.data["items"]):
+        left_out = " Items with a doubtful key aren’t counted."
     uneven = [item for item in tested if "unequal_wrong_choices" in item["flags"]]
     if not uneven:
-        if tested:
-            text = (
-                "That is what blind guessing predicts, though a small class can hide a real effect."
-            )
-            yield Text(
-                text + among, "No item has wrong choices that are clearly unequal in popularity."
-            )
+        yield Text(
+            f"That fits blind guessing, though a small class can hide a difference.{left_out}",
+            "No item has wrong choices that are clearly unequal in popularity.",
+        )
         return
     worst = max(uneven, key=lambda item: item["effect_size"] or 0)
-    version = "".join(f" in {each}" for each in list(worst["versions"])[:1])
-    text = (
-        f"The most unequal is {worst['item']}{version}, with w = {fixed(worst['effect_size'], 2)} "
-        "(0.1 is small, 0.5 large)"
-    )
+    text = f"The most unequal is {worst['item']}"
+    if worst["versions"]:
+        text += f" in {next(iter(worst['versions']))}"
     if choice := worst["dominant_wrong"]:
         wrong = sum(worst["counts"].values()) - number_right(worst)
-        text += f": choice {choice} drew {worst['counts'][choice]:,} of {wrong:,} wrong answers"
+        text += f", where {choice} drew {worst['counts'][choice]:,} of {wrong:,} wrong answers"
+    text += f".{left_out} The score assumes blind guesses, so take “known” as approximate."
     yield Text(
-        wording.visible(
-            f"{text}.{among} The score assumes blind guesses, so take “known” as approximate."
-        ),
+        wording.visible(text),
         f"On {len(uneven)} of {counted(len(tested), 'item')} tested, some wrong choices are "
         "clearly more popular than others.",
     )
     if cases := style.data["what_if"]:
-        least, most = cases["least"], cases["most"]
-        passing = (
-            ""
-            if least["passed"] is None
-            else f" The number who pass would be {least['passed']:,} and {most['passed']:,}."
-        )
         yield Text(
-            "If each key drew guessers like its least popular wrong choice, the mean number "
-            f"known would be {fixed(least['known'], 1)} instead of "
-            f"{fixed(style.data['summary']['known']['mean']['value'], 1)}; like its most popular "
-            f"one, {fixed(most['known'], 1)}.{passing} This is a what-if, not a bound.",
+            "Suppose that each right answer drew as many guessers as the least popular wrong "
+            f"choice: the class would have known {_outcome(cases['least'])}. With as many as the "
+            f"most popular: {_outcome(cases['most'])}. These are examples, not limits.",
             "How much could that matter?",
         )
 
 
+def _outcome(case: WhatIf) -> str:
+    passing = "" if case["passed"] is None else f", and {case['passed']:,} would pass"
+    return f"{fixed(case['known'], 1)} items on average{passing}"
+
+
+def has_doubtful_key(item: ItemFigures) -> bool:
+    return bool(item["suggested_key"] or item["suspect_versions"])
+
+
 def reliability(style: Style) -> Iterator[Text]:
-    if (kr20 := style.data["kr20"]) is not None:
-        text = "It can be at most 1; decisions about individuals usually call for 0.8 or more."
-        yield Text(text, f"The test’s reliability (KR-20) is {fixed(kr20, 2)}.")
+    kr20, sem = style.data["kr20"], style.data["sem"]
+    if kr20 is not None:
+        yield Text(
+            "At 1, another test like it would put the examinees in the same order; at 0, their "
+            "order would be luck.",
+            f"The test’s reliability is {fixed(kr20, 2)}.",
+        )
+    if sem is not None:
+        yield Text(
+            "Averaged over the class, that is how far luck and the choice of items move a result "
+            "from the examinee’s usual level.",
+            f"A result is typically off by about {fixed(sem, 1)} right answers.",
+        )

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 
-from knownscore.analysis.figures import ItemFigures
+from knownscore.analysis.concerns import LOW_CORRELATION
+from knownscore.analysis.figures import TINY, ItemFigures
 from knownscore.analysis.groups import MOST_PAIRED
 from knownscore.analysis.report import Report
 from knownscore.pages import findings, plots, wording
 from knownscore.pages.facts import class_facts, class_test, source_facts
 from knownscore.pages.findings import FAMILY_NAMES, Style, fixed, p_value
-from knownscore.pages.report_first_page import for_the_board
+from knownscore.pages.report_first_page import for_the_board, overflow
 from knownscore.render.document import (
     Block,
     Bullets,
@@ -33,57 +34,45 @@ STATISTICS = {
 }
 SYMBOLS = {"mu": "μ", "sigma": "σ", "a": "a", "b": "b"}
 MOST_PLOTTED, MOST_CHOICE_COLUMNS = 21, 8
+LONGEST_PLOT_LABEL = 44
+NEARLY_NEVER = 1e-9
 
 
 def report_document(report: Report) -> Document:
     style, scores = Style(report), report.scores
-    detail = (
-        findings.certainty,
-        findings.group_differences,
-        findings.reliability,
-        findings.guessing,
-        findings.shape,
-    )
-    second: list[Block] = [
-        Heading("Other findings"),
-        Bullets([text for part in detail for text in part(style)]),
-    ]
-    appendix = [
-        block for section in (_summary, _rates, _shape, _priors, method) for block in section(style)
-    ]
-    name = wording.visible(report.origins["input"].name)
     if scores:
         test = class_test(scores)
-        foot = " ".join(
-            filter(
-                None,
-                [
-                    f"{wording.MEANING}, allowing for lucky guesses.",
-                    wording.BLANKS.get(scores.blanks or ""),
-                    f"{wording.prior_name(scores.settings)}.",
-                ],
-            )
-        )
+        meaning = f"{wording.MEANING}, allowing for lucky guesses."
+        prior = f"{wording.prior_name(scores.settings)}."
+        foot = wording.sentences(meaning, wording.BLANKS.get(scores.blanks or ""), prior)
     else:
         test = f"points out of {report.data['settings']['maximum']:g}"
         foot = "The points are described as they are, with no allowance for guessing."
+    appendix = [*_summary(style), *_rates(style), *_shape(style), *_priors(style), *method(style)]
     pages = [
         Page(list(for_the_board(style))),
-        Page([*second, *_groups(style), *_items(style)]),
+        Page([*_other_findings(style), *_groups(style), *_differences(style), *_items(style)]),
         Page([Heading("Appendix: for a statistician"), *appendix], "Appendix"),
     ]
+    name = wording.visible(report.origins["input"].name)
     return Document("Class report", f"{name} — {test}", foot, pages)
+
+
+def _other_findings(style: Style) -> Iterator[Block]:
+    yield from overflow(style)
+    parts = findings.group_differences, findings.certainty, findings.reliability, findings.guessing
+    yield Heading("Other findings")
+    yield Bullets([text for part in parts for text in part(style)])
 
 
 def _summary(style: Style) -> Iterator[Block]:
     summary = style.data["summary"]
     yield Heading("Summary")
     yield Table(
-        ["", "", "Value", "Standard\nerror", f"{style.level} interval"],
+        ["Figure", "Value", "Standard\nerror", f"{style.level} interval"],
         [
             [
-                MEASURES.get(measure, style.measure) if key == "mean" else "",
-                label,
+                f"{MEASURES.get(measure, style.measure)}: {label}",
                 style.number(figures[key]["value"]),
                 style.number(figures[key]["se"]),
                 style.interval(figures[key]),
@@ -91,7 +80,8 @@ def _summary(style: Style) -> Iterator[Block]:
             for measure, figures in summary.items()
             for key, label in STATISTICS.items()
         ],
-        frozenset({0, 1}),
+        frozenset({0}),
+        key=1,
         group=len(STATISTICS),
     )
     if style.data["examinees"] > 1:
@@ -105,97 +95,72 @@ def _summary(style: Style) -> Iterator[Block]:
 
 
 def _groups(style: Style) -> Iterator[Block]:
-    groups, comparisons = style.data["groups"], style.data["comparisons"]
-    if not groups:
+    if not (groups := style.data["groups"]):
         return
-    yield Heading("Groups")
-    head = [wording.visible(style.data["settings"]["by"]), "Examinees", f"Mean\n{style.compared}"]
+    head = [style.by, "Examinees", f"Average\n{style.compared}"]
     rows = [
         [wording.visible(g["name"]), f"{g['examinees']:,}", style.number(g["mean"])] for g in groups
     ]
     if groups[0]["pass_rate"]:
-        head += ["Passed", "Share"]
+        head += ["Passed", "Share\npassed"]
         for row, group in zip(rows, groups, strict=True):
             passed = int((group["pass_rate"] or {})["a"]) - 1
             row += [f"{passed:,}", wording.percent(Fraction(passed, group["examinees"]))]
+    yield Heading("Groups")
     yield Table(head, rows, frozenset({0}))
-    if comparisons:
-        rows = [
-            [
-                wording.visible(each["first"]),
-                wording.visible(each["second"]),
-                style.number(each["difference"]),
-                style.interval(each),
-                p_value(each["p_value"]),
-                p_value(each["p_adjusted"]),
-            ]
-            for each in comparisons
-        ]
-        head = [
-            "First",
-            "Second",
-            f"Difference in\n{style.compared}",
-            f"{style.level} interval",
-            "p",
-            "Adjusted p",
-        ]
-        yield Table(head, rows, frozenset({0, 1}), key=2)
-    drawn = [
-        (
-            _label(f"{style.group(c['first'])} vs {style.group(c['second'])}", row),
-            c["difference"],
-            c["low"],
-            c["high"],
-        )
-        for row, c in enumerate(comparisons, 1)
-        if c["low"] is not None and c["high"] is not None
-    ]
+
+
+def _differences(style: Style) -> Iterator[Block]:
+    if not (comparisons := style.data["comparisons"]):
+        return
+    rows, drawn = [], []
+    for row, each in enumerate(comparisons, 1):
+        name = f"{style.group(each['first'])} minus {style.group(each['second'])}"
+        chances = p_value(each["p_value"]), p_value(each["p_adjusted"])
+        rows.append([name, style.number(each["difference"]), style.interval(each), *chances])
+        if each["low"] is not None and each["high"] is not None:
+            drawn.append((_label(name, row), each["difference"], each["low"], each["high"]))
+    yield Heading("Differences between groups")
+    head = ["Groups", "Difference", f"{style.level} interval", "p", "Adjusted p"]
+    yield Table(head, rows, frozenset({0}))
+    note = (
+        f"A difference is in the average {style.compared}. If the two groups were alike, luck "
+        "alone would give one this large with chance p. The adjusted p allows for the number of "
+        "comparisons."
+    )
+    if any(group["examinees"] == 1 for group in style.data["groups"]):
+        note += " A group of one isn’t tested."
+    yield Text(note, small=True)
     if 0 < len(drawn) <= MOST_PLOTTED:
-        label = f"Mean {style.compared}: the first group minus the second"
-        caption = (
-            f"Each difference with its {style.level} interval. One that crosses 0 may be chance."
+        yield Figure(
+            partial(plots.differences, drawn, f"Difference in the average {style.compared}"),
+            f"Each difference with its {style.level} interval. One that crosses 0 may be chance.",
         )
-        yield Figure(partial(plots.differences, drawn, label), caption)
-    notes = [
-        "Groups that weren’t assigned at random may differ in many ways, so a difference between "
-        "them shows no cause."
-    ]
-    if comparisons[1:]:
-        notes.append(
-            "An interval and its p are for one comparison alone; the adjusted p allows for "
-            "making several."
-        )
-    if any(group["examinees"] == 1 for group in groups):
-        notes.append("A group of one isn’t tested.")
-    yield Text(" ".join(notes), small=True)
 
 
 def _rates(style: Style) -> Iterator[Block]:
-    groups, rows = style.data["groups"], []
-    for group in groups:
+    rows = []
+    for group in style.data["groups"]:
         if rate := group["pass_rate"]:
             mean, low, high = (wording.percent(rate[part]) for part in ("mean", "low", "high"))
-            # Among several groups no outcome is certain, though a double may round to it.
-            best = wording.percent(min(max(rate["p_best"], 1e-9), 1 - 1e-9) if groups[1:] else 1)
+            best = "–"
+            if rate["p_best"] is not None:
+                # No outcome is certain, though a double may round to it.
+                best = wording.percent(min(max(rate["p_best"], NEARLY_NEVER), 1 - NEARLY_NEVER))
             rows.append([wording.visible(group["name"]), mean, f"{low} to {high}", best])
-    if rows:
-        yield Heading("Pass rates")
-        by = wording.visible(style.data["settings"]["by"])
-        yield Table(
-            [
-                by,
-                "Estimated\npass rate",
-                f"{style.level} interval",
-                "Chance that its\nrate is the best",
-            ],
-            rows,
-            frozenset({0}),
-        )
+    if not rows:
+        return
+    yield Heading("Pass rates")
+    head = ["Estimated\npass rate", f"{style.level} interval", "Chance that its\nrate is the best"]
+    yield Table([style.by, *head], rows, frozenset({0}))
+    if any(best == "–" for *_, best in rows):
+        note = f"The best is sought only among two or more groups of at least {TINY} examinees."
+        yield Text(note, small=True)
 
 
 def _label(text: str, row: int) -> str:
     """A plot's font draws little beyond Latin-1; the table has the name in full."""
-    return text if len(text) <= 44 and all(c < "ÿ" for c in text) else f"row {row}"
+    return text if len(text) <= LONGEST_PLOT_LABEL and all(c < "ÿ" for c in text) else f"row {row}"
 
 
 def _shape(style: Style) -> Iterator[Block]:
@@ -206,12 +171,7 @@ def _shape(style: Style) -> Iterator[Block]:
     ]
     maximum = style.data["settings"]["maximum"]
     yield Heading("The shape of the scores")
-    yield Figure(
-        partial(plots.distribution, report.histogram, curves, maximum, style.measure),
-        "The scores, under the counts that each fitted distribution expects."
-        if curves
-        else "The scores.",
-    )
+    yield from findings.shape(style)
     yield Table(
         ["Distribution, best first", "Parameters (scale 0 to 1)", "Mean log-\nlikelihood"],
         [
@@ -225,6 +185,12 @@ def _shape(style: Style) -> Iterator[Block]:
             for name, fit in zip(names, report.fits, strict=True)
         ],
         frozenset({0, 1}),
+    )
+    yield Figure(
+        partial(plots.distribution, report.histogram, curves, maximum, style.measure),
+        "The scores, under the counts that each fitted distribution expects."
+        if curves
+        else "The scores.",
     )
 
 
@@ -263,41 +229,33 @@ def _priors(style: Style) -> Iterator[Block]:
 def _items(style: Style) -> Iterator[Block]:
     if not (items := style.data["items"]):
         return
-    yield Heading("Items")
-    points = [
-        (
-            _label(wording.visible(item["item"]), row)
-            if item["item_total_correlation"] < 0.15
-            else "",
-            item["share_right"],
-            item["item_total_correlation"],
-            bool(item["suggested_key"]),
-        )
-        for row, item in enumerate(items, 1)
-        if item["item_total_correlation"] is not None
-    ]
-    if points:
-        yield Figure(
-            partial(plots.items, points),
-            "Each item’s share right, and its correlation with the score on the other items. "
-            "Those under 0.15 are named if there is room; a cross marks a key to check.",
-        )
     ranks = {each["item"]: str(rank) for rank, each in enumerate(style.data["look_first"], 1)}
-    yield _item_table(items, ranks)
-    untested = sum(item["p_value"] is None for item in items)
+    yield Heading("Items")
     if version := next((name for item in items for name in item["versions"]), None):
         yield Text(
             "The versions are pooled. Items and choices are named as in version "
             f"{wording.visible(version)}."
         )
-    yield from prose(
-        "report_items.md.j2", has_choices=any(item["counts"] for item in items), untested=untested
-    )
+    yield _item_table(items, ranks)
+    yield from prose("report_items.md.j2", items=items)
+    points = []
+    for row, item in enumerate(items, 1):
+        if (correlation := item["item_total_correlation"]) is not None:
+            is_named = correlation < LOW_CORRELATION
+            name = _label(wording.visible(item["item"]), row) if is_named else ""
+            points.append((name, item["share_right"], correlation, findings.has_doubtful_key(item)))
+    if points:
+        yield Figure(
+            partial(plots.items, points),
+            "Each item’s share right, and its correlation with the score on the other items. "
+            f"Those under {LOW_CORRELATION} are named if there is room; a cross marks a key to "
+            "check.",
+        )
 
 
 def _item_table(items: list[ItemFigures], ranks: dict[str, str]) -> Table:
     labels = list(dict.fromkeys(label for item in items for label in item["counts"]))
-    in_columns = len(labels) <= MOST_CHOICE_COLUMNS and all(len(label) < 3 for label in labels)
+    in_columns = 0 < len(labels) <= MOST_CHOICE_COLUMNS and all(len(label) < 3 for label in labels)
 
     def counts(of: dict[str, int]) -> list[str]:
         if in_columns:
@@ -311,9 +269,7 @@ def _item_table(items: list[ItemFigures], ranks: dict[str, str]) -> Table:
             wording.percent(item["share_right"]),
             fixed(item["item_total_correlation"], 2),
             f"{item['blank']:,}",
-            wording.visible(
-                item["key"] + (f" ({item['suggested_key']}?)" if item["suggested_key"] else "")
-            ),
+            _key_cell(item),
             *counts(item["counts"]),
             fixed(item["effect_size"], 2),
             p_value(item["p_adjusted"]),
@@ -327,27 +283,31 @@ def _item_table(items: list[ItemFigures], ranks: dict[str, str]) -> Table:
         "Correlation",
         "Blank",
         "Key",
-        *(labels if in_columns else ["Choices"]),
-        "Uneven\nw",
-        "Adj.\np",
+        *([f"Chose\n{labels[0]}", *labels[1:]] if in_columns else ["Chose"]),
+        "Uneven",
+        "p",
     ]
     width = len(head) if labels else 6 if any(item["key"] for item in items) else 5
     words = frozenset({0, 5} if in_columns else {0, 5, 6})
     return Table(head[:width], [row[:width] for row in rows], words, stressed=1)
 
 
+def _key_cell(item: ItemFigures) -> str:
+    doubts = [f"{item['suggested_key']}?"] if item["suggested_key"] else []
+    for each in item["suspect_versions"]:
+        if each["suggested_key"]:
+            doubts.append(f"{each['suggested_key']}? in {each['version']}")
+    return wording.visible(f"{item['key']} ({', '.join(doubts)})" if doubts else item["key"])
+
+
 def method(style: Style) -> Iterator[Block]:
     report, settings = style.report, style.data["settings"]
     is_paired, steps = len(style.data["groups"]) <= MOST_PAIRED, f"{report.fits[0].steps:,}"
     yield from prose("report_method.md.j2", data=style.data, is_paired=is_paired, steps=steps)
-    facts = class_facts(report.scores) if report.scores else [("Interval", style.level)]
-    facts = [fact for fact in facts if fact[0] != "Rounding"]
-    facts.append(
-        (
-            "Bootstrap",
-            f"{settings['resamples']:,} resamples, seed {settings['seed']}, NumPy "
-            f"{settings['numpy']}",
-        )
-    )
+    # An examinee's interval and its rounding are not a report's.
+    facts = class_facts(report.scores) if report.scores else []
+    facts = [fact for fact in facts if fact[0] not in ("Interval", "Rounding")]
+    draws = f"{settings['resamples']:,} resamples, seed {settings['seed']}"
+    facts.append(("Intervals", f"{style.level}, from {draws}, NumPy {settings['numpy']}"))
     yield Heading("Settings")
     yield Facts(facts + source_facts(report.origins, report.account))
