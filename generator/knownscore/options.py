@@ -17,6 +17,7 @@ T = TypeVar("T")
 Number = int | float | str | Fraction | Decimal
 Wholes = int | str | Iterable[int]
 Markers = str | int | Iterable[str | int]
+Names = str | Sequence[str]
 
 
 class Help(NamedTuple):
@@ -49,9 +50,11 @@ class ReadingOptions(ExamOptions, total=False):
     absent: Annotated[Markers, Help("TEXT", "Another marker for an absence.", True)]
     version_column: Annotated[str, Help("NAME", "The column of versions, for a shuffled test.")]
     marks: Annotated[
-        str | Sequence[str],
-        Help("NAMES", "The columns of 0 and 1, one to an item: 'Q*' or Q1:Q40."),
+        Names, Help("NAMES", "The columns of 0 and 1, one to an item: 'Q*' or Q1:Q40.")
     ]
+    answers: Annotated[Names, Help("NAMES", "The columns of answers: 'Q*', Q1:Q40 or G:P.")]
+    id_column: Annotated[str, Help("NAME", "The column of the examinees' own ids.")]
+    name_column: Annotated[Markers, Help("NAME", "A column of their own names.", True)]
     items_column: Annotated[str, Help("NAME", "The column with each row's number of items.")]
     repeats: Annotated[str, Help("best|last|all", "Which attempt counts where an id repeats.")]
     rows: Annotated[
@@ -70,8 +73,6 @@ class AnalysisOptions(TypedDict, total=False):
 
 class FeedbackOptions(TypedDict, total=False):
     show_key: Annotated[bool, Help("", "Show the key, and which answers were right.")]
-    name_column: Annotated[Markers, Help("NAME", "A column of names to head the sheets.", True)]
-    id_column: Annotated[str, Help("NAME", "The column of ids to head the sheets.")]
 
 
 def helps(*declarations: Any) -> dict[str, Help]:

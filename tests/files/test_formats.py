@@ -45,8 +45,13 @@ def test_a_very_long_quoted_cell(run, write):
 
 @pytest.mark.parametrize(
     ("formula", "status"),
-    [(b"<f>3+4</f>", 2), (b'<f t="shared" si="0"/>', 2), (b"<f>3-3</f><v>0</v>", 0)],
-    ids=["no value", "shared", "zero"],
+    [
+        (b"<f>3+4</f>", 2),
+        (b'<f t="shared" si="0"/>', 2),
+        (b"<f>3+4</f><v>0.0</v>", 2),
+        (b"<f>3-3</f><v>0</v>", 0),
+    ],
+    ids=["no value", "shared", "a streaming writer's placeholder", "zero"],
 )
 def test_a_formula_where_the_workbook_asks_for_no_calculation(run, write, formula, status):
     book, data = openpyxl.Workbook(), io.BytesIO()

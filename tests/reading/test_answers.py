@@ -79,7 +79,7 @@ def test_true_false_blank_codes_and_the_teachers_own_sheet(score):
 
 
 @pytest.mark.parametrize(
-    "rows", ["name\nKEY\nKey", "id,name\n7,ANSWER KEY\n1,Key", "id,name\n0000,KEY\n1,Key"]
+    "rows", ["name\nKEY\nKey", "id,name\n,ANSWER KEY\n1,Key", "id,name\n0000,KEY\n1,Key"]
 )
 def test_a_key_row_is_set_aside_and_compared(score, rows):
     header, *others = rows.split("\n")
@@ -111,9 +111,10 @@ def test_other_shapes_of_key(score, key):
         ("id,Q1\n1,A\n", "item,key,choices\nQ1,void,4\n", ["Every item is void"]),
         ("id,Q1\n1,A\n", "item,key,choices\nQ1,A,4\nq1,B,4\n", ["Row 3", "of its own"]),
         ("id,Q1\n1,A\n", "item,key\nQ1,A\n", ["--choices"]),
-        ("id,Q1\n1,A\n", "a,b,c,d,e\n1,2,3,4,5\n2,2,3,4,5\n3,2,3,4,5\n", ["item,key,choices"]),
+        ("id,Q1\n1,A\n", "Who,What,When\nsome,other,table\nof,plain,words\n", ["item,key,choices"]),
+        ("id,name,Q1,Q2,Q3\n7,ANSWER KEY,A,B,C\n8,Key,A,B,C\n", KEY, ["odd-row", "--rows 3"]),
         ("id,Version,Q1,Q2,Q3\n1,A,A,B,C\n2,B,C,B,A\n", KEY, ["'Version'", "versions"]),
-        ("name,Q1,Q2,Q3\nKey A,A,B,C\nKey B,C,B,A\nD,A,A,A\n", KEY, ["different keys"]),
+        ("name,Q1,Q2,Q3\nKEY A,A,B,C\nKEY B,C,B,A\nD,A,A,A\n", KEY, ["different keys"]),
     ],
     ids=named_by_words,
 )

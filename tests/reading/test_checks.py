@@ -17,40 +17,21 @@ def finnish(rows, head="Nro,Nimi,Pisteet"):
     return "\n".join([head, *rows]) + "\n"
 
 
-@pytest.mark.parametrize(
-    "rows",
-    [[*PEOPLE, ",Keskiarvo,14"], [*PEOPLE, "Paras,,18", "Huonoin,,10"], [",Enintään,20", *PEOPLE]],
-    ids=["mean", "best and worst", "points possible"],
-)
-def test_a_summary_is_known_by_its_figure(run, write, rows):
-    assert run(SCORE, write(finnish(rows))).column("n_correct") == list(map(str, POINTS))
+def test_a_mean_that_nobody_could_have_scored_is_set_aside(run, write):
+    outcome = run(SCORE, write(finnish([*PEOPLE[:5], ",Keskiarvo,14.2"])))
+    assert outcome.column("n_correct") == list(map(str, POINTS[:5]))
+    assert "row 7 ('Keskiarvo')" in outcome.err
+    run(SCORE, write(finnish([*PEOPLE[:5], ",Keskiarvo,14.3"]))).refuses("odd-row")
 
 
 @pytest.mark.parametrize(
     ("text", "check", "way"),
     [
         (finnish([*PEOPLE, ",Raja,11"]), "odd-row", "--rows 2-7"),
-        (
-            finnish([row[4:] for row in (*PEOPLE, "    Raja,11")], "Nimi,Pisteet"),
-            "odd-row",
-            "--rows 2-7",
-        ),
+        (finnish([*PEOPLE, ",Keskiarvo,14"]), "odd-row", "--rows 2-7"),
+        (finnish([*PEOPLE, "Paras,,18", "Huonoin,,10"]), "odd-row", "--rows 2-7"),
+        (finnish([",Enintään,20", *PEOPLE]), "odd-row", "--rows 3-8"),
         (finnish([*PEOPLE, "", "Uusinta,,", "101,Oppilas Bx,19"]), "odd-row", "--rows 2-7"),
-        (finnish([",Enintään,25", *PEOPLE]), "maximum", "--items 25"),
-        ("Koe (enintään 18 p)\n" + finnish(PEOPLE), "maximum", "--items 18"),
-        (
-            finnish([f"{row},18" for row in PEOPLE], "Nro,Nimi,Pisteet,Kysymyksiä"),
-            "maximum",
-            "--items 18",
-        ),
-        (
-            finnish(
-                [f"{r},{25 - x}" for r, x in zip(PEOPLE, POINTS, strict=True)],
-                "Nro,Nimi,Pisteet,Väärin",
-            ),
-            "maximum",
-            "--items 25",
-        ),
         (
             finnish(
                 [f"{r},{x * 4}%" for r, x in zip(PEOPLE, POINTS, strict=True)],
@@ -60,16 +41,7 @@ def test_a_summary_is_known_by_its_figure(run, write, rows):
             "--items 25",
         ),
     ],
-    ids=[
-        "no id",
-        "one word",
-        "second block",
-        "top row",
-        "title",
-        "column",
-        "right and wrong",
-        "percentages",
-    ],
+    ids=["no id", "a whole mean", "best and worst", "top row", "second block", "percentages"],
 )
 def test_a_check_stops_and_its_advice_works(run, write, text, check, way):
     run(SCORE, write(text)).refuses(check, way)
@@ -118,13 +90,6 @@ def test_a_key_that_does_not_fit(seed):
             score(answers(seed, 30, KEYS[:count]))
     with pytest.raises(InputError, match="key-misfit"):
         score(answers(seed, 60, KEYS[:2]) | {"Sarja": ["x"] * 60})
-
-
-def test_the_files_own_totals_show_a_misfit():
-    rows = ["ABCDABCD"] * 4 + ["DCBADCBA"] * 2
-    data = {"id": list("uvwxyz"), "Vastaukset": rows, "Summa": [8, 8, 8, 8, 8, 8]}
-    with pytest.raises(InputError, match=r"'Summa' match the key's for many.*row 5, 6"):
-        knownscore.score(data, key="ABCDABCD", choices=4)
 
 
 def test_a_choice_that_nobody_took():
@@ -176,41 +141,6 @@ def test_an_encoding_leaves_a_utf_8_key_alone(run, write):
     write("item,key,choices\nВ1,Москва,3\nВ2,Киев,3\n", "key.csv")
     path = write("id,В1,В2\n1,Москва,Рим\n2,Москва,Киев\n".encode("cp1251"))
     assert run("score --key key.csv --encoding cp1251", path).column("n_correct") == ["1", "2"]
-
-
-@pytest.mark.parametrize(
-    "last",
-    [["最高分,18", "人数,9"], ["甲甲,18", "乙乙,13", "丙丙,7"]],
-    ids=["after a summary", "highest, mean and lowest"],
-)
-def test_closing_rows_where_nobody_has_an_id(run, write, last):
-    rows = [
-        f"{name}明,{x}"
-        for name, x in zip("子丑寅卯辰巳午未申酉戌亥", [*POINTS, 7, 9, 11, 14, 17, 12], strict=True)
-    ]
-    run(SCORE, write(finnish([*rows, *last], "姓名,Pisteet"))).refuses("odd-row", "--rows 2-13")
-
-
-def test_a_scanned_key_with_a_dummy_id():
-    data = {"Nro": ["0000", "4711", "4712"], "Vastaukset": ["ABCD", "ABCA", "ABCD"]}
-    with pytest.raises(InputError, match=r"dummy id.*rows='2-3'"):
-        knownscore.score(data, key="ABCD", choices=4)
-    assert (
-        len(knownscore.score(data | {"Nro": ["000", "001", "002"]}, key="ABCD", choices=4).table)
-        == 3
-    )
-
-
-def test_a_running_number_dragged_over_the_mean(run, write):
-    rows = [f"{i},{row[4:]}" for i, row in enumerate([*PEOPLE, "    Keskiarvo,14"], 1)]
-    run(SCORE, write(finnish(rows))).refuses("odd-row", "--rows 2-7")
-
-
-def test_a_total_that_is_corrected_for_guessing_already(run, write):
-    rows = [f"{100 + x},A Bx,{round(x - (20 - x) / 3)},{x},{20 - x}" for x in POINTS]
-    path = write(finnish(rows, "Nro,Nimi,Pisteet,Oikein,Väärin"))
-    run(SCORE, path).refuses("--column 'Oikein'")
-    assert run(f"{SCORE} --column Oikein", path).column("n_correct") == list(map(str, POINTS))
 
 
 def test_versions_that_share_half_of_their_keys():
@@ -267,12 +197,6 @@ def test_a_key_with_a_column_for_each_version(run, write):
     assert run("score --key key.csv --choices 4", path).column("n_correct") == ["2", "3"]
 
 
-def test_names_are_not_garbled_in_silence(run, write):
-    path = write("Ученик,Pisteet\nУченик Аа,15\nУченик Бб,9\n".encode("cp1251"))
-    run(SCORE, path).refuses("--encoding 'cp1251'")
-    assert run(f"{SCORE} --encoding cp1251", path).column("Ученик")[0] == "Ученик Аа"
-
-
 def test_own_lengths_do_not_hide_another_maximum(run, write):
     line = "score --items-column n --choices 4"
     run(line, write("id,n,Grade/10\nx,20,8\ny,30,9\n")).refuses("maximum of 10")
@@ -308,54 +232,10 @@ def test_every_part_of_marks_must_match(run, write):
     )
 
 
-def test_one_garbled_name_is_enough_but_western_accents_pass(run, write):
-    top = "id,name,Pisteet\n1,Student A,15\n2,"
-    run(SCORE, write(f"{top}Ученик,9\n".encode("cp1251"))).refuses("--encoding")
-    run(SCORE, write(f"{top}Ли Ян,9\n".encode("cp1251"))).refuses("--encoding")
-    path = write(f"{top}Þýðing töööö ääöäx,9\n".encode("cp1252"))
-    assert run(SCORE, path).column("name")[1] == "Þýðing töööö ääöäx"
-
-
 def test_a_mean_under_a_bare_column(run, write):
     path = write("Pisteet\n10\n12\n17\n\n13\n")
     run(SCORE, path).refuses("--rows 2-4")
     assert run(f"{SCORE} --rows 2-4", path).column("n_correct") == ["10", "12", "17"]
-
-
-@pytest.mark.parametrize("added", [[3] * 6, [0, 1, 0, 2, 0, 3]], ids=["a curve", "a capped bonus"])
-def test_a_total_with_a_bonus_is_no_count(run, write, added):
-    raw = [8, 11, 12, 14, 15, 19]
-    rows = (
-        f"S10{i},{min(x + b, 20)},{x},{b}\n"
-        for i, (x, b) in enumerate(zip(raw, added, strict=True))
-    )
-    path = write("id,Pisteet,Raaka,Lisä\n" + "".join(rows))
-    run(SCORE, path).refuses("--column 'Raaka'")
-    assert run(f"{SCORE} --column Raaka", path).column("n_correct") == list(map(str, raw))
-
-
-def test_a_bonus_on_top_of_two_parts(run, write):
-    parts = [(3, 5, 0), (5, 6, 2), (8, 4, 0), (7, 8, 1), (9, 9, 0), (4, 5, 0)]
-    rows = "".join(f"S10{i},{a},{b},{c},{a + b + c}\n" for i, (a, b, c) in enumerate(parts))
-    run(SCORE, write("id,A,B,Bonus,Pisteet\n" + rows)).refuses("plus a bonus")
-    assert run(SCORE, write("id,A,B,C,Pisteet\n" + rows)).column("n_correct")[1] == "13"
-
-
-def test_a_recount_in_the_next_column(run, write):
-    rest = "".join(f"S10{i},{9 + i},\n" for i in range(1, 6))
-    run(SCORE, write("id,Pisteet,Korjattu\nS100,14,16\n" + rest)).refuses("amended")
-    assert (
-        run(SCORE, write("id,Pisteet,Korjattu\nS100,16,\n" + rest)).column("n_correct")[0] == "16"
-    )
-    run(SCORE, write("id,Pisteet,Huom\nS100,14,tarkistettu: 16 oikein\n" + rest)).refuses("amended")
-    # Days late, say, are nowhere near the score.
-    assert run(SCORE, write("id,Pisteet,Päiviä\nS100,14,2\n" + rest)).column("n_correct")[0] == "14"
-
-
-def test_a_zero_whose_remark_has_the_real_count(run, write):
-    top = "id,Pisteet,Huom\nS101,12,\nS102,15,hyvä\nS103,9,\nS104,11,\n"
-    run(SCORE, write(top + "S105,0,myöhässä (18 oikein)\n")).refuses("real number right")
-    run(SCORE, write(top + "S105,0,poissa\n")).refuses("--absent 0")
 
 
 def test_a_remark_in_the_key(run, write):
@@ -365,23 +245,6 @@ def test_a_remark_in_the_key(run, write):
     run("score --key key.csv --choices 4", path).refuses("'annullata'")
     write(key.format("void"), "key.csv")
     assert run("score --key key.csv --choices 4", path).column("n_correct") == ["4", "3"]
-
-
-@pytest.mark.parametrize(
-    ("remark", "stops"),
-    [
-        ("incl. 3 grace marks", True),
-        ("sisältää +2", True),
-        ("w tym 2 pkt za aktywność", True),
-        ("15 min extra", False),
-    ],
-)
-def test_a_remark_that_adds_marks(run, write, remark, stops):
-    path = write(f"id,Pisteet,Huom\nS101,12,{remark}\nS102,15,\nS103,9,\n")
-    if stops:
-        run(SCORE, path).refuses("clear the remark")
-    else:
-        assert run(SCORE, path).column("n_correct") == ["12", "15", "9"]
 
 
 def test_a_sum_that_leaves_out_the_last_item(run, write):
@@ -401,36 +264,6 @@ def test_a_sum_that_leaves_out_the_last_item(run, write):
     ]
 
 
-def test_a_whole_point_off_for_each_wrong_answer(run, write):
-    pairs = [(18, 1), (12, 7), (14, 2), (11, 9), (16, 1), (13, 4)]
-    path = write(
-        "id,Oikein,Väärin,Pisteet\n"
-        + "".join(f"S10{i},{r},{w},{r - w}\n" for i, (r, w) in enumerate(pairs))
-    )
-    run(SCORE, path).refuses("--column 'Oikein'")
-    path = write(
-        "id,Yritetty,Väärin,Pisteet\n"
-        + "".join(f"S10{i},{r + w},{w},{r}\n" for i, (r, w) in enumerate(pairs))
-    )
-    assert run(SCORE, path).column("n_correct") == [str(r) for r, _ in pairs]
-
-
-def test_answers_that_slipped_a_cell(run, write):
-    rows = "id,Q1,Q2,Q3,Q4,\n" + "".join(f"10{i},A,B,C,A,\n" for i in range(1, 6))
-    for slipped in ("106,,A,B,C,A\n", "106,A,B,,C,A\n"):
-        run("score --key ABCA --choices 4 --blanks wrong", write(rows + slipped)).refuses("slipped")
-
-
-def test_a_scanned_key_whose_id_could_be_one_of_the_class(run, write):
-    rows = "id,Namn,Q1,Q2,Q3\n" + "".join(
-        f"E00{i},Elev {n}x,A,B,D\n" for i, n in enumerate("ABCD", 1)
-    )
-    line = "score --key ABC --choices 4"
-    run(line, write(rows + "E000,FACIT,A,B,C\n")).refuses("--rows 2-5")
-    run(line, write(rows + "E099,FACIT,A,B,C\n")).refuses("--rows 2-5")
-    assert run(line, write(rows + "E000,Elev Ex,A,B,C\n")).column("n_correct")[-1] == "3"
-
-
 def test_a_heading_that_counts_its_questions(run, write):
     path = write('id,"Pisteet: 10 questions, 2 pts each"\nS101,12\nS102,18\n')
     run(SCORE, path).refuses("--items 10")
@@ -438,58 +271,14 @@ def test_a_heading_that_counts_its_questions(run, write):
     assert run(line, path).column("n_correct") == ["6", "9"]
 
 
-def test_a_remark_that_states_a_shorter_paper(run, write):
-    path = write("id,n,Pisteet,Huom\nS101,10,4,short paper out of 10\nS102,20,15,\nS103,20,9,\n")
-    run(f"{SCORE} --accept maximum", path).refuses("--items-column")
-    line = "score --column Pisteet --items-column n --choices 4"
-    assert run(line, path).column("n_items") == ["10", "20", "20"]
-
-
 def test_one_long_row_is_not_a_file_with_row_names(run, write):
     path = write("id,Name,Q1,Q2\n101,Ax,A,B\n102,Bx, Jr.,A,B\n103,Cx,A,C\n")
     run("score --key AB --choices 4", path).refuses("Row 3 has more cells")
 
 
-def test_a_total_and_a_grade_that_changed_places(run, write):
-    rows = "id,Pisteet,Arvosana\n" + "".join(f"S1{x:02},{x},{x / 4}\n" for x in range(9, 19))
-    run(SCORE, write(rows + "S200,5,20\n")).refuses("changed places")
-    assert run(SCORE, write(rows + "S200,20,5\n")).column("n_correct")[-1] == "20"
-
-
-def test_a_remark_in_any_language_whose_number_caps_its_score(run, write):
-    rows = "id,Pisteet,Huom\nS101,14,\nS102,17,\nS103,19,\n"
-    run(SCORE, write(rows + "S104,4,asteikolla 10\n")).refuses("another maximum")
-    assert run(SCORE, write(rows + "S104,4,sali 2\n")).column("n_correct")[-1] == "4"
-
-
-def test_running_numbers_dragged_over_head_counts(run, write):
-    rows = "".join(f"{i},Oppilas {n}x,{8 + i}\n" for i, n in enumerate("ABCDEFG", 1))
-    path = write(f"Nro,Nimi,Pisteet\n{rows}8,Läpäisi,5\n9,Läsnä,7\n")
-    run(SCORE, path).refuses("--rows 2-8")
-    path = write(f"Nro,Nimi,Pisteet\n{rows}8,Paras tulos,15\n9,Alin hyväksytty,10\n")
-    run(SCORE, path).refuses("--rows 2-8")
-
-
 def test_an_erratum_under_the_key(run, write):
     write("item,key\nQ1,A\nQ2,B\n,\nErratum : Q2 = C et non B,\n", "key.csv")
     run("score --key key.csv --choices 4", write("id,Q1,Q2\n101,A,C\n")).refuses("Erratum")
-
-
-def test_right_and_wrong_that_changed_places(run, write):
-    rows = "id,Pisteet,Väärin,Arvosana\n" + "".join(
-        f"S1{x:02},{x},{20 - x},{x / 2}\n" for x in range(9, 19)
-    )
-    run(SCORE, write(rows + "S200,3,17,8.5\n")).refuses("changed places")
-    # A lowest grade is no swap, though the cell beside it happens to fit.
-    assert run(SCORE, write(rows + "S200,1,8,4\n")).column("n_correct")[-1] == "1"
-
-
-def test_an_answer_left_out_in_typing(run, write):
-    key = "BCDADABACBDCABDCADBC"
-    head = "id," + ",".join(f"Q{i + 1}" for i in range(20)) + "\n"
-    line = f"score --key {key} --choices 4 --blanks wrong"
-    run(line, write(f"{head}101,{','.join(key[:3] + key[4:])},\n")).refuses("left out in typing")
-    assert run(line, write(f"{head}101,{','.join(key[:-1])},\n")).column("n_correct") == ["19"]
 
 
 def test_a_row_of_sums_under_marks_is_named_as_odd(run, write):
@@ -509,7 +298,62 @@ def test_a_second_block_with_a_maximum_of_its_own(run, write, heading):
     ) == ["7"]
 
 
-def test_an_odd_row_that_may_be_a_newer_key_says_where_it_differs(run, write):
-    rows = "".join(f"10{i},Elev {n}x,A,B,D\n" for i, n in enumerate("ABCD"))
-    path = write(f"id,Nume,Q1,Q2,Q3\n{rows},Barem,A,B,D\n")
-    run("score --key ABC --choices 4", path).refuses("differs from --key on Q3")
+def test_a_stop_shows_everything_that_accept_would_hide(run, write):
+    text = "Quiz (out of 25)\nid,status,Score /30\n1,ok,12\n2,absent,0\n3,ok,9\n4,sick,0\n,,7\n"
+    outcome = run("score --items 20 --choices 4", write(text))
+    assert outcome.status == 2
+    for evidence in ("odd-row", "Row 7", "of 25", "of 30", "zero-absent", "Row 4", "Row 6"):
+        assert evidence in outcome.err
+
+
+def test_a_zero_beside_another_status_in_any_language(run, write):
+    path = write("id,Pisteet,Huom\nS101,12,\nS102,15,\nS103,9,\nS105,0,poissa\n")
+    run(SCORE, path).refuses("--absent 0")
+    assert run(f"{SCORE} --absent 0", path).column("n_correct") == ["12", "15", "9", ""]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", ["Ученик Первый", "Ученица Вторая"]),
+        ("cp1254", ["Öğrenci Şahin", "Öğrenci Yılmaz"]),
+        ("cp1250", ["Žákyně Dvořáková", "Žák Růžička"]),
+        ("gb18030", ["学生王小明", "学生李小红"]),
+    ],
+)
+def test_older_encodings_are_read_and_named(run, write, encoding, names):
+    outcome = run(SCORE, write(f"name,Pisteet\n{names[0]},15\n{names[1]},9\n".encode(encoding)))
+    assert outcome.column("name") == names
+    assert f"Read the text as {encoding}" in outcome.err
+
+
+def test_an_accent_far_down_a_long_file(run, write):
+    text = "name,Pisteet\n" + "Student A,15\n" * 20_000 + "Élève B,9\n"
+    assert run(SCORE, write(text)).column("name")[-1] == "Élève B"
+
+
+def test_repeats_stop_where_it_is_unsure_who_is_who(run, write):
+    line = "score class.csv --items 20 --choices 4 --repeats best"
+    write("ID,Email,Score\n1,a@example.org,9\n2,b@example.org,12\n3,a@example.org,15\n")
+    run(line).refuses("--id-column 'Email'")
+    assert run(f"{line} --id-column Email").column("n_correct") == ["", "12", "15"]
+    write("Tunnus,Name,Score\n70011,Student A,9\n70012,Student A,12\n70012,Student A,15\n")
+    run(line).refuses("--id-column 'Tunnus'")
+    assert run(f"{line} --id-column Tunnus").column("n_correct") == ["9", "", "15"]
+    assert run(f"{line} --name-column Name").column("n_correct") == ["", "", "15"]
+
+
+def test_two_rows_that_could_be_the_header(run, write):
+    path = write("Kurssi,Biologia,Opettaja,Xy\nNimi,Solu,Geeni,Laji\nAa,A,B,C\nBo,A,B,D\n")
+    run("score --key ABC --choices 4", path).refuses("--rows 3-4")
+    assert run("score --key ABC --choices 4 --rows 3-4", path).column("n_correct") == ["3", "2"]
+    run("score --key ABC --choices 4", write("Aa,A,B,C\nBo,A,B,D\n")).refuses("no header")
+
+
+def test_two_runs_of_answers_are_told_apart_by_name_or_by_letter(run, write):
+    path = write("id,T1,T2,T3,U1,U2,U3\n101,A,B,C,A,A,A\n102,A,B,D,B,B,C\n")
+    line = "score --key ABC --choices 4"
+    run(line, path).refuses("--answers 'T*' or --answers 'U*'")
+    for answers, expected in [("T*", "32"), ("U1:U3", "12"), ("B:D", "32"), ("e:g", "12")]:
+        assert run(f"{line} --answers {answers}", path).column("n_correct") == list(expected)
+    run(f"{line} --answers B:E", path).refuses("4 columns", "3 items")

@@ -105,9 +105,7 @@ def test_two_columns_that_could_hold_the_versions():
         "BA|BDCCA\n",
         "KEY: 01-B, 02-B, 03-D, 04-C, 05-C, 06-A.\n",
         "Deel 1\n1.\tB\n2.\tB\n3.\tD\n\nDeel 2\n4.\tC\n5.\tC\n6.\tA\n",
-        "1  2  3\nB  B  D\n\n4  5  6\nC  C  A\n",
         "bbdc ca\n",
-        "1-5 BBDCC\n6-6 A\n",
         "1. B    4. C\n2. B    5. C\n3. D    6. A\n",
         "B.\nB.\nD.\nC.\nC.\nA.\n",
     ],
@@ -120,9 +118,7 @@ def test_two_columns_that_could_hold_the_versions():
         "string",
         "label",
         "parts",
-        "under numbers",
         "blocks",
-        "lines of blocks",
         "spaced columns",
         "dots",
     ],
@@ -175,3 +171,10 @@ def test_a_key_without_names_follows_the_columns_numbers():
         name: [key[int(name[1:]) - 1], "A"] for name in sorted(f"Q{i}" for i in range(1, 11))
     }
     assert right({"id": [101, 102], **answers}, key, choices=4) == [10, 3]
+
+
+@pytest.mark.parametrize("typed", ["1  2  3\nB  B  D\n\n4  5  6\nC  C  A\n", "1-5 BBDCC\n6-6 A\n"])
+def test_any_other_shape_is_refused_with_the_plain_form(write, typed):
+    answers = {"id": [101], **{f"Q{i}": [a] for i, a in enumerate("BBDCCA", 1)}}
+    with pytest.raises(InputError, match="item,key,choices"):
+        right(answers, write(typed, "key.txt"), choices=4)

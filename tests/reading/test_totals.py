@@ -74,15 +74,11 @@ def test_sample_refusals_write_nothing(run, tmp_path, name, words):
         PLAIN + "Total,,42\n",
         PLAIN + ",Average of class,10.5\n,Top score,20\n,Max score,20\n,Pass mark,13\n",
         PLAIN.replace(",15", ",15 pts"),
-        PLAIN + ",,0\n,,0\n",
         PLAIN.replace("correct\n", "correct\nDate,,9 May\nPoints,,20\n"),
         PLAIN.replace("correct\n", "correct\nid,name,Score\n"),
-        PLAIN + ",7A Average,10.5\n,St. dev.,8.81\n,Full marks,20\n,Passed,2\n",
         f"```csv\n{PLAIN}```\n",
         PLAIN.replace("correct\n", "correct\n,,-\n"),
         PLAIN + ",,10.5\n",
-        PLAIN + ",Mean,10.5\n,Min,0\n,Max,20\n,SD,8.81\n",
-        PLAIN.replace("103,", ",Section average,17.5\n103,"),
     ],
     ids=[
         "old Mac line ends",
@@ -101,15 +97,11 @@ def test_sample_refusals_write_nothing(run, tmp_path, name, words):
         "total row",
         "summary block",
         "units in cells",
-        "filled-down zeros",
         "date and points rows",
         "second header line",
-        "more summaries",
         "code fence",
         "dash row",
         "unlabelled mean",
-        "mean min max sd",
-        "section average",
     ],
 )
 def test_a_file_as_people_save_it_gives_the_clean_result(run, write, text):
@@ -157,7 +149,7 @@ def test_a_last_student_without_an_id_is_kept(run, write, last):
         ("name,score\nPoints Possible,40\nA,15\n", ["--out-of 40"]),
         ("id,name,correct\n1,A,3\n2,B,4\n3,C,7,15\n", ["Row 4", "more cells"]),
         ('id,correct,name\n1,3,"A\n2,4,B\n3,5,C\n', ["Row 2", "quotation mark"]),
-        ("name,correct\nA,5\nB,15\nMax,15\nMean,10\n", ["Row 4", "could be an examinee"]),
+        ("name,correct\nA,5\nB,15\nMax,15\nMean,10\n", ["Row 4", "an examinee or a summary"]),
         ("name,id,Grade,Midterm\nPoints Possible,,,20\nA,1,9,15\n", ["--column", "Midterm"]),
         ("name,Grade,Midterm,Max Points\nA,9,15,20\n", ["--column", "Midterm"]),
         ("Points Possible,,25\nid,name,score\n1,A,15\n", ["--out-of 25"]),
@@ -186,16 +178,32 @@ def test_points_possible_is_found_in_any_order_of_columns(run, write):
 
 
 @pytest.mark.parametrize(
-    "summaries", ["Average,14\nStdev,1\n", "Moyenne,14\n", "平均分,14\n最高分,15\n", "Mean,14\n"]
+    "summaries", ["Average,14\nStdev,1\n", "Moyenne,14\n", "平均分,14\n最高分,15\n"]
 )
 def test_summaries_where_nobody_has_an_id(run, write, summaries):
     outcome = run(SCORE, write(f"name,score\nA,15\nB,13\n{summaries}Exported today,\n"))
     assert outcome.column("n_correct") == ["15", "13", ""]
 
 
-def test_each_section_can_have_its_average(run, write):
-    text = "name,score\nA,15\nB,13\nAverage,14\nC,4\nD,6\nAverage,5\nmmark,7\n"
-    assert run(SCORE, write(text)).column("n_correct") == ["15", "13", "4", "6", "7"]
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (PLAIN + ",,0\n,,0\n", "2-6"),
+        (PLAIN + ",7A Average,10.5\n,St. dev.,8.81\n,Full marks,20\n,Passed,2\n", "2-6"),
+        (PLAIN + ",Mean,10.5\n,Min,0\n,Max,20\n,SD,8.81\n", "2-6"),
+        (PLAIN.replace("103,", ",Section average,17.5\n103,"), "2-3,5-7"),
+        ("name,score\nA,15\nB,20\nAverage,18\nC,0\nD,7\nE,\nAverage,4\n", "2-3,5-7"),
+        ("name,score\nA,15\nB,20\nC,0\nD,7\nE,\nMax,20\nMin,0\nAverage,10.5\n", "2-6"),
+        ("name,score\nA,15\nB,20\nC,0\nD,7\nE,\nMean,11\n", "2-6"),
+    ],
+    ids=["zeros", "unlisted", "names too", "amid", "amid names", "above an average", "mean"],
+)
+def test_a_doubtful_row_is_a_question(run, write, text, rows):
+    run(SCORE, write(text)).refuses("--accept odd-row", f"--rows {rows}.")
+    assert run(f"{SCORE} --rows {rows}", write(text)).column("known") == KNOWN
+
+
+def test_a_label_beside_an_id_is_a_name(run, write):
     assert len(run(SCORE, write("id,name,score\nmm,Max Mark,20\n1,A,3\n2,B,4\n")).rows) == 3
 
 
@@ -304,6 +312,21 @@ def test_formulas_without_a_value_are_not_absences_or_zeros(run, write):
     run(f"{SCORE} zeros.xlsx").refuses("Row 5", "Open the workbook")
 
 
+def test_an_array_formula_without_values(run):
+    with xlsxwriter.Workbook("array.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["id", "score"])
+        sheet.write_column("A2", [1, 2, 3])
+        sheet.write_array_formula("B2:B4", "{=A2:A4+9}")
+    run(f"{SCORE} array.xlsx --rows 3-4").refuses("Row 3", "Open the workbook")
+
+
+def test_letters_count_a_worksheets_empty_columns(run, write):
+    rows = [[None, "id", "x", "y", "z"], [None, 101, 1, 1, 0], [None, 102, 1, 0, 1]]
+    path = write(workbook(Marks=rows))
+    assert run("score --marks C:D --choices 4", path).column("n_correct") == ["2", "1"]
+
+
 def test_a_cell_merged_down_belongs_to_each_examinee(run):
     with xlsxwriter.Workbook("merged.xlsx") as book:
         sheet = book.add_worksheet()
@@ -367,7 +390,7 @@ def test_changing_a_frame_after_scoring_moves_nobodys_score():
 
 def test_polars_categories_and_lists():
     data = pl.DataFrame(
-        {"set": ["a", "Class average", "b"], "notes": [["x"], [], []], "score": [7, 9, 15]}
+        {"set": ["a", "b", "Class average"], "notes": [["x"], [], []], "score": [7, 15, 11]}
     )
     scores = knownscore.score(data.cast({"set": pl.Categorical}), items=20, choices=4)
     assert pl.DataFrame(scores)["set"].to_list() == ["a", "b"]

@@ -19,14 +19,14 @@ from knownscore.errors import InputError
 from knownscore.files.read_file import Origin
 from knownscore.model.settings import Settings
 from knownscore.options import AnalysisOptions, takes
-from knownscore.reading.cells import Flags, Integers
+from knownscore.reading.cells import Flags
 from knownscore.reading.checks import accepted
 from knownscore.reading.headings import find_column
 from knownscore.reading.read import read_points
 from knownscore.reading.roster import Roster
 from knownscore.reading.sheet import Sheet
 from knownscore.reading.sitting import notes
-from knownscore.scoring.repeats import repeated
+from knownscore.scoring.repeats import People, find_people, repeated
 from knownscore.scoring.scores import ScoreOptions, Scores, score_class
 from knownscore.stats import Fit, fit_distributions, summarise
 from knownscore.stats.fits import histogram
@@ -171,14 +171,14 @@ def _measure(data: Any, options: ReportOptions, settings: Settings) -> Measured:
             "For ordinary points, --repeats can only be all. Leave other attempts out with --rows."
         )
     roster, scored, values, maximum_points, line = read_points(data, options)
-    _refuse_repeats(roster, roster.people(), options)
+    _refuse_repeats(roster, find_people(roster, options), options)
     sheet, account = roster.sheet, [line, *notes(roster, accepted(options))]
     return Measured(
         sheet, scored, {"score": values}, float(maximum_points), {"input": sheet.origin}, account
     )
 
 
-def _refuse_repeats(roster: Roster, people: Integers | None, options: ReportOptions) -> None:
+def _refuse_repeats(roster: Roster, people: People | None, options: ReportOptions) -> None:
     if people is not None and "repeats" not in options:
         raise InputError(
             f"{repeated(roster, people)} A report takes each row for another person. Say which "

@@ -9,8 +9,8 @@ from knownscore.analysis.figures import ItemFigures, WhatIf
 from knownscore.analysis.items import Pooled
 from knownscore.errors import InputError
 from knownscore.model.numbers import units
+from knownscore.reading.follow.answers import tally
 from knownscore.reading.key import Item
-from knownscore.reading.layouts.answers import tally
 from knownscore.reading.sitting import Part, Sitting
 from knownscore.scoring.cases import score_cases
 from knownscore.scoring.scores import Scores

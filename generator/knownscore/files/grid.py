@@ -18,13 +18,15 @@ class Grid:
     columns: list[pa.ChunkedArray]
     sheet: str | None = None
     frame: pa.Table | None = None
+    left: int = 0  # a worksheet's empty columns before the first of these
 
     @property
     def height(self) -> int:
         return len(self.columns[0]) if self.columns else 0
 
-    def top(self, count: int) -> list[tuple[str | None, ...]]:
-        return list(zip(*(column[:count].to_pylist() for column in self.columns), strict=True))
+    def top(self, count: int) -> list[list[str]]:
+        rows = zip(*(column[:count].to_pylist() for column in self.columns), strict=True)
+        return [[(cell or "").strip() for cell in row] for row in rows]
 
 
 def batch_of(rows: Sequence[Sequence[str]]) -> pa.Table:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ class Origin:
     name: str
     sha256: str | None = None
     identity: tuple[int, int] | None = None
+    encoding: str | None = None  # of text that wasn't UTF-8
 
 
 def read_bytes(path: str | os.PathLike[str]) -> tuple[bytes, Origin]:
@@ -62,7 +63,8 @@ def read_grids(
     else:
         if unless_utf8 and data.decode(errors="ignore").encode() == data:
             encoding = None
-        data = to_utf8(data, encoding) if data else data
+        data, encoding = to_utf8(data, encoding)
+        origin = replace(origin, encoding=encoding)
         grids = [read_delimited(data)] if data and not data.isspace() else []
     if not grids:
         raise InputError(f"{quote(origin.name)} is empty. Export it again.")

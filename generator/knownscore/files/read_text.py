@@ -11,45 +11,40 @@ from itertools import islice
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from charset_normalizer import from_bytes
 
 from knownscore import limits
 from knownscore.errors import InputError, quote
 from knownscore.files.grid import BATCH_CELLS, Grid, batch_of, columns_of
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # by preference; a wider search garbles short files
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
+    *("cp932", "gb18030", "cp949"),
+)
 SEPARATORS = "\t;,|"  # by preference: a comma is the likeliest to be part of a value
 SAMPLE_CHARACTERS = 1_000_000
 SAMPLE_ROWS = 300
-# No Western language has a word of three accented letters alone, or a name of two such pairs.
-_GARBLED = re.compile("(?<![A-Za-zÀ-ÿ])([¡-ÿ][À-ÿ]{2,}|[À-ß][à-ÿ],? [À-ß][à-ÿ.])(?![A-Za-zÀ-ÿ])")
 _NUMBER = re.compile(r" ?\d+([.,]\d+)? ?")
 
 
-def to_utf8(data: bytes, encoding: str | None) -> bytes:
-    if encoding:
-        try:
-            text = data.decode(encoding)
-        except (LookupError, ValueError):
-            raise InputError(f"The file can't be read with --encoding {quote(encoding)}.") from None
-    else:
-        matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=99, preemptive_behaviour=False)
-        if not matches:
-            raise InputError(
-                "The file isn't a table, or isn't text in UTF-8, UTF-16 or Windows-1252. "
-                "Name its encoding with --encoding, or save it as .xlsx."
-            )
-        best = min(matches, key=lambda match: ENCODINGS.index(match.encoding))
-        if best.encoding == "utf_8":  # already what is wanted, so spare a large file a copy
-            return data.removeprefix(codecs.BOM_UTF8)
-        text = str(best)
-        if best.encoding == "cp1252" and _GARBLED.search(text):
-            raise InputError(
-                "The file's text would come out garbled. Name its encoding, such as --encoding "
-                "'cp1251' for Cyrillic, 'cp1253' for Greek or 'gbk' for Chinese. Or save it as "
-                ".xlsx."
-            )
-    return text.removeprefix("\ufeff").encode(errors="replace")
+def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str | None]:
+    """The text as UTF-8, and the encoding that it had, if that was another."""
+    if not encoding and data.isascii():  # nothing to detect, so spare a large file the time
+        return data, None
+    from chardet import detect
+
+    if not encoding:
+        found = detect(data, max_bytes=len(data), include_encodings=ENCODINGS, compat_names=False)
+        encoding = found["encoding"] or "utf-8"
+    try:
+        text = data.decode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(
+            f"The file isn't a table, or isn't text in {quote(encoding)}. Name its encoding with "
+            "--encoding, or save it as .xlsx."
+        ) from None
+    if encoding.startswith("utf-8"):
+        return data.removeprefix(codecs.BOM_UTF8), None
+    return text.removeprefix("\ufeff").encode(errors="replace"), encoding
 
 
 def read_delimited(data: bytes) -> Grid:

@@ -89,7 +89,7 @@ def _read_sheet(book: CalamineWorkbook, name: str, unseen: Unseen) -> Grid:
         size += sum(sum(map(len, row)) for row in batch)
         limits.UNPACKED.check(size / 1e6)
         batches.append(batch_of(batch))
-    return Grid(columns_of(batches), name)
+    return Grid(columns_of(batches), name, left=left)
 
 
 def _rows(

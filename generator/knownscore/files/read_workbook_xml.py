@@ -17,9 +17,11 @@ from knownscore import limits
 
 Place = tuple[int, int]  # row and column
 
-_FORMULA = re.compile(
-    rb"<(?:\w+:)?c ([^>]*[^/>])>\s*<(?:\w+:)?f\b(?:[^>]*/>|[^<]*</(?:\w+:)?f>)\s*"
-    rb"(?:(<(?:\w+:)?v)(?: ?/>|>(0?)</(?:\w+:)?v>))?\s*</(?:\w+:)?c>"
+# A formula whose value is missing, empty or zero.
+_NO_VALUE = re.compile(
+    rb"<(?:\w+:)?c (?P<cell>[^>]*[^/>])>\s*"
+    rb"<(?:\w+:)?f\b(?P<formula>[^>]*)(?:(?<=/)>|>[^<]*</(?:\w+:)?f>)\s*"
+    rb"(?:(?P<value><(?:\w+:)?v)(?: ?/>|>(?P<zero>0|0\.0)?</(?:\w+:)?v>))?\s*</(?:\w+:)?c>"
 )
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
@@ -58,15 +60,26 @@ def _xlsx(archive: zipfile.ZipFile) -> dict[str, Unseen]:
         if max(lengths) * xml.count(b't="s"') > limits.UNPACKED.most * 10**6:  # long text, repeated
             uses = map(int, re.findall(rb't="s"[^>]*><v>(\d+)', xml))
             limits.UNPACKED.check(sum(lengths[i] for i in uses if i < len(lengths)) / 1e6)
-        places = set()
-        for attributes, has_value, zero in (
-            _FORMULA.findall(xml) if b"<f" in xml or b":f" in xml else ()
-        ):
-            is_calculated = zero or (has_value and b't="str"' in attributes)  # 0, or empty text
-            if (is_stale or not is_calculated) and (cell := re.search(rb'\br="(\w+)"', attributes)):
-                places.add(xl_cell_to_rowcol(cell[1].decode()))
-        found[sheet.get("name", "")] = Unseen(places, [])
+        found[sheet.get("name", "")] = Unseen(_uncalculated(xml, bool(is_stale)), [])
     return found
+
+
+def _uncalculated(xml: bytes, is_stale: bool) -> set[Place]:
+    places: set[Place] = set()
+    for match in _NO_VALUE.finditer(xml) if b"<f" in xml or b":f" in xml else ():
+        # A spreadsheet writes a zero as 0. Apache POI writes 0.0 where it has calculated nothing.
+        is_empty_text = match["value"] and b't="str"' in match["cell"]
+        if (match["zero"] == b"0" or is_empty_text) and not is_stale:
+            continue
+        # Only the first cell of an array formula holds it, and names the range that it fills.
+        is_array = b't="array"' in match["formula"]
+        span = re.search(rb'\br(?:ef)?="([\w:]+)"', match["formula" if is_array else "cell"])
+        if span:
+            corners = [xl_cell_to_rowcol(each) for each in span[1].decode().split(":")]
+            (top, left), (bottom, right) = corners[0], corners[-1]
+            limits.WORKBOOK_CELLS.check(len(places) + (bottom - top + 1) * (right - left + 1))
+            places.update(product(range(top, bottom + 1), range(left, right + 1)))
+    return places
 
 
 def _ods(xml: bytes) -> dict[str, Unseen]:

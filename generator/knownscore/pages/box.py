@@ -20,7 +20,7 @@ def test_key(exam: Exam) -> str:
 
 
 def box(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings, example: Exam) -> Box:
-    from knownscore.reading.rows import SUMMARY_LABEL  # late: `lookup` must not wait for Arrow
+    from knownscore.reading.labels import SUMMARY_LABELS  # late: `lookup` must not wait for Arrow
 
     tests: dict[str, dict[str, Any]] = {}
     for exam, table in zip(exams, tables, strict=True):
@@ -48,7 +48,7 @@ def box(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings, ex
         "choices": choices,
         "example": {"items": example.items, "choices": example.choices},
         "level": wording.level(settings),
-        "summary": SUMMARY_LABEL,
+        "summary": "|".join(SUMMARY_LABELS),
         "foot": f"{wording.foot(settings)} {wording.LUCK}",
         "advice": {
             "items": f"This page has tests of {wording.runs(lengths, ' to ')} items. {elsewhere}",

@@ -74,11 +74,6 @@ def plain(text: str) -> str:
     return re.sub(r"^(\d+)[.,]00?$", r"\1", tidy(text))
 
 
-def fills_much(count: int, height: int) -> bool:
-    """Is a value too common in its column to be offered as a marker for a blank or an absence?"""
-    return count > max(height / 4, 1)
-
-
 def statuses(absent: Markers) -> dict[str, Status]:
     """The tidy texts that stand for no score."""
     words = {word: status for status, group in _STATUS_WORDS.items() for word in group}

@@ -1,11 +1,13 @@
 """What a column's name says."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 from knownscore.errors import InputError, listing, quote
 from knownscore.reading.cells import tidy
+from knownscore.reading.labels import MAXIMUM_LABELS
 
 _NUMBER = r"(\d{1,9}(?:[.,]\d{1,9})?)"
 _UNIT = r"(?:pts?|points?|marks?|items|questions)\b\.?"
@@ -23,22 +25,18 @@ _COUNT = re.compile(
     r"( answers| count)?|((total|raw) ?)?score|raw"
 )
 _POINTS = re.compile(r"((total|earned) )?(grade|marks?|points)( earned)?")
-_MOST = re.compile(
-    r"(max(imum)?|possible|available) ?(points|score|marks?|grade)|(points|marks) possible|out of"
-    r"|full marks|(total )?possible|max(imum)? \w+ (points|score|marks?)"
-)
+_OWNER = r"((student|pupil|examinee|candidate|learner|what is your|your)( s)? ?)"
+# These match whole headings, so `Partner email` and `Quiz name` are not the examinee's.
 _ID = re.compile(
-    r"(.* )?(id|sid|uid|uin|ids)( .*)?|(student|user|candidate)id|user ?name|login"
-    r"|e ?mail( address)?|matrikel(nummer|nr)"
-    r"|(student|candidate|roll|matriculation|registration) (number|no|nr)"
+    rf"{_OWNER}?((sis )?(user|login) ?id|org defined id|[su]?id( number| no)?|uin|user ?name|login)"
+    rf"|({_OWNER}|(roll|matriculation|registration|reg) )(number|no|nr|nummer)"
+    r"|matrikel(nummer|nr)|学号|学籍番号|학번"
 )
-_OWN = re.compile(
-    r"\b(student|pupil|examinee|candidate|learner|what is|your"
-    r"|first|last|full|given|family|middle|s) "
-)
+_ADDRESS = re.compile(rf"{_OWNER}?e ?mail( address| adresse| adres)?|(adresse de )?courriel|correo")
 _NAME = re.compile(
-    r"(.* )?(sur|first|last|full|vor|nach|student)?name|student|pupil|examinee|candidate|model"
-    r"|(pré)?nom|nombre|apellidos?|(voor|achter)?naam"
+    rf"{_OWNER}?(sur|first|last|full|given|family|middle|vor|nach)? ?name"
+    r"|student|pupil|examinee|candidate|learner|model"
+    r"|(pré)?nom|nombre|apellidos?|(voor|achter)?naam|姓名|氏名|이름"
 )
 
 
@@ -66,10 +64,12 @@ def says_points(name: str) -> bool:
     return bool(_POINTS.fullmatch(_subject(name)) or _COUNT.fullmatch(_subject(name)))
 
 
-def says_maximum(text: str, of: str | None = None) -> bool:
-    """`Max Points`; with `of`, also a column such as `Midterm - Max Points` or `Max`."""
-    rest = words(text) if of is None else words(text).removeprefix(words(of) + " ")
-    return bool(_MOST.fullmatch(rest)) or (of is not None and rest in ("max", "maximum"))
+def says_maximum(text: str, of: str = "") -> bool:
+    """`Max Points`, or for the column `of`, a heading such as `Midterm - Max Points`."""
+    rest = words(text).removeprefix(words(of) + " ")
+    if of:  # as a heading, `Points` is a score and `Max` is nobody's name
+        return rest == "max" or (rest in MAXIMUM_LABELS and rest != "points")
+    return rest in MAXIMUM_LABELS
 
 
 def says_length(name: str) -> bool:
@@ -81,35 +81,30 @@ def says_length(name: str) -> bool:
     )
 
 
-def says_category(text: str) -> bool:
-    """A number beside one of these counts no items and no points."""
-    kinds = "room|class|year|age|week|group|period|section"
-    kinds += "|chapter|unit|lesson|module|topic|page|level|difficulty"
-    return bool(re.search(rf"^({kinds})\b|\b({kinds}) \d+$", words(text)))
-
-
-def says_bonus(name: str) -> bool:
-    return bool(re.search(r"bonus|\b(extra|ec|curve|grace)\b", words(name)))
+def says_version(name: str) -> bool:
+    return bool(
+        re.fullmatch(
+            r"((test|exam|key|question) )?(version|form|set|booklet|variant)( code| id)?",
+            words(name),
+        )
+    )
 
 
 def says_id(name: str) -> bool:
-    return bool(_ID.fullmatch(words(name)))
+    return bool(_ID.fullmatch(words(name))) or says_address(name)
 
 
-def says_own_name(name: str) -> bool:
-    """Not `Parent name` or `Quiz name`."""
-    whose = _OWN.sub("", words(name))
-    return " " not in whose and says_name(whose)
-
-
-def says_own_id(name: str) -> bool:
-    """Not `Supervisor ID` or `Tutor email`."""
-    whose = set(_OWN.sub("", words(name)).split())
-    return says_id(name) and ("id" not in whose or whose <= {"id", "user", "number", "no"})
+def says_address(name: str) -> bool:
+    return bool(_ADDRESS.fullmatch(words(name)))
 
 
 def says_name(name: str) -> bool:
     return bool(_NAME.fullmatch(words(name)))
+
+
+def is_no_item(name: str) -> bool:
+    """Does the heading say that its column holds something other than an item's answers?"""
+    return says_id(name) or says_name(name) or says_points(name) or says_version(name)
 
 
 def _tokens(name: str) -> str:
@@ -139,10 +134,37 @@ def shape(name: str) -> str:
     return re.sub(r"\d+", "#", tidy(name))
 
 
+def by_number(names: Sequence[str]) -> list[int] | None:
+    """The names' places from item 1 up, if their numbers are exactly 1 to n."""
+    numbers = [re.findall(r"\d{1,9}", name) for name in names]
+    # A heading can hold a second number, as in `Q. 3 /1.00` and `Part 1: Q3`.
+    for which in (0, -1):
+        own = [int(each[which]) if each else 0 for each in numbers]
+        if sorted(own) == list(range(1, len(names) + 1)):
+            return sorted(range(len(names)), key=own.__getitem__)
+    return None
+
+
+def in_order(names: list[str]) -> list[str]:
+    """Items numbered 1 to n run by their numbers, and any others as they are listed."""
+    return [names[place] for place in by_number(names) or range(len(names))]
+
+
+def families(names: Sequence[str]) -> list[list[int]]:
+    """The sets of columns whose names are alike but for a number."""
+    found = defaultdict(list)
+    for place, name in enumerate(names):
+        found[shape(name)].append(place)
+    return [places for each, places in found.items() if "#" in each]
+
+
 def pattern_for(names: Sequence[str], places: Sequence[int]) -> str:
-    """What to give --marks for just these columns."""
+    """What to give --marks or --answers for just these columns."""
+    if len(places) == 1:
+        return names[places[0]]
     prefix = re.split(r"\d", names[places[0]])[0]
-    if [i for i, name in enumerate(names) if tidy(name).startswith(tidy(prefix))] == list(places):
+    starting = [i for i, name in enumerate(names) if tidy(name).startswith(tidy(prefix))]
+    if starting == list(places):
         return prefix + "*"
     if list(places) == list(range(places[0], places[-1] + 1)):
         return f"{names[places[0]]}:{names[places[-1]]}"

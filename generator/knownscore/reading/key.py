@@ -1,6 +1,7 @@
-"""An answer key: what each entry means. key_file.py finds the entries in a file."""
+"""An answer key: what each entry means. key_shapes.py finds the entries in a file."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -14,6 +15,7 @@ from knownscore.model.exam import Exam, parse_guess
 from knownscore.model.numbers import whole
 from knownscore.reading.cells import plain, tidy
 
+PLAIN_FORM = "A key has the columns item,key,choices, and a row such as Q1,B,4 for each item."
 MOST_CHOICES = 26
 MOST_COMBINED = 6  # choices whose combinations all have a number under DOUBLE
 _PAIRS = (({"t", "true", "v", "w"}, {"f", "false"}), ({"y", "yes"}, {"n", "no"}))
@@ -104,11 +106,8 @@ class Item:
     def choices(self, text: str) -> frozenset[int] | None:
         """The choices in a plain text such as `b`, `bd`, `b, d` or `[b|d]`."""
         pieces = re.findall(r"[^\s,;|/+&()\[\]{}]+", text)
-        if (
-            len(pieces) == 1
-            and not self.choice(pieces[0])
-            and (len(self.labels) < 10 or not text.isdigit())
-        ):
+        is_one_number = text.isdigit() and len(self.labels) >= 10
+        if len(pieces) == 1 and not self.choice(pieces[0]) and not is_one_number:
             pieces = list(pieces[0])
         found = frozenset(self.choice(piece) or 0 for piece in pieces)
         return found if pieces and 0 not in found and len(found) == len(pieces) else None
@@ -143,54 +142,32 @@ def is_choice(text: str) -> bool:
     )
 
 
+class _Style(NamedTuple):
+    """How a whole key writes its answers."""
+
+    from_zero: bool
+    has_text: bool
+
+
 def parse_keys(entries: Sequence[Entry], origin: Origin, usual_choices: object) -> list[Key]:
     """A key for each version, in the order met."""
     # (c), c) and C. are how a choice is lettered. Only [C] is select-all with one mark.
     entries = [e._replace(key=re.sub(r"^\(?([A-Ha-h])[.)]$", r"\1", e.key)) for e in entries]
-    texts = [plain(entry.key) for entry in entries]
-    from_zero = any(re.fullmatch(r"(\d\|)*0(\|\d)*", text) for text in texts)
-    # 12 is the number twelve, unless an item has that many choices. Select-all in digits is 1+2.
-    most = max(
-        (
-            int(n)
-            for e in entries
-            for n in re.findall(r"\d+", e.choices or str(usual_choices or ""))
-        ),
-        default=9,
-    )
-    has_text = any(
-        text and (not is_choice(text) or (text.isdecimal() and int(text) > max(most, 9)))
-        for text in texts
-    )
-    versions: dict[str, dict[str, Item]] = {}
-    names: dict[str, str] = {}
+    entries = [e._replace(choices=e.choices or str(usual_choices or "")) for e in entries]
+    style = _style_of(entries)
+    versions: dict[str, list[Entry]] = {}
     for entry in entries:
-        items = versions.setdefault(tidy(entry.version), {})
-        names.setdefault(tidy(entry.version), entry.version)
-        try:
-            if not tidy(entry.item) or tidy(entry.item) in items:
-                raise InputError(
-                    "Each item needs a name of its own: that of its column of answers."
-                )
-            first = next(iter(versions.values()))
-            if entry.same_as and items is not first:
-                item = _following(entry, first, from_zero, has_text)
-            else:
-                item = _parse_item(entry, entry.choices or usual_choices, from_zero, has_text)
-        except InputError as error:
-            raise InputError(
-                f"Row {entry.row}, item {quote(entry.item)}: {error.args[0]}", row=entry.row
-            ) from None
-        items[tidy(entry.item)] = item
-    keys = [
-        Key(origin, list(items.values()), names[version]) for version, items in versions.items()
-    ]
+        versions.setdefault(tidy(entry.version), []).append(entry)
+    keys: list[Key] = []
+    for own in versions.values():
+        first = {tidy(item.name): item for item in keys[0].items} if keys else {}
+        keys.append(Key(origin, _parse_items(own, first, style), own[0].version))
     if not keys or not all(key.scored for key in keys):
         raise InputError("Every item is void, so there is nothing to score.")
     for key in keys:
         key.exam.check()
-        followed = [item.same_as for item in key.items if item.same_as]
-        if twice := sorted({name for name in followed if followed.count(name) > 1}):
+        followed = Counter(item.same_as for item in key.items if item.same_as)
+        if twice := [name for name, count in followed.items() if count > 1]:
             raise InputError(
                 f"In version {quote(key.version)}, two items are the same as "
                 f"{listing(map(quote, twice), 3)}. Correct the column same_as."
@@ -198,12 +175,38 @@ def parse_keys(entries: Sequence[Entry], origin: Origin, usual_choices: object) 
     return keys
 
 
-def _parse_item(entry: Entry, count: object, from_zero: bool, has_text: bool) -> Item:
-    text = plain(entry.key)
-    if text == "void":
-        return Item(entry.item)
-    if not text:
-        raise InputError("It has no key. Write its right answer, or void to drop it.")
+def _style_of(entries: list[Entry]) -> _Style:
+    texts = [plain(entry.key) for entry in entries if entry.key]
+    from_zero = any(re.fullmatch(r"(\d\|)*0(\|\d)*", text) for text in texts)
+    # 12 is the text twelve, unless an item has that many choices. Select-all in digits is 1+2.
+    counts = [int(count) for entry in entries for count in re.findall(r"\d{1,9}", entry.choices)]
+    numbers = [int(text) for text in texts if text.isdecimal() and is_choice(text)]
+    has_text = not all(map(is_choice, texts)) or max([0, *numbers]) > max([9, *counts])
+    return _Style(from_zero, has_text)
+
+
+def _parse_items(entries: list[Entry], first: dict[str, Item], style: _Style) -> list[Item]:
+    """One version's items. `first` has those of the first version, which these may follow."""
+    items: dict[str, Item] = {}
+    for entry in entries:
+        try:
+            if not tidy(entry.item) or tidy(entry.item) in items:
+                raise InputError(
+                    "Each item needs a name of its own: that of its column of answers."
+                )
+            if entry.same_as and first:
+                items[tidy(entry.item)] = _following(entry, first, style)
+            else:
+                items[tidy(entry.item)] = _parse_item(entry, entry.choices, style)
+        except InputError as error:
+            raise InputError(
+                f"Row {entry.row}, item {quote(entry.item)}: {error.args[0]}", row=entry.row
+            ) from None
+    return list(items.values())
+
+
+def _labels(text: str, count: object, from_zero: bool) -> tuple[str, ...]:
+    """An item's choices, written as its key is: true and false, digits, or else letters."""
     if not count:
         raise InputError(
             "Its number of choices is missing. Fill in the column choices, or give --choices."
@@ -213,37 +216,47 @@ def _parse_item(entry: Entry, count: object, from_zero: bool, has_text: bool) ->
     choices = whole(plain(str(count)), "The number of choices", 2)
     if choices > MOST_CHOICES:
         raise InputError(f"The limit is {MOST_CHOICES} choices to an item in a key.")
-    guess = parse_guess(entry.guess.replace(",", "."), "Its guess") if entry.guess else None
+    for yes, no in _PAIRS:
+        if choices == 2 and text in yes | no:
+            return min(yes).upper(), min(no).upper()
+    if text.lstrip("([")[:1].isdigit():
+        return tuple(map(str, range(choices) if from_zero else range(1, choices + 1)))
+    return tuple(ascii_uppercase[:choices])
+
+
+def _parse_item(entry: Entry, count: object, style: _Style) -> Item:
+    text = plain(entry.key)
+    if text == "void":
+        return Item(entry.item)
+    if not text:
+        raise InputError("It has no key. Write its right answer, or void to drop it.")
     parts = re.split(r" ?\| ?", text)
-    if pair := next((p for p in _PAIRS if choices == 2 and parts[0] in p[0] | p[1]), None):
-        labels = tuple(min(words).upper() for words in pair)
-    elif text.lstrip("([")[:1].isdigit():
-        labels = tuple(map(str, range(choices) if from_zero else range(1, choices + 1)))
-    else:
-        labels = tuple(ascii_uppercase[:choices])
+    labels = _labels(parts[0], count, style.from_zero)
+    guess = parse_guess(entry.guess.replace(",", "."), "Its guess") if entry.guess else None
     item = Item(entry.item, labels, own_guess=guess)
     accepted, together = frozenset(item.choice(part) or 0 for part in parts), item.choices(text)
-    is_in_letters = pair or (
-        labels[0] == "A" and (0 not in accepted or (together and entry.key.isupper()))
-    )
-    if has_text and not is_in_letters:
+    # Among answers in text, a key can still be a letter, or letters in capitals for select-all.
+    is_lettered = labels[0].isalpha() and (0 not in accepted or (together and entry.key.isupper()))
+    if style.has_text and not is_lettered:
         spelled = [part.strip() for part in entry.key.split("|")]
-        item = replace(item, labels=(*spelled, *[""] * (choices - len(spelled))), kind="text")
+        item = replace(item, labels=(*spelled, *[""] * (len(labels) - len(spelled))), kind="text")
         accepted = frozenset(range(1, len(spelled) + 1))
     elif 0 in accepted and together and "|" not in text:
         return replace(item, accepted=together, kind="all")
     if 0 in accepted:
         raise InputError(
             f"{quote(entry.key)} is not among its choices, {item.span}. Write one choice; AC if "
-            "just those two must be marked; B|C if either one is right; or void. If it holds "
-            "several items' answers, type one to a line."
+            "just those two must be marked; B|C if either one is right; or void. " + PLAIN_FORM
         )
-    if len(accepted) >= choices:
-        raise InputError("It accepts every choice. Write void to drop the item.")
+    if len(accepted) >= len(labels):
+        raise InputError(
+            "It accepts every choice. Write void to drop the item. With the first key as "
+            "--original-key, that costs nobody a pass or a grade."
+        )
     return replace(item, accepted=accepted)
 
 
-def _following(entry: Entry, first: dict[str, Item], from_zero: bool, has_text: bool) -> Item:
+def _following(entry: Entry, first: dict[str, Item], style: _Style) -> Item:
     """An item that is one of the first version's, perhaps with its choices in another order."""
     if (model := first.get(tidy(entry.same_as))) is None:
         raise InputError(
@@ -269,7 +282,7 @@ def _following(entry: Entry, first: dict[str, Item], from_zero: bool, has_text: 
     item = replace(model, name=entry.item, accepted=accepted, same_as=model.name, order=order)
     if not entry.key:
         return item
-    own = _parse_item(entry, entry.choices or len(order), from_zero, has_text)
+    own = _parse_item(entry, entry.choices or len(order), style)
     if entry.order and (own.answer, own.kind) != (item.answer, item.kind):
         raise InputError(
             f"Its key is {quote(own.answer)}, but {quote(model.name)} in that order makes it "

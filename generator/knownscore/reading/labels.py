@@ -4,6 +4,8 @@ Each label is a whole cell, in lower case and without punctuation. But for `key`
 Mean, Max, Min and Best are people too.
 """
 
+import re
+
 KEY_LABELS = (
     *("key", "answer key", "master key", "answer", "answers"),
     *("correct answer", "correct answers", "solution", "solutions"),
@@ -20,3 +22,9 @@ SUMMARY_LABELS = (
     *("moyenne", "moyenne globale", "durchschnitt", "gesamtdurchschnitt", "mittelwert"),
     *("promedio", "gemiddelde", "среднее", "平均", "平均分", "平均点", "最高分", "最低分", "평균"),
 )
+
+
+def is_key_label(text: str) -> bool:
+    """`KEY`, `Answer key:` or `Key B`, but not `Key, Ed`."""
+    label = text.casefold().strip(" :")
+    return label in KEY_LABELS or bool(re.fullmatch(r"(answer )?key \w", label))

@@ -1,39 +1,40 @@
-"""Choosing the layout that the options describe, and reading a class with it."""
+"""The three steps in turn: describe the file, read it so, and check what was read."""
 
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from knownscore import progress
+from knownscore import limits, progress
 from knownscore.errors import InputError, counted, quote
+from knownscore.model.exam import parse_exam
 from knownscore.options import ReadingOptions, flag
 from knownscore.reading.cells import Flags, Status
 from knownscore.reading.checks import run_checks
-from knownscore.reading.layouts.answers import read_answers
-from knownscore.reading.layouts.marks import read_marks
-from knownscore.reading.layouts.totals import read_totals
+from knownscore.reading.checks.odd_answers import refuse_odd_answers
+from knownscore.reading.checks.reading import Reading
+from knownscore.reading.describe import describe
+from knownscore.reading.follow.answers import read_answers
+from knownscore.reading.follow.marks import read_marks
+from knownscore.reading.follow.score_column import ScoreColumn
+from knownscore.reading.follow.totals import read_own_lengths, read_totals
+from knownscore.reading.key_file import KeyFile, read_keys
 from knownscore.reading.roster import Roster
-from knownscore.reading.score_column import read_score_column
-from knownscore.reading.sitting import Reading, Sitting
+from knownscore.reading.sitting import Sitting
 
 BLANKS_CHOICE = (
     "  --blanks wrong   a blank is a wrong answer: use it if examinees were free to guess\n"
     "  --blanks skip    only attempted items are scored: use it if they were told not to guess"
 )
-
-
-# Each layout under the option that asks for it, with the options that don't go with it.
-LAYOUTS = {
-    "key": (
-        read_answers,
-        ("marks", "column", "blank_column", "items_column", "out_of", "guess", "mix"),
-    ),
-    "marks": (read_marks, ("column", "blank_column", "items_column", "out_of")),
-    "items_column": (read_totals, ("items", "mix", "out_of")),
-    "items": (read_totals, ()),
-    "mix": (read_totals, ()),
+# Each option that describes the test, with the options that don't go with it.
+CLASHES = {
+    "key": ("marks", "column", "blank_column", "items_column", "out_of", "guess", "mix"),
+    "marks": ("column", "blank_column", "items_column", "out_of"),
+    "items_column": ("items", "mix", "out_of"),
+    "items": (),
+    "mix": (),
 }
 
 
@@ -51,38 +52,67 @@ def read_sitting(data: Any, options: ReadingOptions) -> Sitting:
     progress.begin("Reading")
     if isinstance(data, np.ndarray) and "key" not in options:
         options = {"marks": "*", **options}
-    chosen = next((name for name in LAYOUTS if name in options), None)
-    if chosen is None:
-        raise InputError(
-            "Describe the test, as in --items 40 --choices 4, or give its answer key with --key."
-        )
-    layout, unfit = LAYOUTS[chosen]
-    if clash := [name for name in unfit if name in options]:
-        raise InputError(f"{flag(clash[0])} doesn't go with {flag(chosen)}. Leave it out.")
     _check_options(options)
-    reading = layout(data, options)
-    run_checks(reading)
-    sitting = reading.sitting
-    assert sitting, "every layout has one"
+    key = read_keys(data, options) if "key" in options else None
+    reading = Reading(_examinees(data, options, key), options, key)
+    if not key and "marks" not in options:
+        items = None if "items_column" in options else parse_exam(options).items
+        column = ScoreColumn.of(reading.roster, options, items or limits.ITEMS.most)
+        reading = replace(reading, column=column, items=items)
+    try:
+        sitting = _follow(reading)
+    except InputError:
+        run_checks(reading)  # a summary row or another maximum may be why a cell can't be read
+        raise
+    run_checks(replace(reading, sitting=sitting))
     if "blanks" not in options:
         _refuse_blanks(sitting)
     return sitting
 
 
 def read_points(data: Any, options: ReadingOptions) -> Points:
-    column = read_score_column(data, options, None)
-    run_checks(Reading(column.roster, options, column=column))
+    roster = _examinees(data, options, None)
+    column = ScoreColumn.of(roster, options, 0)
+    run_checks(Reading(roster, options, column=column))
     points, scored = column.distinct.read(column.points), column.status == Status.scored
     values = column.distinct.spread((each or 0 for each in points), float)[scored]
     present = [each for each in points if each is not None] or [Decimal(0)]
     account = column.account(min(present), max(present)) + " points."
-    return Points(column.roster, scored, values, column.maximum, account)
+    return Points(roster, scored, values, column.maximum, account)
+
+
+def _examinees(data: Any, options: ReadingOptions, key: KeyFile | None) -> Roster:
+    sheet, layout = describe(data, options, key)
+    if layout.left_out:
+        sheet = sheet.examinees(~np.isin(sheet.rows, list(layout.left_out)))
+    has_items = key or "marks" in options
+    (limits.EXAMINEES_WITH_ANSWERS if has_items else limits.EXAMINEES).check(len(sheet))
+    return Roster(sheet, layout)
+
+
+def _follow(reading: Reading) -> Sitting:
+    if reading.key:
+        sitting = read_answers(reading.roster, reading.key, reading.options)
+        refuse_odd_answers(sitting)
+        return sitting
+    if not reading.column:
+        return read_marks(reading.roster, reading.options)
+    if "items_column" in reading.options:
+        return read_own_lengths(reading.column, reading.options)
+    return read_totals(reading.column, reading.options)
 
 
 def _check_options(options: ReadingOptions) -> None:
+    chosen = next((name for name in CLASHES if name in options), None)
+    if chosen is None:
+        raise InputError(
+            "Describe the test, as in --items 40 --choices 4, or give its answer key with --key."
+        )
+    if clash := [name for name in CLASHES[chosen] if name in options]:
+        raise InputError(f"{flag(clash[0])} doesn't go with {flag(chosen)}. Leave it out.")
     if (blanks := options.get("blanks")) not in (None, "wrong", "skip"):
         raise InputError(f"--blanks can't be {quote(blanks)}. Choose one:\n{BLANKS_CHOICE}")
-    for name in ("original_key", "version_column"):
+    for name in ("original_key", "version_column", "answers"):
         if name in options and "key" not in options:
             raise InputError(f"{flag(name)} needs the key too. Give that with --key.")
     shows_blanks = options.keys() & {"key", "marks", "blank_column"}

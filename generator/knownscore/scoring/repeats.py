@@ -1,86 +1,129 @@
 """Several attempts by one examinee."""
 
 import re
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from knownscore.errors import InputError, listing, quote
+from knownscore.options import ReadingOptions
 from knownscore.reading.cells import Flags, Integers, tidy
-from knownscore.reading.roster import SAMPLED_COLUMNS, Roster
+from knownscore.reading.roster import Roster
 
 MOST_COMPARED = 2_000
+CHOOSING = ("best", "last")
+
+
+class People(NamedTuple):
+    """Which rows are one person's."""
+
+    firsts: Integers  # for each row, that person's first
+    places: list[int]  # the columns that show it
+
+    @property
+    def again(self) -> Integers:
+        return np.flatnonzero(self.firsts != np.arange(len(self.firsts)))
 
 
 def policy(given: str | None) -> str | None:
-    if given not in (None, "best", "last", "all"):
+    if given not in (None, *CHOOSING, "all"):
         raise InputError(f"--repeats can't be {quote(given)}. Choose best, last or all.")
     return given
 
 
-def repeated(roster: Roster, people: Integers, by_name: bool = False) -> str:
+def find_people(roster: Roster, options: ReadingOptions) -> People | None:
+    """None if nobody repeats. Names tell people apart only for --repeats, and without ids."""
+    ways = [[place] for place in roster.ids]
+    if options.get("repeats") not in CHOOSING:
+        return next(_repeating(roster, ways), None)
+    if not roster.ids and not roster.names:
+        raise InputError(
+            "--repeats needs to know who is who, and no heading says. Name the column of ids with "
+            "--id-column, or of names with --name-column."
+        )
+    found = list(_repeating(roster, ways or [roster.names]))
+    if not found:
+        return None
+    if len(found) < len(ways) or any((each.firsts != found[0].firsts).any() for each in found):
+        choices = (f"--id-column {quote(roster.sheet.names[place])}" for (place,) in ways)
+        raise InputError(
+            f"The {roster.sheet.where(*roster.ids)} disagree on which rows are one person's. Say "
+            f"which is the examinee's own: {' or '.join(choices)}."
+        )
+    if roster.ids:
+        _refuse_shared_ids(roster, found[0])
+        _refuse_roll_numbers(roster, found[0])
+    elif not options.get("name_column"):
+        _refuse_namesakes(roster, found[0])
+    return found[0]
+
+
+def _repeating(roster: Roster, ways: list[list[int]]) -> Iterator[People]:
+    for places in ways:
+        if (firsts := roster.people(places)) is not None:
+            yield People(firsts, places)
+
+
+def repeated(roster: Roster, people: People) -> str:
     """The first few ids that repeat."""
-    firsts = np.unique(people[people != np.arange(len(people))])
-    place = roster.person_places(by_name)[0]
+    firsts = np.unique(people.firsts[people.again])
     more = f" and {len(firsts) - 8:,} more" if len(firsts) > 8 else ""
-    return (
-        f"Repeated in {roster.sheet.where(place)}: "
-        f"{listing(quote(roster.text(row, place)) for row in firsts[:8])}{more}."
-    )
+    shown = listing(quote(roster.name(row, people.places)) for row in firsts[:8])
+    return f"Repeated in {roster.sheet.where(*people.places)}: {shown}{more}."
 
 
-def superseded(roster: Roster, people: Integers, scored: Flags, merit: Any) -> Flags:
+def superseded(people: People, scored: Flags, merit: Any) -> Flags:
     """All of each person's scored attempts but that of the most merit, or the last of equals."""
-    _refuse_shared_ids(roster, people)
-    _refuse_roll_numbers(roster, people)
-    rows = np.flatnonzero(scored)
-    order = rows[np.lexsort((rows, merit, people[rows]))]
+    rows, firsts = np.flatnonzero(scored), people.firsts
+    order = rows[np.lexsort((rows, merit, firsts[rows]))]
     found = np.zeros(len(scored), bool)
-    found[order[:-1][people[order[:-1]] == people[order[1:]]]] = True
+    found[order[:-1][firsts[order[:-1]] == firsts[order[1:]]]] = True
     return found
 
 
-def _refuse_shared_ids(roster: Roster, people: Integers) -> None:
+def _refuse_shared_ids(roster: Roster, people: People) -> None:
     """One mistyped id would otherwise cost somebody their score."""
-    for row in np.flatnonzero(people != np.arange(len(people)))[:MOST_COMPARED].tolist():
-        one, other = (roster.name(each) for each in (people[row], row))
-        if (
-            one
-            and other
-            and not set(tidy(one).split()) <= set(tidy(other).split())
-            and not set(tidy(other).split()) <= set(tidy(one).split())
-        ):
-            rows = roster.sheet.rows
+    for row in people.again[:MOST_COMPARED].tolist():
+        first, numbers = people.firsts[row], roster.sheet.rows
+        one, other = (set(tidy(roster.name(each)).split()) for each in (first, row))
+        if not (one <= other or other <= one):
             raise InputError(
-                f"Rows {rows[people[row]]} and {rows[row]} have one id, but the names "
-                f"{quote(one)} and {quote(other)}. Correct the id or the name, so that --repeats "
-                "drops nobody.",
-                row=rows[row],
+                f"Rows {numbers[first]} and {numbers[row]} have one id, but the names "
+                f"{quote(roster.name(first))} and {quote(roster.name(row))}. Correct the id or "
+                "the name, so that --repeats drops nobody.",
+                row=numbers[row],
             )
 
 
-def _refuse_roll_numbers(roster: Roster, people: Integers) -> None:
+def _refuse_namesakes(roster: Roster, people: People) -> None:
+    """Two people can have one name. Long numbers that differ beside it may be their ids."""
+    sheet, again = roster.sheet, people.again[:MOST_COMPARED]
+    for place in roster.others:
+        pairs = zip(
+            sheet.texts(place, people.firsts[again]), sheet.texts(place, again), strict=True
+        )
+        for one, other in pairs:
+            if one != other and re.fullmatch(r"[^\W\d]*\d{4,}|\S+@\S+", one):
+                name = quote(sheet.names[place])
+                raise InputError(
+                    f"Rows with one name differ in column {name}. If that holds the ids, give "
+                    f"--id-column {name}. To go by the names, give --name-column "
+                    f"{quote(sheet.names[roster.names[0]])}, once for each part of them."
+                )
+
+
+def _refuse_roll_numbers(roster: Roster, people: People) -> None:
     """Without names, numbers that start again from 1 in each section look like second attempts."""
-    again, place = (
-        np.flatnonzero(people != np.arange(len(people)))[:MOST_COMPARED],
-        roster.person_place,
-    )
-    if (
-        roster.names
-        or place is None
-        or len(again) < 3
-        or roster.text(again[0], place).lstrip("0") != "1"
-    ):
+    sheet, again = roster.sheet, people.again[:MOST_COMPARED]
+    if roster.names or len(again) < 3 or roster.name(again[0], people.places).lstrip("0") != "1":
         return
-    for other in roster.others[:SAMPLED_COLUMNS]:
-        firsts, laters = (set(roster.sheet.texts(other, rows)) for rows in (people[again], again))
-        if (
-            len(firsts) == 1
-            and not firsts & laters
-            and not re.search("attempt|try|resit|date", tidy(roster.sheet.names[other]))
-        ):
+    for place in roster.others:
+        firsts, laters = (set(sheet.texts(place, rows)) for rows in (people.firsts[again], again))
+        counts_attempts = re.search("attempt|try|resit|date", tidy(sheet.names[place]))
+        if len(firsts) == 1 and not firsts & laters and not counts_attempts:
             raise InputError(
-                f"The ids start again from 1 where {roster.sheet.where(other)} changes, so they "
-                "may be different people. If so, give --repeats all. If that column counts "
-                "attempts, head it Attempt."
+                f"The ids start again from 1 where {sheet.where(place)} changes, so they may be "
+                "different people. If so, give --repeats all. If that column counts attempts, "
+                "head it Attempt."
             )

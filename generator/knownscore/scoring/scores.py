@@ -24,13 +24,13 @@ from knownscore.model.columns import (
 from knownscore.model.exam import Exam
 from knownscore.model.settings import SettingOptions, Settings
 from knownscore.options import ReadingOptions, takes
-from knownscore.reading.cells import Flags, Integers, Status
+from knownscore.reading.cells import Flags, Status
 from knownscore.reading.checks import accepted
 from knownscore.reading.read import read_sitting
 from knownscore.reading.sitting import Sitting, notes, status_counts
 from knownscore.scoring.cases import Cases, score_cases
 from knownscore.scoring.correction import Correction, correction_of, correction_text
-from knownscore.scoring.repeats import policy, repeated, superseded
+from knownscore.scoring.repeats import CHOOSING, People, find_people, policy, repeated, superseded
 from knownscore.table.build import field
 
 MOST_IN_A_NOTEBOOK = 2_000
@@ -51,7 +51,7 @@ class Scores:
     blanks: str | None
     cases: Cases
     original: Cases | None  # under the key before its correction
-    people: Integers | None  # each row's first row with its id, if any id repeats
+    people: People | None  # if anyone has several rows
     repeats: str | None
     accepted: list[str]
     pandas_frame: Any = None
@@ -130,8 +130,8 @@ class Scores:
 
     @cached_property
     def account(self) -> list[str]:
-        sitting = self.sitting
-        lines = [sitting.account, status_counts(sitting.status, self.people)]
+        sitting, firsts = self.sitting, self.people.firsts if self.people else None
+        lines = [sitting.account, status_counts(sitting.status, firsts)]
         if self.passed is not None:
             lines.append(f"{self.passed.sum():,} passed and {(~self.passed).sum():,} did not.")
         if self.correction:
@@ -139,10 +139,8 @@ class Scores:
         if self.people is not None:
             counts = {"best": "The best attempt counts.", "last": "The last row of each counts."}
             default = "Each row is scored on its own; --repeats best or last keeps one."
-            lines.append(
-                f"{repeated(sitting.roster, self.people, self.repeats in counts)} "
-                f"{counts.get(self.repeats or '', default)}"
-            )
+            outcome = counts.get(self.repeats or "", default)
+            lines.append(f"{repeated(sitting.roster, self.people)} {outcome}")
         return [*lines, *notes(sitting.roster, self.accepted)]
 
     @cached_property
@@ -233,7 +231,7 @@ def score_class(data: Any, options: ScoreOptions) -> Scores:
     originals = [part.original for part in sitting.parts if part.original]
     blanks = None if sitting.parts[0].blank is None else options.get("blanks")
     frame = data.copy() if is_pandas(data) else None  # its owner may go on to sort or change it
-    people = sitting.roster.people(by_name=repeats in ("best", "last"))
+    people = find_people(sitting.roster, options)
 
     def scored(sitting: Sitting) -> Scores:
         cases = score_cases(sitting.parts, sitting.scored, settings, blanks == "skip")
@@ -247,11 +245,7 @@ def score_class(data: Any, options: ScoreOptions) -> Scores:
         )
 
     scores = scored(sitting)
-    if repeats in (None, "all"):
-        return scores
-    if people is None:
-        if sitting.roster.person_place is None and not sitting.roster.names:
-            raise InputError("--repeats needs a column of ids or names. Head one of them id.")
+    if repeats not in CHOOSING or people is None:
         return scores
     merit = np.zeros(len(scores.cases.index))
     if repeats == "best":  # a pass first, then the share of its test known
@@ -259,7 +253,7 @@ def score_class(data: Any, options: ScoreOptions) -> Scores:
             "n_items", float
         )
         merit += 0 if scores.passed is None else scores.passed
-    dropped = superseded(sitting.roster, people, sitting.scored, merit)
+    dropped = superseded(people, sitting.scored, merit)
     return scored(
         replace(sitting, status=np.where(dropped, np.int8(Status.superseded), sitting.status))
     )

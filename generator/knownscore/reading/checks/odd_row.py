@@ -1,275 +1,183 @@
-"""`odd-row`: a row that would be scored, but doesn't look like the examinees' rows."""
+"""`odd-row`: a row that would be scored, but may be nobody's."""
 
-from collections.abc import Callable, Container, Iterator
-from itertools import pairwise, permutations, repeat
+import re
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 import pyarrow.compute as pc
 
 from knownscore.errors import InputError, listing, quote
-from knownscore.reading.cells import Integers, parse_value, statuses, tidy
+from knownscore.reading.cells import parse_value
+from knownscore.reading.checks.reading import Reading
+from knownscore.reading.describe.rows import MOST_AT_AN_END, has_result, is_mean, label_of
 from knownscore.reading.headings import words
-from knownscore.reading.key import is_choice
+from knownscore.reading.labels import KEY_LABELS, MAXIMUM_LABELS, SUMMARY_LABELS, is_key_label
 from knownscore.reading.roster import Roster
-from knownscore.reading.rows import BOTTOM_ROWS, MOST_SUSPECTS, figures_above, holds, statistic
-from knownscore.reading.sitting import Reading
+from knownscore.reading.sheet import rows_option
 
-FEWEST_FOR_A_MEAN = 6  # in a smaller class, the last examinee has the mean too often by chance
+SHORT_BLOCK = 6  # rows; a longer block is part of the class
+LIKE_A_KEY = 0.9  # of the answers right; a key that has been corrected since has a few wrong
+# These are names too, so one alone is no evidence.
+_STATISTICS = ("mean", "max", "min", "high", "low", "sum", "mode", "range", "count", "n", "sd")
+_NO_NAMES = {*KEY_LABELS, *SUMMARY_LABELS} - {"key"}
+_PHRASES = [label for label in (*KEY_LABELS, *MAXIMUM_LABELS) if " " in label]
+_LABEL = rf"(?i)(^|\s)({'|'.join((*SUMMARY_LABELS, *_PHRASES))})($|[\s:])"
+
+Doubts = Iterator[tuple[int, str]]
 
 
-def odd_row(reading: Reading) -> InputError | None:
-    roster, sheet = reading.roster, reading.roster.sheet
-    if spilled := _spilled(roster):
-        return spilled
+def odd_row(reading: Reading) -> Iterator[InputError]:
     if "rows" in reading.options:
-        return None
-    if not roster.others:
-        return _mean_under_a_bare_column(roster)
-    no_score = statuses(reading.options.get("absent", ()))
-
-    def is_scored(row: int) -> bool:
-        return any(tidy(roster.text(row, place)) not in no_score for place in roster.scores)
-
-    labels = (
-        _without_ids(roster) if roster.ids else _among_names(roster, reading.column is not None)
-    )
-    odd = {row: why for row, why in labels if is_scored(row)}
-    odd |= dict(_scanned_keys(reading, odd))
-    labelled = list(odd)
-    for start, end in _blocks(roster, is_scored, reading.column is not None):
-        why = (
-            "stands after a gap, under the heading "
-            f"{quote(next(filter(None, sheet.cells(start)), ''))}"
-        )
-        odd |= dict.fromkeys(range(start + 1, min(end, start + MOST_SUSPECTS)), why) | {start: ""}
-    if not (first := [row for row in sorted(odd) if odd[row]][:1]):
-        return None
-    headings = [row for row in odd if not odd[row]]
+        return
+    roster, sheet = reading.roster, reading.roster.sheet
+    rules = (_without_an_id, _labelled, _statistics, _scanned_keys, _set_apart)
+    odd: dict[int, str] = {}
+    for row, why in (doubt for rule in rules for doubt in rule(reading)):
+        if has_result(roster, row, reading.options):
+            odd.setdefault(row, why)
+    blocks = list(_blocks(reading))
+    for block in blocks:
+        heading = quote(next(filter(None, sheet.cells(block[0]))))
+        odd |= dict.fromkeys(block[1:], f"after a gap, under the heading {heading}")
+    if not odd:
+        return
+    evidence = []
+    for why in dict.fromkeys(odd[row] for row in sorted(odd)):
+        rows = [row for row in sorted(odd) if odd[row] == why]
+        evidence.append(f"Row {listing((_named(roster, row) for row in rows[:200]), 4)}: {why}.")
+    headings = [block[0] for block in blocks]
     if (
-        headings
-        and not is_scored(0)
+        blocks
+        and not has_result(roster, 0, reading.options)
         and sum(map(bool, sheet.cells(0))) == 1
-        and not roster.has_id(0)
     ):
         headings.append(0)  # the first block has one too
-    example = _rows_option(np.delete(sheet.rows, [*odd, *headings]))
-    if headings and set(odd) - {*headings, *labelled}:
-        example += (
-            ". If they are examinees too, give "
-            f"{_rows_option(np.delete(sheet.rows, headings + labelled))}"
-        )
-    row, others = (
-        first[0],
-        [str(sheet.rows[row]) for row in sorted(odd)[1:] if row != first[0] and odd[row]],
+    keep = (
+        f"give {rows_option(np.delete(sheet.rows, headings))}" if blocks else "add --accept odd-row"
     )
-    label = quote(roster.label(row) or roster.name(row) or roster.text(row, roster.scores[0]))
-    also = f" Also odd: row {listing(others, 5)}." if others else ""
-    is_answers = all(is_choice(roster.text(row, place)) for place in roster.scores)
-    if is_answers and reading.against_key and (differs := reading.against_key(roster, row)):
-        also = f" It may be a key{differs}; if so, check which is right.{also}"
-    return InputError(
-        f"Row {sheet.rows[row]} ({label}) {odd[row]}.{also} To leave such rows out, name the "
-        f"examinees' rows with {example}.",
-        row=sheet.rows[row],
+    yield InputError(
+        f"{' '.join(evidence[:4])} If those are examinees, {keep}. If not, name the examinees' "
+        f"rows with {rows_option(np.delete(sheet.rows, [*odd, *headings]))}.",
+        row=sheet.rows[min(odd)],
     )
 
 
-def _spilled(roster: Roster) -> InputError | None:
-    """A row pasted a cell too far has its last answer in a column that is otherwise unused."""
-    sheet, place = roster.sheet, max(roster.scores) + 1
-    if not roster.scores[1:] or place == len(sheet.names):
-        return None
-    for row in sheet.occasional(place, 5)[:MOST_SUSPECTS].tolist():
-        last, first = (roster.text(row, at) for at in (place, min(roster.scores)))
-        if is_choice(last) and not (sheet.names[place] and is_choice(first)):
-            return InputError(
-                f"Row {sheet.rows[row]} has an answer past the last item, as if its answers had "
-                "slipped a cell to the right. Move them back.",
-                row=sheet.rows[row],
-            )
-    return None
+def _named(roster: Roster, row: int) -> str:
+    label = label_of(roster, row) or roster.name(row) or roster.text(row, roster.scores[0])
+    return f"{roster.sheet.rows[row]} ({quote(label, 30)})"
 
 
-def _mean_under_a_bare_column(roster: Roster) -> InputError | None:
-    rows, last = roster.sheet.rows, len(roster.sheet) - 1
-    if last < 2 or last not in _after_gaps(roster) or not _is_mean(roster, last, exactly=False):
-        return None
-    return InputError(
-        f"Row {rows[last]} stands after an empty row, and holds the mean of the rows above. To "
-        f"leave it out, name the examinees' rows with {_rows_option(rows[:last])}.",
-        row=rows[last],
-    )
+def _ends(roster: Roster) -> tuple[range, range]:
+    """The rows from the top down, and from the bottom up."""
+    rows = range(len(roster.sheet))
+    return rows[:MOST_AT_AN_END], rows[::-1][:MOST_AT_AN_END]
 
 
-def _rows_option(numbers: Integers) -> str:
-    runs = [run for run in np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1) if len(run)]
-    text = ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"--rows {text}" if 0 < len(runs) <= 12 else "--rows"
+def _without_an_id(reading: Reading) -> Doubts:
+    """Amid the class, such a row is someone who forgot their id. At an end, it may be a label."""
+    roster, sheet = reading.roster, reading.roster.sheet
+    # Where no heading says which column has the ids, they stand first or beside a name.
+    before = [p for p in roster.others[:2] if p < min([*roster.scores, *roster.names])]
+    for places in [roster.ids] if roster.ids else [*([p] for p in before), roster.names]:
+        sampled = [roster.name(row, places) for row in sheet.sample().tolist()]
+        filled = [at for at, text in enumerate(sampled) if text]
+        different = len(set(sampled) - {""})
+        is_usual = filled and len(filled) >= 0.8 * (filled[-1] - filled[0] + 1)
+        is_headed = places in (roster.ids, roster.names)
+        if not is_usual or not (is_headed or different > len(sampled) / 2):
+            continue
+        for end in _ends(roster):
+            for row in end:
+                if roster.name(row, places):
+                    break
+                yield row, f"nothing in {sheet.where(*places)}, unlike the others"
 
 
-def _without_ids(roster: Roster) -> Iterator[tuple[int, str]]:
-    """Amid the class, a row with a name like the others' is someone who forgot their id."""
-    lacking = [row for row in roster.without_id[:MOST_SUSPECTS].tolist() if not roster.has_id(row)]
-    height = len(roster.sheet)
-    for row in _with_dragged_numbers(roster):
-        yield row, "seems to sum up the rows above, and has no name like theirs"
-    at_ends = {row for i, row in enumerate(lacking) if row == i or height - row == len(lacking) - i}
-    is_optional = len(lacking) - len(at_ends) > 1
-    for row in lacking:
-        differences = roster.differences(row, lacking)
-        has_two_names = sum(bool(roster.text(row, place)) for place in roster.names) > 1
-        is_named = bool(roster.name(row)) or (not roster.names and not roster.label(row))
-        if differences:
-            yield row, f"has no id, and the others all have {differences[0]}"
-        elif not is_named or (row in at_ends and not is_optional and not has_two_names):
-            yield (
-                row,
-                f"has no id, where the others have one in {roster.sheet.where(roster.ids[0])}",
-            )
-        elif not is_optional and _is_mean(roster, row, exactly=False):
-            yield row, "has no id, and holds the mean of the rows above"
+def _labelled(reading: Reading) -> Doubts:
+    """Rows such as `Section average`, wherever they stand."""
+    roster, sheet = reading.roster, reading.roster.sheet
+    rows = {row for end in _ends(roster) for row in end[:SHORT_BLOCK]}
+    rows.update(roster.without_id[:MOST_AT_AN_END].tolist())
+    for place in roster.ids[:1] or roster.names or roster.others[:1]:
+        if not pc.all(pc.ascii_is_decimal(sheet.columns[place])).as_py():
+            matches = pc.match_substring_regex(sheet.columns[place], _LABEL)
+            rows.update(pc.indices_nonzero(matches)[:MOST_AT_AN_END].to_pylist())
+    for row in sorted(rows):
+        # Without headings to go by, a label can follow a running number.
+        whole = [
+            roster.text(row, p) for p in roster.ids or ([] if roster.names else roster.others[:2])
+        ]
+        is_label = any(words(text) in _NO_NAMES for text in whole)
+        if is_label or words(roster.name(row)) == "answer key" or _is_summary(roster, row):
+            yield row, "labelled like a key or a summary"
 
 
-def _with_dragged_numbers(roster: Roster) -> range:
-    """A running number is no real id: it gets dragged down over rows of summaries."""
-    height = len(roster.sheet)
-    if roster.ids[1:] or roster.text(height - 1, roster.ids[0]) != str(height):
-        return range(0)
-    for start in range(max(height - 4, 1), height):
-        rows = range(start, height)
-        is_labelled = all(
-            roster.differences(row, rows)
-            or (start >= FEWEST_FOR_A_MEAN and statistic(words(roster.name(row))))
-            for row in rows
-        )
-        # One odd name can be an examinee's, so its figure must speak against it too.
-        if is_labelled and (
-            (rows[1:] and start >= FEWEST_FOR_A_MEAN) or _is_mean(roster, height - 1, exactly=False)
-        ):
-            return rows
-    return range(0)
+def _is_summary(roster: Roster, row: int) -> bool:
+    return bool(re.search(_LABEL, label_of(roster, row)))
 
 
-def _among_names(roster: Roster, are_totals: bool) -> Iterator[tuple[int, str]]:
-    """With no ids to go by, look at both ends of the list, where labels stand."""
-    height = len(roster.sheet)
-    for end in (range(min(2, height)), range(height - 1, max(height - 1 - BOTTOM_ROWS, 0), -1)):
-        # The longest block at this end whose rows all differ from the rest.
-        for size in range(min(len(end), height // 2), 0, -1):
-            found = [roster.differences(row, end[:size])[:1] for row in end[:size]]
-            if all(found) and (end[0] or _could_head_the_list(roster, size - 1, are_totals)):
-                yield from (
-                    (row, f"is unlike the others, which all have {what}")
-                    for row, (what,) in zip(end, found, strict=False)
-                )
-                break
-    if not are_totals:
+def _statistics(reading: Reading) -> Doubts:
+    """Last rows such as Max and Min: those two together, Mean with the mean, or above a summary."""
+    roster, sheet = reading.roster, reading.roster.sheet
+    labels = {}
+    for row in _ends(roster)[1][: 2 * SHORT_BLOCK]:
+        if words(label_of(roster, row)) in _STATISTICS:
+            labels[row] = words(label_of(roster, row))
+        elif has_result(roster, row, reading.options) and not _is_summary(roster, row):
+            break
+    if not 0 < len(labels) < len(sheet):
         return
-    for row in range(max(height - BOTTOM_ROWS, 1), height - 1):  # Max or Min, before a Mean
-        labels = [words(roster.label(each)) for each in range(row, height)]
-        if all(map(statistic, labels)) and holds(
-            roster.text(row, roster.scores[0]), labels[0], roster.points[:row]
-        ):
-            yield from ((each, "could be an examinee or a summary") for each in range(row, height))
-    few = [at for at in _after_gaps(roster) if height - at <= min(height / 3, BOTTOM_ROWS // 2)]
-    for row in range(min(few, default=height), height) if roster.names else ():
-        yield row, "stands apart from the list, after an empty row"
-    # One block of summaries, and then only a few rows more.
-    summaries = [row for row, _ in roster.sheet.set_aside if row > roster.sheet.rows[0]]
-    if summaries and summaries[-1] - summaries[0] < 2 * len(summaries):
-        start = int(roster.sheet.rows.searchsorted(summaries[0]))
-        if height - start <= min(BOTTOM_ROWS // 2, height / 4):
-            yield from ((row, "stands among the summary rows") for row in range(start, height))
-    for start in range(max(height - 6, 2 * FEWEST_FOR_A_MEAN), height - 2):
-        texts = [roster.text(row, roster.scores[0]) for row in range(start, start + 3)]
-        orders = permutations(("mean", "max", "min"))
-        is_block = any(
-            all(map(holds, texts, order, repeat(roster.points[:start]))) for order in orders
-        )
-        if is_block and len(set(texts)) == 3 and not roster.name(start)[-1:].isdigit():
-            why = "starts three rows that hold the mean, the highest and the lowest of those above"
-            yield from ((row, why) for row in range(start, height))
-    if height > FEWEST_FOR_A_MEAN and roster.names and _is_mean(roster, height - 1, exactly=True):
-        name = roster.name(height - 1)
-        if len(name.split()) == 1 and not name[-1:].isdigit():
-            yield height - 1, "holds exactly the mean of the rows above"
-
-
-def _could_head_the_list(roster: Roster, row: int, are_totals: bool) -> bool:
-    """Above a class stand its maximum or its mean. Any other figure there is an examinee's."""
-    if not are_totals or np.isnan(roster.points[row]) or not roster.name(row):
-        return True
-    below = roster.points[row + 1 :]
-    return not (below > roster.points[row]).any() or holds(
-        roster.text(row, roster.scores[0]), "mean", below
+    has_mean = any(
+        each == "mean" and is_mean(roster, row, [*labels]) for row, each in labels.items()
     )
+    has_summary = sheet.rows[-1] + 1 in roster.layout.left_out and not reading.key
+    follows_summary = _is_summary(roster, min(labels) - 1)
+    if has_mean or has_summary or follows_summary or {"max", "min"} <= set(labels.values()):
+        yield from ((row, "an examinee or a summary") for row in labels)
 
 
-def _scanned_keys(reading: Reading, found: Container[int]) -> Iterator[tuple[int, str]]:
-    """A teacher's own sheet goes through the scanner first or last, or with a dummy id."""
-    roster = reading.roster
-    if reading.column or roster.person_place is None:
-        return
-    ids = roster.sheet.columns[roster.person_place]
-    dummies = pc.indices_nonzero(pc.match_substring_regex(ids, r"^\s*\D{0,3}(00+|9{4,})\s*$"))
-    # Where the ids may really run that far, the row must differ in some other way.
-    is_real = (
-        len(dummies) and pc.any(pc.match_substring_regex(ids, r"^\s*\D{0,3}(0+1|9+8)\s*$")).as_py()
-    )
-    suspects = dict.fromkeys([] if is_real else dummies.to_pylist(), "a dummy id")
-    for row in (0, len(roster.sheet) - 1):
-        if row not in found and roster.differences(row, []):
-            suspects.setdefault(row, "no name like the others'")
-    if suspects and (sitting := reading.sitting):
-        is_perfect = sitting.gathered(
-            (part.right == part.exam.items for part in sitting.parts), bool
-        )
-        for row, what in suspects.items():
-            if is_perfect[row]:
-                yield row, f"has {what} and every answer right, like a key"
-
-
-def _is_mean(roster: Roster, row: int, exactly: bool) -> bool:
-    if len(roster.scores) > 1:
-        return False
-    text, above = roster.text(row, roster.scores[0]), figures_above(roster, row, [])
-    if exactly:
-        present = above[0][~np.isnan(above[0])]
-        return bool(len(set(present)) > 1 and present.mean() == roster.points[row])
-    return any(holds(text, "mean", each) for each in above)
+def _scanned_keys(reading: Reading) -> Doubts:
+    """A teacher's own sheet goes through the scanner first or last."""
+    roster, sitting = reading.roster, reading.sitting
+    named = [end[0] for end in _ends(roster) if is_key_label(label_of(roster, end[0]))]
+    if named and sitting and reading.key and "the key" not in roster.layout.left_out.values():
+        shares = sitting.gathered((part.right / part.exam.items for part in sitting.parts), float)
+        yield from ((row, "an examinee or the key") for row in named if shares[row] >= LIKE_A_KEY)
 
 
 def _after_gaps(roster: Roster) -> list[int]:
     """The rows that follow an empty one, unless the whole list is spaced out."""
-    sheet = roster.sheet
-    aside = [row for row, _ in sheet.set_aside]
-    present = np.union1d(sheet.rows, aside) if aside else sheet.rows
+    sheet, aside = roster.sheet, list(roster.layout.left_out)
+    if sheet.rows[-1] - sheet.rows[0] < len(sheet):
+        return []
+    present = np.union1d(sheet.rows, aside)
     numbers = present[1:][np.diff(present) > 1]
     if len(numbers) > max(len(sheet) / 3, 1):
         return []
-    return [
-        at
-        for at in sheet.rows.searchsorted(numbers[:MOST_SUSPECTS]).tolist()
-        if 0 < at < len(sheet)
-    ]
+    rows = sheet.rows.searchsorted(numbers[:MOST_AT_AN_END]).tolist()
+    return [row for row in rows if 0 < row < len(sheet)]
 
 
-def _blocks(
-    roster: Roster, is_scored: Callable[[int], bool], are_totals: bool
-) -> Iterator[tuple[int, int]]:
-    """Each block that follows an empty row and starts with a heading, if it has scores."""
-    sheet = roster.sheet
-    for start, end in pairwise([*_after_gaps(roster), len(sheet)]):
-        cells = [roster.text(start, place) for place in roster.scores]
-        is_heading = not any(cells) or (
-            are_totals and is_scored(start) and not parse_value(cells[0])
-        )
-        is_someone = roster.has_id(start) or (
-            not roster.ids and sum(map(bool, sheet.cells(start))) > 1 and not any(cells)
-        )
-        if (
-            is_heading
-            and not is_someone
-            and any(map(is_scored, range(start + 1, min(end, start + BOTTOM_ROWS))))
-        ):
-            yield start, end
+def _set_apart(reading: Reading) -> Doubts:
+    """With no ids to go by, a few last rows after an empty one."""
+    roster, height = reading.roster, len(reading.roster.sheet)
+    if roster.ids or not reading.column:
+        return
+    starts = [row for row in _after_gaps(roster) if height - row <= min(height / 3, SHORT_BLOCK)]
+    for row in range(min(starts, default=height), height):
+        if label_of(roster, row) or is_mean(roster, row, []):
+            yield row, "apart from the list, after an empty row"
+
+
+def _blocks(reading: Reading) -> Iterator[range]:
+    """Each block of results that follows an empty row, and starts with a heading."""
+    roster, options = reading.roster, reading.options
+    for start, end in pairwise([*_after_gaps(roster), len(roster.sheet)]):
+        has_id = any(re.search(r"[\d@]", roster.text(start, place)) for place in roster.ids)
+        is_heading = not has_result(roster, start, options)
+        if reading.column:
+            is_heading = not parse_value(roster.text(start, reading.column.place))
+        below = range(start + 1, end)[:SHORT_BLOCK]
+        if is_heading and not has_id and any(has_result(roster, row, options) for row in below):
+            yield range(start, end)

@@ -2,9 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
 from math import ceil, floor
-from typing import Any
 
 import numpy as np
 
@@ -14,26 +12,15 @@ from knownscore.model.exam import Exam, parse_exam
 from knownscore.model.numbers import in_full
 from knownscore.options import ReadingOptions
 from knownscore.reading.cells import Flags, Integers, Status, in_cell, parse_value
-from knownscore.reading.headings import find_column
-from knownscore.reading.score_column import FLOAT_NOISE, ScoreColumn, read_score_column
+from knownscore.reading.follow.score_column import FLOAT_NOISE, ScoreColumn
 from knownscore.reading.sheet import Sheet
-from knownscore.reading.sitting import Part, Reading, Sitting
+from knownscore.reading.sitting import Part, Sitting
 
 
-def read_totals(data: Any, options: ReadingOptions) -> Reading:
-    if "items_column" in options:
-        column = read_score_column(data, options, limits.ITEMS.most)
-        return Reading(column.roster, options, partial(_own_lengths, column, options), column)
+def read_totals(column: ScoreColumn, options: ReadingOptions) -> Sitting:
     exam = parse_exam(options)
-    column = read_score_column(data, options, exam.items)
-    return Reading(
-        column.roster, options, partial(_one_test, column, options, exam), column, exam.items
-    )
-
-
-def _one_test(column: ScoreColumn, options: ReadingOptions, exam: Exam) -> Sitting:
     right = _counts(column, exam.items)
-    blank = _blanks(column, options, exam.items - right)
+    blank = _blanks(column, exam.items - right)
     if blank and exam.is_mix and options.get("blanks") == "skip" and blank[0].any():
         raise InputError(
             "In a mix, a count of blanks doesn't tell which items were skipped. "
@@ -42,67 +29,42 @@ def _one_test(column: ScoreColumn, options: ReadingOptions, exam: Exam) -> Sitti
     account = f"{_account(column, right)} of {exam.items}"
     if column.maximum != exam.items:
         account += f", converted from points out of {in_full(column.maximum)}"
-    return Sitting(
-        column.roster,
-        account + ".",
-        column.status,
-        [Part(np.arange(len(right)), exam, right, blank)],
-    )
+    part = Part(np.arange(len(right)), exam, right, blank)
+    return Sitting(column.roster, account + ".", column.status, [part])
 
 
-def _own_lengths(column: ScoreColumn, options: ReadingOptions) -> Sitting:
+def read_own_lengths(column: ScoreColumn, options: ReadingOptions) -> Sitting:
+    """Totals where each row has its own number of items."""
     sheet, scored = column.sheet, column.status == Status.scored
-    place = _other_column(column, options["items_column"], "--items-column")
-    lengths, right = (
-        _whole_numbers(sheet, place, scored, 1, "items"),
-        _counts(column, limits.ITEMS.most),
-    )
-    stated = column.distinct.spread(
-        ((value and value.maximum) or 0 for value in column.distinct.values), float
-    )
+    place = column.roster.layout.lengths or 0
+    lengths = _whole_numbers(sheet, place, scored, 1, "items")
+    right = _counts(column, limits.ITEMS.most)
+    maxima = ((value and value.maximum) or 0 for value in column.distinct.values)
+    stated = column.distinct.spread(maxima, float)
     if (wrong := scored & ((right > lengths) | ((stated > 0) & (stated != lengths)))).any():
-        row = wrong.argmax()
+        row = int(wrong.argmax())
         fault = (
-            f"{quote(column.roster.text(row, column.place))} doesn't fit the {lengths[row]} items "
-            f"in {sheet.where(place)}."
+            f"{quote(sheet.text(row, column.place))} doesn't fit the {lengths[row]} items in "
+            f"{sheet.where(place)}. Correct the one or the other."
         )
-        raise in_cell(
-            sheet.rows[row], sheet.names[column.place], f"{fault} Correct the one or the other."
-        )
+        raise in_cell(sheet.rows[row], column.name, fault)
     lengths[lengths == 0] = max(lengths.max(), 1)  # someone absent may have none
-    blank, order = _blanks(column, options, lengths - right), np.argsort(lengths, kind="stable")
+    blank, order = _blanks(column, lengths - right), np.argsort(lengths, kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1)
     limits.LENGTHS.check(len(groups))
     with_length: ReadingOptions = {**options, "items": int(lengths.max())}
-    guess = parse_exam(with_length).kinds[0][0]
-    parts = [
-        Part(
-            rows,
-            Exam.plain(int(lengths[rows[0]]), guess),
-            right[rows],
-            blank and [blank[0][rows]],
-        )
-        for rows in groups
-    ]
-    return Sitting(
-        column.roster,
-        f"{_account(column, right)}, of the items in {sheet.where(place)}.",
-        column.status,
-        parts,
-    )
+    guess, parts = parse_exam(with_length).kinds[0][0], []
+    for rows in groups:
+        exam = Exam.plain(int(lengths[rows[0]]), guess)
+        parts.append(Part(rows, exam, right[rows], blank and [blank[0][rows]]))
+    account = f"{_account(column, right)}, of the items in {sheet.where(place)}."
+    return Sitting(column.roster, account, column.status, parts)
 
 
 def _account(column: ScoreColumn, right: Integers) -> str:
     scored = column.status == Status.scored
     present = right[scored] if scored.any() else right
     return f"{column.account(present.min(), present.max())} right"
-
-
-def _other_column(column: ScoreColumn, wanted: str, option: str) -> int:
-    place = find_column(column.sheet.names, wanted, option)
-    if place == column.place:
-        raise InputError(f"{option} names the column of scores. Name another.")
-    return place
 
 
 def _counts(column: ScoreColumn, items: int) -> Integers:
@@ -136,11 +98,10 @@ def _counts(column: ScoreColumn, items: int) -> Integers:
     return column.distinct.spread(counts, np.int32)
 
 
-def _blanks(column: ScoreColumn, options: ReadingOptions, room: Integers) -> list[Integers] | None:
-    if "blank_column" not in options:
+def _blanks(column: ScoreColumn, room: Integers) -> list[Integers] | None:
+    if (place := column.roster.layout.blanks) is None:
         return None
     sheet, scored = column.sheet, column.status == Status.scored
-    place = _other_column(column, options["blank_column"], "--blank-column")
     blank = _whole_numbers(sheet, place, scored, 0, "blanks") * scored
     if (too_many := blank > room).any():
         row = too_many.argmax()

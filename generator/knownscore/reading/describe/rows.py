@@ -1,0 +1,177 @@
+"""Which rows are surely nobody's. The check `odd-row` stops at those that are only doubtful."""
+
+import re
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from knownscore.errors import listing, quote
+from knownscore.options import ReadingOptions
+from knownscore.reading.cells import parse_value, plain, statuses, tidy
+from knownscore.reading.headings import words
+from knownscore.reading.key import Item, is_choice
+from knownscore.reading.key_file import KeyFile
+from knownscore.reading.labels import MAXIMUM_LABELS, SUMMARY_LABELS, is_key_label
+from knownscore.reading.roster import Roster
+
+MOST_AT_AN_END = 2_000
+LABELS = frozenset((*MAXIMUM_LABELS, *SUMMARY_LABELS))
+
+
+def rows_left_out(roster: Roster, key: KeyFile | None, options: ReadingOptions) -> dict[int, str]:
+    """Each by its number, with a word on what it is."""
+    sheet = roster.sheet
+    found = dict.fromkeys(_headers_again(roster), "the header again")
+    found |= dict.fromkeys(_test_students(roster), "the test student")
+    found |= dict.fromkeys(_rows_of_the_key(roster, key), "the key")
+    for end in (range(len(sheet)), reversed(range(len(sheet)))):
+        for row in islice(end, MOST_AT_AN_END):
+            if row in found:
+                continue
+            if reason := _why_nobody(roster, row, key, options, list(found)):
+                found[row] = reason
+            elif has_result(roster, row, options):
+                break  # at the first examinee, or the last
+    return {int(sheet.rows[row]): reason for row, reason in found.items()}
+
+
+def has_result(roster: Roster, row: int, options: ReadingOptions) -> bool:
+    no_score = statuses(options.get("absent", ()))
+    return any(tidy(roster.text(row, place)) not in no_score for place in roster.scores)
+
+
+def label_of(roster: Roster, row: int) -> str:
+    """The one text that says whose a row is. Someone with both an id and a name has no label."""
+    own = {roster.text(row, place) for place in (*roster.ids, *roster.names)}
+    own = {text for text in own if re.search(r"[^\W0]", text)}  # a scanner's empty id is zeros
+    if own:
+        return own.pop() if len(own) == 1 else ""
+    others = (roster.text(row, place) for place in roster.others)
+    return next((text for text in others if re.search(r"[^\W0]", text)), "")
+
+
+def is_mean(roster: Roster, row: int, others: list[int]) -> bool:
+    """Is this row's total the mean of all the rest but `others`, to the digits shown?"""
+    value = parse_value(roster.text(row, roster.scores[0]))
+    if value is None or len(roster.scores) > 1:
+        return False
+    rest = np.delete(roster.sheet.distinct(roster.scores[0]).points(), [row, *others])
+    if np.isnan(rest).all():
+        return False
+    rounding = 0.5 * 10.0 ** int(value.points.as_tuple().exponent) + 1e-9
+    means = (np.nanmean(rest), np.nan_to_num(rest).mean())  # an absence may have counted as 0
+    return any(abs(mean - float(value.points)) <= rounding for mean in means)
+
+
+def _why_nobody(
+    roster: Roster, row: int, key: KeyFile | None, options: ReadingOptions, found: list[int]
+) -> str | None:
+    """For a row above the first examinee or below the last."""
+    label = label_of(roster, row)
+    if words(label) in LABELS:
+        return quote(label)
+    if is_key_label(label):
+        return _as_a_key(roster, row, label, key)
+    if _is_no_paper(roster, row):
+        return "no name, id or score"
+    is_dated = not parse_value(roster.text(row, roster.scores[0])) and not key
+    if (words(label) in ("date", "due date") and is_dated) or _is_footnote(roster, row, label):
+        return quote(label)
+    if _is_unlabelled_mean(roster, row, options, found):
+        return quote(label) if label else "the mean"
+    return None
+
+
+def _as_a_key(roster: Roster, row: int, label: str, key: KeyFile | None) -> str | None:
+    """Key is a surname too. It is no name if it alone is in capitals, or stands for an id."""
+    differences = _differences(roster, row, key) if key and roster.layout.items else None
+    is_surname = words(label).split()[0] == "key"
+    middle = roster.name(len(roster.sheet) // 2, roster.names or roster.others[:1])
+    others_shout = bool(re.search(r"[^\W\d]{3}", middle)) and middle.isupper() and middle != label
+    stands_out = label.isupper() and not others_shout
+    is_the_key = differences == [] and (label.isupper() or bool(roster.ids))
+    if is_surname and not stands_out and not is_the_key:
+        return None
+    if differences:
+        return f"{quote(label)}, which differs from --key on {listing(differences, 5)}"
+    return quote(label)
+
+
+def _differences(roster: Roster, row: int, key: KeyFile) -> list[str]:
+    """The items on which a row differs from the key that it is nearest to."""
+
+    def differs(item: Item) -> bool:
+        place = roster.layout.items.get(tidy(item.name))
+        text = "" if place is None else plain(roster.text(row, place))
+        return text != plain(item.answer) and not (item.choices(text) or {0}) <= item.accepted
+
+    keys = [*key.keys, *key.originals]
+    return min(([item.name for item in each.scored if differs(item)] for each in keys), key=len)
+
+
+def _is_no_paper(roster: Roster, row: int) -> bool:
+    """Is there no name, no id, and nothing that could be a score or an answer?"""
+    own = [*roster.ids, *roster.names] or roster.others
+    if not own or any(re.search(r"\w", roster.text(row, p).removeprefix("```csv")) for p in own):
+        return False
+    if roster.sheet.frame is not None or not roster.name(len(roster.sheet) // 2, own):
+        return False  # where others have no name either, this is someone absent
+    cells = [roster.text(row, place) for place in roster.scores]
+    if roster.layout.key_source:
+        return not any(re.search(r"\w", cell) for cell in cells)
+    return not any(parse_value(cell) or is_choice(cell) for cell in cells)
+
+
+def _is_footnote(roster: Roster, row: int, label: str) -> bool:
+    """Are there just some words, standing alone where the others have an id?"""
+    in_ids = any(roster.text(row, place) == label for place in roster.ids)
+    is_alone = in_ids and sum(map(bool, roster.sheet.cells(row))) == 1
+    return is_alone and len(label.split()) > 2
+
+
+def _is_unlabelled_mean(
+    roster: Roster, row: int, options: ReadingOptions, found: list[int]
+) -> bool:
+    """In any language: no id, and the others' mean. A whole number could be somebody's score."""
+    value = parse_value(roster.text(row, roster.scores[0]))
+    if not value or value.points == value.points.to_integral_value():
+        return False
+    # A count is never a fraction. But points can be, and then only a missing id tells.
+    could_be_somebody = "out_of" in options and not roster.ids
+    has_id = bool(roster.name(row, roster.ids))
+    return not has_id and not could_be_somebody and is_mean(roster, row, found)
+
+
+def _headers_again(roster: Roster) -> list[int]:
+    sheet = roster.sheet
+    place = max(range(len(sheet.names)), key=lambda place: len(sheet.names[place]))
+    same = pc.indices_nonzero(pc.equal(sheet.columns[place], sheet.names[place]))
+    return [row for row in same[:MOST_AT_AN_END].to_pylist() if sheet.cells(row) == sheet.names]
+
+
+def _test_students(roster: Roster) -> list[int]:
+    """Canvas adds one for the teacher to try things with, and gives it a hash for a login."""
+    sheet, names = roster.sheet, roster.sheet.names
+    if not {"Student", "ID", "Section"} <= set(names) and "SIS Login ID" not in names:
+        return []
+    is_named = pc.is_in(sheet.columns[0], pa.array(["Student, Test", "Test Student"]))
+    rows = set(pc.indices_nonzero(is_named).to_pylist())
+    last = dict(zip(names, sheet.cells(len(sheet) - 1), strict=True))
+    if re.fullmatch("[0-9a-f]{32,40}", last.get("SIS Login ID", "")):
+        rows.add(len(sheet) - 1)
+    if "SIS User ID" in names:
+        return [row for row in rows if not sheet.text(row, names.index("SIS User ID"))]
+    return list(rows)
+
+
+def _rows_of_the_key(roster: Roster, key: KeyFile | None) -> list[int]:
+    """The rows that the key was read from, if that is this very sheet."""
+    sheet = roster.sheet
+    if not key or not sheet.origin.sha256:
+        return []
+    if (key.keys[0].origin.sha256, key.sheet) != (sheet.origin.sha256, sheet.title):
+        return []
+    numbers = [entry.row for entry in key.found.entries]
+    return list(np.flatnonzero(np.isin(sheet.rows, numbers)).tolist())
