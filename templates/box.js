@@ -1,21 +1,24 @@
-// The look-up box. It reads what the generator made, and computes no score.
+// The look-up box: from its fields to a test, and from a number right to its result.
 //
 // data.tests has an entry for each test, under "items/choices":
-//   name, note    what the test is, and its pass rule in words
-//   rows          "known low high" for each number right, joined by "|"
-//   grades        one for each number right, where the document has them
-//   mark          the pass mark, where it has verdicts; null if nobody can pass
-//   marks         or else a pass mark for each standard, from data.standards[0] percent up
+//   name      what the test is
+//   rows      "known low high" for each number right, joined by "|"
+//   grades    one for each number right, where the document has them
+//   mark      the pass mark, where it has verdicts; null if nobody can pass
+//   passing   that mark and its reason, in words
+//   usual     or else the pass mark at each of data.usualStandards
+// data.words has the sentences of pages/wording.py. grading.js says what the look-up page adds.
 const data = JSON.parse(document.getElementById("data").textContent);
 const form = document.getElementById("box");
 const fields = form.elements;
 const output = form.querySelector("output");
-const card = document.getElementById("card");
-const KEPT = ["items", "choices", "standard"].filter((name) => fields[name]);
+const isLookUpPage = Boolean(fields.standard);
+const TEST_FIELDS = ["items", "choices", "standard", "grades"].filter((name) => fields[name]);
+const BAR_SHARE = 0.4; // a bar that takes more of the screen than this scrolls away
 
-function element(tag, text, className) {
+function element(tag, text = "", className = "") {
   const made = document.createElement(tag);
-  if (text !== undefined && text !== "") made.textContent = text;
+  made.textContent = text;
   if (className) made.className = className;
   return made;
 }
@@ -26,85 +29,115 @@ function whole(text) {
   return digits ? Number(digits[1]) : null;
 }
 
-// The test that the fields describe, or what is wrong with them.
-function chosenTest() {
+// The ratio of two non-negative BigInts in units of its last digit, halves rounded up.
+function units(top, bottom, digits = 0) {
+  return (2n * 10n ** BigInt(digits) * top + bottom) / (2n * bottom);
+}
+
+function spell(amount, digits) {
+  if (amount < 0n) return `-${spell(-amount, digits)}`;
+  const text = String(amount).padStart(digits + 1, "0");
+  return digits ? `${text.slice(0, -digits)}.${text.slice(-digits)}` : text;
+}
+
+const signed = (text) => text.replace(/^-(?=\d)/, "−");
+const andList = (words) => new Intl.ListFormat("en-GB").format(words.map(String));
+
+function fill(sentence, figures) {
+  return sentence.replace(/\{(\w+)\}/g, (_, name) => figures[name]).replaceAll(" 1 items", " 1 item");
+}
+
+// What a row's score and interval mean, a sentence for each.
+function meaningOf(test, right) {
+  const row = test.rows[right];
+  const figures = { ...row, right, items: test.items, level: data.level, who: "the examinee" };
+  const interval = row.low === row.high ? data.words.pointInterval : data.words.interval;
+  return [fill(data.words.score, figures), fill(interval, figures)];
+}
+
+const titleOf = (test) => `${test.name}. ${test.passing?.[0] ?? ""}`.trim();
+
+// The pass mark in bold, its reason, and the grades.
+function termsOf(test) {
+  if (!test.passing) return [];
+  const [lead, reason] = test.passing;
+  return [element("b", lead), ` ${reason} ${test.grading}`];
+}
+
+// A field that can't be used. `isWaiting` if it is only empty.
+class Refusal extends Error {
+  constructor(field, message, isWaiting = false) {
+    super(message);
+    Object.assign(this, { field, isWaiting });
+  }
+}
+
+function testInFields() {
   const items = whole(fields.items.value);
   const choices = fields.choices.closest("label").hidden ? data.choices[0] : whole(fields.choices.value);
-  if (!data.items.includes(items)) return { field: "items", error: data.advice.items };
-  if (!data.choices.includes(choices)) return { field: "choices", error: data.advice.choices };
-  const key = `${items}/${choices}`;
-  const test = { key, items, ...data.tests[key] };
-  test.rows = test.rows.split("|").map((row) => row.split(" "));
-  if (fields.standard?.value.trim()) {
-    const standard = whole(fields.standard.value.replace("%", ""));
-    const [least, most] = data.standards;
-    if (standard === null || standard < least || standard > most) {
-      return { field: "standard", error: data.advice.standard };
-    }
-    test.mark = Number(test.marks.split(" ")[standard - least]);
-    test.note = `Pass mark: ${test.mark} right. The standard is ${standard}% of the items known. ${data.rule}`;
+  const typed = Object.entries({ items, choices });
+  for (const [name, number] of typed) {
+    if (fields[name].value.trim() && !data[name].includes(number)) throw new Refusal(name, data.advice[name]);
   }
+  for (const [name, number] of typed) {
+    if (number === null) throw new Refusal(name, `First type the number of ${name}.`, true);
+  }
+  const key = `${items}/${choices}`;
+  const test = { key, items, grading: data.grading, ...data.tests[key] };
+  const rows = test.rows.split("|").map((row) => row.split(" "));
+  if (isLookUpPage) return graded(test, rows, fields.standard.value, fields.grades.value);
+  test.rows = rows.map(([known, low, high], right) => ({ known, low, high, grade: test.grades?.[right] }));
   return test;
+}
+
+// The test that the fields describe, or `refusal`: what is wrong with them.
+function chosenTest() {
+  try {
+    return testInFields();
+  } catch (refusal) {
+    if (refusal instanceof Refusal) return { refusal };
+    throw refusal;
+  }
 }
 
 function resultOf(test, right) {
   if (right === null || right > test.items) return null;
-  const [known, low, high] = test.rows[right];
-  const passes = test.mark !== null && right >= test.mark;
-  const verdict = test.mark === undefined ? null : passes ? "pass" : "fail";
-  return { known, low, high, verdict, grade: test.grades?.[right] };
+  const result = { right, ...test.rows[right] };
+  if (test.passing) result.verdict = test.mark !== null && right >= test.mark ? "pass" : "fail";
+  return result;
 }
 
-function showResult(test) {
-  const typed = fields.right.value.trim();
-  const right = whole(typed);
-  const result = test.error ? null : resultOf(test, right);
-  const faulty = test.error ? test.field : typed && !result ? "right" : null;
-  for (const input of form.querySelectorAll("input")) input.setAttribute("aria-invalid", input.name === faulty);
-  output.className = faulty ? "error" : "";
-  const mark = test.mark === undefined ? "" : test.mark === null ? " Nobody can pass." : ` Pass mark: ${test.mark}.`;
-  if (test.error) output.textContent = test.error;
-  else if (faulty) output.textContent = `The number right must be a whole number from 0 to ${test.items}.`;
-  else if (!result) output.textContent = `${test.name}.${mark} Type a number right.`;
-  else {
-    output.replaceChildren(element("b", result.known), ` known; ${data.level} interval ${result.low}–${result.high}. `);
-    if (result.verdict) output.append(element("strong", result.verdict, result.verdict), " ");
-    if (result.grade) output.append(element("strong", `grade ${result.grade}`), " ");
-    output.append(element("small", `${right} right of ${test.name}.${mark}`));
+function showResult(test, result) {
+  let refusal = test.refusal;
+  if (!refusal && !result && fields.right.value.trim()) {
+    refusal = new Refusal("right", `The number right must be a whole number from 0 to ${test.items}.`);
   }
-  document.documentElement.style.setProperty("--bar", `${form.offsetHeight}px`);
-  return result && right;
+  const faulty = refusal && !refusal.isWaiting ? refusal.field : null;
+  for (const input of form.querySelectorAll("input")) input.setAttribute("aria-invalid", input.name === faulty);
+  for (const note of form.querySelectorAll("[data-faults]")) {
+    note.textContent = note.dataset.faults.split(" ").includes(faulty) ? refusal.message : "";
+  }
+  output.className = faulty ? "error" : "";
+  const named = titleOf(test);
+  if (refusal) output.textContent = refusal.message;
+  else if (!result) output.textContent = `${named} Type a number right.`;
+  else {
+    const share = result.share ? ` (${result.share})` : "";
+    output.replaceChildren(element("b", result.known), ` known${share}; ${data.level} interval ${result.low}–${result.high}. `);
+    if (result.verdict) output.append(element("strong", result.verdict, result.verdict), " ");
+    if (result.grade) output.append(element("strong", `grade ${signed(result.grade)}`), " ");
+    output.append(element("small", `${result.right} right of ${named}`));
+  }
 }
 
-// The card of one test: its rows in a few panels side by side, which fit one sheet.
-function showCard(test) {
-  card.hidden = document.getElementById("print").disabled = Boolean(test.error);
-  if (test.error) return;
-  card.querySelector("h2").textContent = test.name;
-  card.querySelector("h2 + p").textContent = test.note ?? "";
-  const across = test.items > 160 ? 5 : test.items > 90 ? 4 : test.items > 50 ? 3 : test.items > 15 ? 2 : 1;
-  const length = 5 * Math.ceil(test.items / across / 5);
-  const shelf = card.querySelector(".shelf");
-  shelf.replaceChildren();
-  shelf.classList.toggle("roomy", length <= 30);
-  let table, body;
-  test.rows.forEach(([known, low, high], right) => {
-    if (right % length === 0 && right < test.items) {
-      table = shelf.appendChild(element("div", "", "panel")).appendChild(element("table"));
-      const names = ["Right", "Known", test.grades ? "Grade" : `${data.level}\ninterval`];
-      const heads = names.map((name) => Object.assign(element("th", name), { scope: "col" }));
-      if (fields.standard) heads[1].dataset.test = test.key;
-      table.createTHead().insertRow().append(...heads);
-    }
-    if (right % 5 === 0) body = table.createTBody();
-    if (right === test.mark) {
-      const line = Object.assign(body.insertRow(), { className: "pass" }).insertCell();
-      line.colSpan = 3;
-      line.append(element("span", "Pass from here"));
-    }
-    const key = Object.assign(element("th", right), { scope: "row" });
-    body.insertRow().append(key, element("td", known), element("td", test.grades?.[right] ?? `${low}–${high}`));
-  });
+// The look-up page has room to explain itself. A book or a card does so on its first page.
+function explain(test, result) {
+  document.getElementById("passing").replaceChildren(...termsOf(test));
+  document.getElementById("meaning").textContent = result ? meaningOf(test, result.right).join(" ") : "";
+  fields.standard.placeholder = test.standard ?? "";
+  for (const button of form.querySelectorAll("#usual button")) {
+    button.setAttribute("aria-pressed", button.value === fields.grades.value);
+  }
 }
 
 function findCell(test, right) {
@@ -115,86 +148,69 @@ function findCell(test, right) {
   }
 }
 
-let shown; // the fields that the card and the class were last made for
-function show(scrolls) {
+// Keeps a bar at the top of the screen if there is room, and says whether it did.
+function pinBar() {
+  const isPinned = !isLookUpPage && form.offsetHeight <= BAR_SHARE * innerHeight;
+  form.classList.toggle("pinned", isPinned);
+  document.documentElement.style.setProperty("--bar", `${isPinned ? form.offsetHeight : 0}px`);
+  return isPinned;
+}
+
+let shownFields; // those that the card and the class were last made for
+function show({ scrolls }) {
   const test = chosenTest();
-  const right = showResult(test);
-  const state = KEPT.map((name) => fields[name].value).join("|");
-  if (state !== shown) {
+  const result = test.refusal ? null : resultOf(test, whole(fields.right.value));
+  showResult(test, result);
+  if (isLookUpPage) explain(test, result);
+  const testFields = JSON.stringify(TEST_FIELDS.map((name) => fields[name].value));
+  if (testFields !== shownFields) {
     showCard(test);
     showClass(test);
   }
-  shown = state;
+  shownFields = testFields;
   document.querySelector(".found")?.classList.remove("found");
-  const cell = test.error ? null : findCell(test, right ?? 0);
-  if (right !== null) cell?.classList.add("found");
-  // In a book, go to the cell, unless someone is working on a pasted class.
-  const isBusy = classBox.open && (pasted.value || right === null);
-  if (scrolls && cell && !fields.standard && !isBusy) cell.scrollIntoView({ block: "center", inline: "nearest" });
-}
-
-// The address holds the test. Typing in one field makes one step for the Back button.
-let isTyping = false;
-function toAddress() {
-  const kept = KEPT.map((name) => [name, whole(fields[name].value.replace("%", "")) ?? ""]);
-  const address = `#${new URLSearchParams(kept)}`;
-  if (address !== location.hash) history[isTyping ? "replaceState" : "pushState"](null, "", address);
-  isTyping = true;
-}
-
-function fromAddress() {
-  const address = new URLSearchParams(location.hash.slice(1));
-  for (const name of KEPT) fields[name].value = address.get(name) ?? data.example[name] ?? "";
-  isTyping = false;
-  show(address.has("items"));
+  const cell = test.refusal ? null : findCell(test, result?.right ?? 0);
+  if (result) cell?.classList.add("found");
+  // Go to the cell, unless that would hide the fields or someone is working on a pasted class.
+  const isBusy = classBox.open && (pasted.value || !result);
+  if (pinBar() && scrolls && !isBusy) cell?.scrollIntoView({ block: "center", inline: "nearest" });
 }
 
 form.addEventListener("input", (event) => {
-  if (KEPT.includes(event.target.name)) toAddress();
-  show(true);
+  if (TEST_FIELDS.includes(event.target.name)) recordTest();
+  show({ scrolls: true });
 });
 form.addEventListener("focusin", (event) => {
-  isTyping = false;
-  event.target.select?.();
+  if (event.target.inputMode === "numeric") event.target.select();
 });
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !event.target.name) return;
   // The next paper's number replaces this one, while the result stays.
   event.preventDefault();
-  fields.right.focus({ preventScroll: true });
-  fields.right.select();
+  const next = fields[chosenTest().refusal?.field ?? "right"];
+  next.focus({ preventScroll: !isLookUpPage });
+  next.select();
 });
-addEventListener("popstate", fromAddress);
-
-// A link within the page would replace the test in the address.
-document.addEventListener("click", (event) => {
-  const target = document.getElementById(event.target.closest("a[href^='#']")?.hash.slice(1));
-  if (!target) return;
-  event.preventDefault();
-  if (target === classBox) classBox.open = true;
-  target.scrollIntoView();
-  if (target === classBox) pasted.focus({ preventScroll: true });
+document.getElementById("usual")?.addEventListener("click", ({ target }) => {
+  if (!target.value) return;
+  fields.grades.value = fields.grades.value === target.value ? "" : target.value;
+  fields.grades.dispatchEvent(new Event("input", { bubbles: true }));
 });
-
-document.getElementById("print").addEventListener("click", () => {
-  // A card's page is its test already.
-  if (Object.keys(data.tests).length > 1) document.body.classList.add("printing-one");
-  print();
-});
-addEventListener("afterprint", () => document.body.classList.remove("printing-one"));
 
 // A panel too wide for the screen scrolls by itself, with its heads in view.
-function markWidePanels() {
+function fitScreen() {
   const panels = [...document.querySelectorAll(".sheet .panel")];
   const areWide = panels.map((panel) => panel.firstElementChild.offsetWidth > panel.offsetWidth + 1);
   panels.forEach((panel, i) => panel.classList.toggle("scrolls", areWide[i]));
+  pinBar();
+  fitResults();
 }
-addEventListener("resize", markWidePanels);
 
 addEventListener("DOMContentLoaded", () => {
-  history.scrollRestoration = "manual";
   form.hidden = classBox.hidden = false;
-  markWidePanels();
-  fromAddress();
+  openAddress();
+  // The box changes size with the window and with the size of the text.
+  new ResizeObserver(() => requestAnimationFrame(fitScreen)).observe(form);
+  addEventListener("resize", fitScreen);
 });

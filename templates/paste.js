@@ -1,169 +1,172 @@
-// A pasted class. Its text stays in the text area: never in the address, or in any storage.
-const classBox = document.getElementById("class");
-const pasted = document.getElementById("pasted");
-const results = document.getElementById("results");
-const summary = document.getElementById("summary");
-const which = document.getElementById("which");
-const columnChoice = which.querySelector("select");
-const copying = document.getElementById("copying");
-const comma = document.getElementById("comma");
-const ROWS_TO_A_BLOCK = 50; // the browser lays out only the blocks in view
-const ROWS_AT_ONCE = 1000;
-let nextBlocks;
-let scored = []; // for each pasted row: its cells, and its result or fault
+// From pasted text to rows and their layout. Only what is certain chooses; a hunch asks or stops.
+const LEAST_ID = 1000; // on a shorter test than this, no number right has four digits
+const STATUSES = new Map(Object.entries(data.statuses));
 
-// Rows of cells. A spreadsheet puts tabs between cells, and quotes one that holds a line break.
-function parse(text) {
-  const unwrapped = text.replace(/(?<=^|\t|\n)"((?:[^"\t]|"")*\n(?:[^"\t]|"")*)"(?=\t|\n|$)/g, (all, cell) =>
-    text.includes("\t") ? cell.replaceAll('""', '"').replaceAll("\n", " ") : all,
-  );
-  const lines = unwrapped.replace(/\n$/, "").split("\n");
-  if (text.includes("\t")) return lines.map((line) => line.split("\t"));
-  // Typed by hand as "Name, 28". After a digit, a comma may be a decimal one.
-  const named = lines.map((line) => line.match(/^(.*\p{L}.*?)(?:;|, |(?<!\d),)\s*([^,;]*)$/u)?.slice(1));
-  const hasNames = named.filter((cells) => cells && whole(cells[1]) !== null).length > lines.filter(Boolean).length / 3;
-  return lines.map((line, i) => (hasNames ? (named[i] ?? (whole(line) === null ? [line, ""] : ["", line])) : [line]));
+const tidy = (cell) => cell.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
+const isFilled = (row) => row.cells.some(Boolean);
+const isFigure = (cell = "") => /^[-−+'.,]?\d/.test(tidy(cell));
+const statusOf = (cell) => STATUSES.get(tidy(cell));
+
+// A number by itself on a line shows that there is one column, whose commas are decimal ones.
+function separatorOf(text) {
+  if (text.includes("\t") || /^ *\d{1,3}([.,]\d+)? *$/m.test(text)) return "\t";
+  return text.replace(/"[^"]*"/g, "").includes(";") ? ";" : ",";
 }
 
-// The column of numbers right, or null while the user has yet to choose among several.
-function chooseColumn(rows) {
-  const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
-  const columns = Array.from({ length: width }, (_, i) => rows.map((row) => (row[i] ?? "").trim()).filter(Boolean));
-  const figures = columns.map((cells) => cells.filter((cell) => /^-?[\d.,]+%?$/.test(cell.normalize("NFKC"))));
-  const numeric = [...columns.keys()].filter((i) => figures[i].length);
-  const isIds = (i) => figures[i].every((cell) => /^(0\d+|\d{4,})$/.test(cell)) && chosenTest().items < 1000;
-  const likely = numeric.length > 1 ? numeric.filter((i) => !isIds(i)) : numeric;
-  which.hidden = numeric.length < 2;
-  if (which.hidden) return numeric[0] ?? width - 1;
-  const options = numeric.map((i) => new Option(`column ${i + 1}: ${columns[i].slice(0, 3).join(", ").slice(0, 40)}`, i));
-  const signature = options.map((option) => option.text).join();
-  if (columnChoice.dataset.signature !== signature) {
-    columnChoice.dataset.signature = signature;
-    columnChoice.replaceChildren(new Option("choose a column", ""), ...options);
-    if (likely.length === 1) columnChoice.value = likely[0];
+// A spreadsheet quotes a cell that holds a line break or the separator.
+function splitCells(text, separator) {
+  const cell = new RegExp(`(?: *"((?:[^"\\t]|"")*)"|([^${separator}\\n]*))(${separator}|\\n|$)`, "g");
+  const lines = [[]];
+  for (const [, quoted, bare, end] of text.replace(/\n$/, "").matchAll(cell)) {
+    lines.at(-1).push((bare ?? quoted.replaceAll('""', '"').replaceAll("\n", " ")).trim());
+    if (!end) break;
+    if (end === "\n") lines.push([]);
   }
-  return columnChoice.value === "" ? null : Number(columnChoice.value);
+  return lines;
 }
 
-// Words in the first row, over numbers. They may also be "absent", so the row is marked all the same.
-function headingOf(rows, place) {
-  const text = rows[0]?.[place]?.trim() ?? "";
-  return /^[\p{L}%#]/u.test(text) && rows.slice(1).some((row) => whole(row[place] ?? "") !== null) ? text : null;
+function usualWidth(lines) {
+  const counts = [0, 0];
+  for (const { length } of lines) if (length > 1) counts[length] = (counts[length] ?? 0) + 1;
+  return Math.max(counts.indexOf(Math.max(...counts.flat())), 1);
 }
 
-// As in "Score /20", "Score (20)" or, in any language, "Note sur 20". No number under it is higher.
-function statedMaximum(heading, numbers) {
-  const found = heading.match(/(?:(?<!\d)\/|\b[Oo]f|\b[Mm]ax\D{0,5}|\bPts:|[([]|[ (]\p{Ll}{2,3} )\s*(\d{1,3})\b(?![/-]\d| ?(?:min|%))/u);
-  return found && numbers.every((number) => number <= Number(found[1])) ? found[1] : null;
-}
-
-const isMaximumRow = (cells) => /\bpossible\b|\bmax(imum)? (points|score|marks)|^\s*(maximum|out of)\b/i.test(cells[0]);
-const SUMMARY = new RegExp(`^(${data.summary}):?$`, "i"); // "Average", "Class mean" and the like
-
-function showClass(test) {
-  const rows = pasted.value.trim() ? parse(pasted.value) : [];
-  const place = chooseColumn(rows);
-  const heading = headingOf(rows, place);
-  const stated = statedMaximum(heading ?? "", rows.map((row) => whole(row[place] ?? "")));
-  const possible = rows.find((row) => isMaximumRow(row) && ![null, test.items].includes(whole(row[place] ?? "")));
-  let problem = test.error;
-  if (!problem && place === null) problem = "Several columns hold numbers. Choose one above.";
-  if (!problem && (/(?<!\d ?)%/.test(heading ?? "") || (stated && Number(stated) !== test.items))) {
-    problem = `The heading “${heading}” doesn’t suggest numbers right of ${test.items}. Correct Items, paste another column, or delete the heading.`;
-  }
-  if (!problem && possible) {
-    problem = `The row “${possible[0].trim()}” says ${possible[place]}, but Items is ${test.items}. Correct Items, or delete that row.`;
-  }
-  problem = rows.length ? problem : "";
-  scored = problem ? [] : rows.map((cells, i) => {
-    const text = (cells[place] ?? "").trim();
-    const isLabel = (isMaximumRow(cells) || SUMMARY.test(cells[0].trim())) && whole(text) !== null;
-    const result = resultOf(test, isLabel ? null : whole(text));
-    const fault = isLabel ? "not an examinee" : `not a whole number from 0 to ${test.items}`;
-    const isHeading = Boolean(heading) && i === 0;
-    return { cells, text, result, isHeading, fault: text && !result ? fault : "" };
+// A row's `key` finds it again after other rows were edited.
+function splitRows(text) {
+  const separator = separatorOf(text);
+  const lines = splitCells(text, separator);
+  // Names and decimals hold commas too, so a row with one more or less has its columns shifted.
+  const width = separator === "," ? usualWidth(lines) : lines.reduce((most, { length }) => Math.max(most, length), 1);
+  const seen = new Map();
+  const rows = lines.map((cells, i) => {
+    const line = cells.join("\t");
+    seen.set(line, (seen.get(line) ?? 0) + 1);
+    const isUneven = separator === "," && cells.length !== width;
+    return { cells, isUneven, number: i + 1, key: `${seen.get(line)}\t${line}` };
   });
-  const count = (holds) => scored.filter(holds).length;
-  const isFault = (row) => row.fault && !row.isHeading;
-  const faults = count(isFault);
-  const empty = count((row) => !row.text && row.cells.some(Boolean));
-  const parts = [`${test.name}. ${count((row) => row.result)} scored`];
-  if (test.mark !== undefined) parts.push(`: ${count((row) => row.result?.verdict === "pass")} pass and ${count((row) => row.result?.verdict === "fail")} fail`);
-  parts.push(empty ? `. ${empty} without a number.` : ".");
-  if (faults) parts.push(` ${faults} marked ✗, with no score; the first is in row ${scored.findIndex(isFault) + 1}.`);
-  if (scored.some((row) => isFault(row) && /\p{L}.*\s\d+$/u.test(row.text))) parts.push(" Put a comma between a name and its number.");
-  summary.textContent = problem || (rows.length ? parts.join("") : "");
-  summary.className = problem || faults ? "error" : "";
-  results.hidden = copying.hidden = !scored.length;
-  copying.lastElementChild.textContent = "";
-  fillResults(test, place);
+  return { rows, width };
 }
 
-function fillResults(test, place) {
-  const hasNames = scored.some((row) => row.cells.length > 1);
-  const names = ["Right", "Known", "Interval", test.mark !== undefined && "Result", test.grades && "Grade"].filter(Boolean);
-  results.replaceChildren();
-  results.style.setProperty("--columns", names.length);
-  results.classList.toggle("named", hasNames);
-  results.createTHead().insertRow().append(element("th", "", "name"), ...names.map((name) => element("th", name)));
-  clearTimeout(nextBlocks);
-  // The first rows show at once, and the rest follow without holding up the page.
-  const addFrom = (first) => {
-    const end = Math.min(first + ROWS_AT_ONCE, scored.length);
-    for (let start = first; start < end; start += ROWS_TO_A_BLOCK) {
-      results.createTBody().append(...scored.slice(start, start + ROWS_TO_A_BLOCK).map((row) => resultRow(row, place)));
+// `28`, `28 points` or `28/40`: the number, and the maximum if it states one.
+function parseValue(cell) {
+  const [, points = "", maximum] = tidy(cell).match(/^'?([\d.,]+) ?(?:(?:\/|out of|of) ?([\d.,]+)|pts?|points?|marks?)?$/) ?? [];
+  return { right: whole(points), maximum: maximum && (whole(maximum) ?? maximum) };
+}
+
+// The row that may hold headings. Titles above it fill only their first cell, and not with a number.
+function topRow(filled) {
+  const spanning = filled.findIndex((row) => row.cells.slice(1).some(Boolean));
+  const areTitles = filled.slice(0, spanning).every((row) => parseValue(row.cells[0]).right === null);
+  return spanning > 0 && areTitles ? filled[spanning] : filled[0];
+}
+
+// Headings are words above figures. `l8` is no word, and `absent` is an examinee's.
+function looksLikeHeadings(top, below) {
+  const isWord = (cell) => /\p{L}{3}|^\D*[\p{L}%#]\D*$/u.test(cell) && !statusOf(cell);
+  const headsFigures = (cell, column) => isWord(cell) && below.some((row) => isFigure(row.cells[column]));
+  return !top.cells.some(isFigure) && top.cells.some(headsFigures);
+}
+
+const isId = (figure, items = 0) => /^(\d{4}|0\d\d)/.test(figure) && items < LEAST_ID;
+
+// Each column that holds figures other than ids, with those figures.
+function columnsOfFigures(body, width, items) {
+  const even = body.filter((row) => !row.isUneven);
+  const columns = Array.from({ length: width }, (_, column) => ({
+    column,
+    figures: even.map((row) => row.cells[column]).filter(isFigure),
+  }));
+  return columns.filter(({ figures }) => !figures.every((figure) => isId(figure, items)));
+}
+
+// The column of numbers right, or null if the user must say.
+function certainColumn(candidates, items) {
+  const countsRows = ({ figures }) => figures.every((cell, i) => whole(cell.replace(/\.$/, "")) === i + 1);
+  const others = candidates.filter((each) => !countsRows(each));
+  if (others.length !== 1) return null;
+  const [{ column, figures }] = others;
+  if (figures.some((figure) => isId(figure, items))) return null;
+  // Beside 1, 2, 3, which might be scores, only a column that states the test's length is certain.
+  return candidates.length === 1 || figures.some((cell) => parseValue(cell).maximum === items) ? column : null;
+}
+
+// The list of labels that has this row's only words, if one does.
+function labelOf({ cells }, { column, candidates }, items) {
+  const holdsNumbers = (at) => at === column || (at > 0 && candidates.includes(at));
+  const words = cells.filter((cell, at) => cell && !isFigure(cell) && !holdsNumbers(at));
+  const label = words.length === 1 ? tidy(words[0]).replace(/[.:]/g, "").trim() : "";
+  const list = Object.keys(data.labels).find((name) => data.labels[name].includes(label));
+  // A key has every item right, so with fewer this is someone named Key.
+  return list === "key" && (parseValue(cells[column] ?? "").right ?? items) < items ? undefined : list;
+}
+
+// Gives `aside`, the reason, to each row that starts unticked. The reason is certain only for a
+// label without an id, above or below the class. A key's label may still be a name.
+function setAside(body, layout, items) {
+  for (const row of body) row.label = labelOf(row, layout, items);
+  const idOf = (row) => (layout.column === 0 ? "" : row.cells[0]);
+  const hasIds = body.some((row) => !row.label && idOf(row));
+  for (const row of body) if (row.label && row.label !== "key") row.aside = "unsure";
+  for (const fromOneEnd of [body, [...body].reverse()]) {
+    for (const row of fromOneEnd) {
+      const lacksId = row.label ? !isFigure(idOf(row)) : hasIds && !idOf(row);
+      if (!lacksId) break;
+      row.aside = row.label && row.label !== "key" ? row.label : "unsure";
     }
-    if (end < scored.length) nextBlocks = setTimeout(addFrom, 0, end);
-  };
-  addFrom(0);
+  }
 }
 
-function resultRow({ cells, text, result, fault, isHeading }, place) {
-  const row = element("tr", "", fault || result?.verdict === "fail" ? "stressed" : "");
-  row.append(element("td", cells.filter((cell, at) => at !== place).join(" "), "name"));
-  row.append(fault ? element("td", `✗ ${text}: ${isHeading ? "no number, so no score" : fault}`, isHeading ? "error calm" : "error") : element("td", text));
-  if (result) row.append(element("td", result.known, "known"), element("td", `${result.low}–${result.high}`));
-  if (result?.verdict) row.append(element("td", result.verdict, result.verdict));
-  if (result?.grade) row.append(element("td", result.grade));
-  return row;
+// `said` has what the user chose: `isHeaded`, and a `column` of a paste of that `width`.
+function readPaste(text, items, said) {
+  const { rows, width } = splitRows(text);
+  const filled = rows.filter(isFilled);
+  const top = topRow(filled);
+  const below = filled.slice(filled.indexOf(top) + 1);
+  const isHeaded = Boolean(top) && (said.isHeaded ?? looksLikeHeadings(top, below));
+  const body = isHeaded ? below : filled;
+  const candidates = columnsOfFigures(body, width, items);
+  let column = width === 1 ? 0 : certainColumn(candidates, items);
+  if (said.width === width) column = said.column;
+  const layout = { rows, width, top, isHeaded, column, candidates: candidates.map((each) => each.column) };
+  if (column !== null) setAside(body, layout, items);
+  const titles = isHeaded ? filled.slice(0, filled.indexOf(top)) : [];
+  for (const row of titles) row.aside = "title";
+  return { ...layout, body: [...titles, ...body] };
 }
 
-const lastHeads = () => [...results.tHead.rows[0].cells].slice(4).map((cell) => cell.textContent);
-
-// What was pasted and then its results, row for row. The interval's ends get a column each.
-function asColumns(rows) {
-  const width = scored.reduce((most, row) => Math.max(most, row.cells.length), 0);
-  const decimal = (text) => (comma.checked && /^-?[\d.]+$/.test(text) ? text.replace(".", ",") : text);
-  // A spreadsheet would run a name that starts like a formula, or join rows at a lone quote.
-  const safe = (text) => (/^\s*([=+@"]|-(?![\d.,]*$))/.test(text) ? `'${text}` : text);
-  const lines = rows.map(({ cells, result, fault, isHeading }) => {
-    const own = Array.from({ length: width }, (_, i) => cells[i] ?? "");
-    if (isHeading) return [...own.map(safe), "Known", "Low", "High", ...lastHeads()];
-    if (!result) return own.some(Boolean) ? [...own.map(safe), ...(fault ? ["", "", "", fault] : [])] : [];
-    const { known, low, high, verdict, grade } = result;
-    return [...own, decimal(known), low, high, verdict, grade && decimal(grade)].filter((cell) => cell != null).map(safe);
-  });
-  return lines.map((cells) => cells.join("\t")).join("\n");
+// As in "Score /20", "Score (20)" or, in any language, "Note sur 20".
+function statedMaximum(heading) {
+  const found = heading.match(/(?:(?<!\d)\/|\b[Oo]f|\b[Mm]ax\D{0,5}|\bPts:|[([]|[ (]\p{Ll}{2,3} )\s*(\d{1,3})\b(?![/-]\d| ?(?:min|%))/u);
+  return found ? Number(found[1]) : null;
 }
 
-let copiesAll = false;
-document.addEventListener("copy", (event) => {
-  const selection = getSelection();
-  const isInResults = results.contains(selection.anchorNode) && !selection.isCollapsed;
-  const rows = isInResults ? [...results.querySelectorAll("tbody tr")] : [];
-  const chosen = copiesAll ? scored : scored.filter((_, i) => rows[i] && selection.containsNode(rows[i], true));
-  if (!copiesAll && chosen.length < 2) return;
-  event.clipboardData.setData("text/plain", asColumns(chosen));
-  event.preventDefault();
-});
-document.getElementById("copy").addEventListener("click", () => {
-  copiesAll = true;
-  const isDone = document.execCommand("copy"); // the one way that needs no permission in a local file
-  copiesAll = false;
-  const heads = lastHeads().map((name) => `, ${name.toLowerCase()}`).join("");
-  copying.lastElementChild.textContent = isDone
-    ? `Copied: your columns, then known, low, high${heads}.`
-    : "The browser refused. Select the rows, and copy them.";
-});
-comma.checked = (1.5).toLocaleString().includes(",");
-for (const control of [pasted, columnChoice]) control.addEventListener("input", () => showClass(chosenTest()));
+// What says that the column doesn't hold numbers right of `items`, or else "".
+function contradiction({ rows, body, column }, items) {
+  const cellOf = (row) => row.cells[column] ?? "";
+  const numbers = body.map((row) => parseValue(cellOf(row)).right).filter((right) => right !== null);
+  const firstFigure = body.find((row) => row.aside !== "title" && isFigure(cellOf(row)));
+  for (const heading of rows.slice(0, firstFigure ? firstFigure.number - 1 : 0).map(cellOf)) {
+    const stated = statedMaximum(heading) ?? items;
+    // In "Quiz (2)" the figure is no maximum, as most numbers are over it. A few typos may be.
+    const isMaximum = 2 * numbers.filter((right) => right <= stated).length >= numbers.length;
+    if (/(?<!\d ?)%/.test(heading) || (stated !== items && isMaximum)) {
+      return `The heading “${heading}” doesn’t suggest numbers right of ${items}. Correct Items, choose another column, or change the heading.`;
+    }
+  }
+  const isOtherMaximum = (row) => row.label === "maximum" && !row.isIn && isFigure(cellOf(row)) && parseValue(cellOf(row)).right !== items;
+  const row = body.find(isOtherMaximum);
+  return row ? `Row ${row.number} gives a maximum of ${cellOf(row)}, but Items is ${items}. Correct Items, or delete that row.` : "";
+}
+
+// An examinee's row has a `result`, a `status` such as absent, or a `fault`.
+function outcomeOf({ cells, isUneven }, column, test) {
+  if (isUneven || column >= cells.length) return { fault: "its columns don’t line up with the other rows’" };
+  const cell = cells[column];
+  if (statusOf(cell)) return { status: statusOf(cell) };
+  const { right, maximum = test.items } = parseValue(cell);
+  if (maximum !== test.items) return { fault: `out of ${maximum}, not ${test.items}` };
+  const result = resultOf(test, right);
+  if (result) return { result };
+  const isNameAndNumber = cells.length === 1 && /\p{L}.*\s\d+$/u.test(cell);
+  return { fault: isNameAndNumber ? "put a comma between the name and its number" : `not a whole number from 0 to ${test.items}` };
+}

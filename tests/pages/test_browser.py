@@ -1,62 +1,14 @@
-"""The pages in Chromium, by real keystrokes: `make browser-test`."""
-
-import io
-import shutil
+"""The box in Chromium, by real keystrokes: its fields, its address, its links and its print."""
 
 import pdfplumber
 import pytest
+from browsing import BOOK, LOOKUP, copied, enter, paste, printed
 
+import knownscore
 from conftest import ROOT
 
-pytestmark = pytest.mark.browser
-BOOK, LOOKUP = ((ROOT / "tables" / name).as_uri() for name in ("book.html", "lookup.html"))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def page(browser):
-    """A small phone with no network."""
-    context = browser.new_context(
-        viewport={"width": 320, "height": 640}, offline=True, locale="en-GB"
-    )
-    context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("requestfailed", lambda request: faults.append(request))
-    yield page
-    context.close()
-    assert not faults
-
-
-def enter(page, **fields):
-    for name, text in fields.items():
-        page.click(f"[name={name}]")
-        page.keyboard.press("Control+a")
-        page.keyboard.type(text)
-
-
-def paste(page, text):
-    page.evaluate("text => navigator.clipboard.writeText(text)", text)
-    page.click("#pasted")
-    page.keyboard.press("Control+a")
-    page.keyboard.press("Control+v")
-
-
-def copied(page):
-    page.click("#copy")
-    return page.evaluate("navigator.clipboard.readText()")
-
-
-def printed(page, paper="A4"):
-    with pdfplumber.open(io.BytesIO(page.pdf(format=paper))) as pdf:
-        return [each.extract_text() for each in pdf.pages]
+pytestmark, pytest_plugins = pytest.mark.browser, ["browsing"]
+SCHOOL = "table --items 20-60 --choices 3-5 --standard 50% --grades 1,5.5,10 -o school.html"
 
 
 @pytest.mark.parametrize("address", [BOOK, LOOKUP], ids=["book", "lookup"])
@@ -65,10 +17,8 @@ def test_typing_a_test_and_one_paper_after_another(page, address):
     enter(page, items="37", choices="3", right="3")
     page.keyboard.press("Enter")
     page.keyboard.type("1")
-    assert (
-        page.text_content("output")
-        == "0.08 known; 95% interval 0–1. 1 right of 37 items with 3 choices."
-    )
+    assert page.text_content("output b") == "0.08"
+    assert page.text_content("output").endswith("0–1. 1 right of 37 items with 3 choices.")
 
 
 @pytest.mark.parametrize(
@@ -79,13 +29,14 @@ def test_typing_a_test_and_one_paper_after_another(page, address):
         ({"choices": "6"}, "2 to 5 choices"),
         ({"right": "41"}, "from 0 to 40"),
         ({"right": "2.5"}, "whole number"),
-        ({"standard": "25"}, "from 30 to 90"),
+        ({"standard": "101"}, "from 0 to 100"),
+        ({"standard": "62.5"}, "whole percentage"),
     ],
     ids=str,
 )
 def test_out_of_range_clears_the_result_and_says_what_to_do(page, fields, words):
     page.goto(LOOKUP)
-    enter(page, right="25")
+    enter(page, items="40", choices="4", right="25")
     enter(page, **fields)
     assert words in page.text_content("output.error")
     assert not page.locator("output b, .found").count()
@@ -93,75 +44,32 @@ def test_out_of_range_clears_the_result_and_says_what_to_do(page, fields, words)
 
 def test_a_standard_gives_verdicts_and_the_address_keeps_the_test(page):
     page.goto(LOOKUP)
-    enter(page, items="50", standard="60", right="35")
-    assert "pass 35 right of 50 items with 4 choices. Pass mark: 35." in page.text_content("output")
+    enter(page, items="50", choices="4", standard="60", right="35")
+    assert "pass 35 right of 50 items with 4 choices. Pass mark: 35" in page.text_content("output")
     enter(page, right="34")
     assert page.text_content("output strong") == "fail"
     enter(page, items="120")
     page.reload()
     assert (page.input_value("[name=items]"), page.input_value("[name=standard]")) == ("120", "60")
     page.go_back()
-    assert page.text_content("output").startswith("50 items with 4 choices. Pass mark: 35.")
+    assert page.text_content("output").startswith("50 items with 4 choices. Pass mark: 35")
     assert page.url.endswith("#items=50&choices=4&standard=60")
 
 
-def test_a_pasted_class_comes_back_row_for_row(page):
-    page.goto(f"{LOOKUP}#items=40&choices=4&standard=50")
-    paste(page, "25\n\n24\n12,5\n41\n-3\n28.0\n")
-    fault = "\t\t\t\tnot a whole number from 0 to 40"
-    assert copied(page).split("\n") == [
-        "25\t19.67\t14\t24\tpass",
-        "",
-        "24\t18.33\t12\t23\tfail",
-        *(cell + fault for cell in ("12,5", "41", "-3")),
-        "28.0\t23.67\t18\t27\tpass",
-    ]
-    assert page.locator("#results tbody tr").count() == 7
-    assert page.locator("#results .error").count() == 3
-    page.check("#comma")
-    assert copied(page).startswith("25\t19,67\t")
-
-
-def test_names_stay_text_and_stay_in_the_page(page):
-    page.goto(LOOKUP)
-    paste(page, '<img src=x onerror=alert(1)>\t0071\t25\n=1+1\t0072\t28\n"Two\nlines"\t0073\t\n')
-    assert page.locator("#results img").count() == 0
-    assert (
-        page.locator("#results tbody .name").all_text_contents()[0]
-        == "<img src=x onerror=alert(1)> 0071"
-    )
-    assert copied(page).split("\n")[1:] == ["'=1+1\t0072\t28\t23.67\t18\t27", "Two lines\t0073\t"]
-    assert "img" not in page.url
-    assert (
-        page.evaluate("localStorage.length + sessionStorage.length + document.cookie.length") == 0
-    )
-    page.reload()
-    assert page.input_value("#pasted") == ""
-
-
-def test_two_columns_of_numbers_are_not_guessed_between(page):
-    page.goto(LOOKUP)
-    paste(page, "1\tStudent A\t25\n2\tStudent B\t28")
-    assert "Choose one" in page.text_content("#summary")
-    assert not page.locator("#results").is_visible()
-    page.select_option("#which select", "2")
-    assert page.locator("#results .known").all_text_contents() == ["19.67", "23.67"]
-    paste(page, "Student 12\nStudent 13")
-    assert not page.locator("#results .known").count()
-
-
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
-@pytest.mark.parametrize("items", [40, 120, 200])
+@pytest.mark.parametrize("items", [50, 90, 160, 200])
 def test_the_card_prints_alone_on_one_sheet(page, items, paper):
     page.goto(f"{LOOKUP}#items={items}&choices=4&standard=50")
     paste(page, "Student A\t25")
+    page.evaluate("window.print = () => {}")
+    page.click("#print")
     (text,) = printed(page, paper)
     assert text.startswith(f"{items} items with 4 choices")
     assert (f"{items} {items - 1}.67" in text, "Student" in text) == (True, False)
 
 
 def test_a_books_box_has_its_grades_keeps_the_cell_in_view_and_prints_one_test(page, run, tmp_path):
-    run("table --items 20-60 --choices 3-5 --standard 50% --grades 1,5.5,10 -o school.html")
+    run(SCHOOL)
     page.goto((tmp_path / "school.html").as_uri())
     enter(page, items="40", choices="4", right="28")
     assert page.locator("output strong").all_text_contents() == ["pass", "grade 6.3"]
@@ -227,34 +135,87 @@ def test_the_dark_theme(page):
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(22, 22, 22)"
 
 
-def test_a_pasted_heading_gets_headings_back_unless_it_states_another_maximum(page):
+def test_the_page_starts_without_a_test_and_enter_leads_through_it(page):
     page.goto(LOOKUP)
-    paste(page, "Naam\tGoed\nStudent A\t25")
-    assert copied(page) == "Naam\tGoed\tKnown\tLow\tHigh\nStudent A\t25\t19.67\t14\t24"
-    paste(page, "Naam\tScore /20\nStudent A\t15")
-    assert "Score /20" in page.text_content("#summary.error")
-    assert not page.locator("#results .known").count()
-    for top in (
-        "Naam\tPunten (van de 30)",
-        "Nom\tNote sur 30",
-        "Name\tQuiz [Total Pts: 30 Score] |991",
-        "Points possible\t30",
-    ):
-        paste(page, f"{top}\nStudent A\t15")
-        assert "Correct Items" in page.text_content("#summary.error")
-        assert not page.locator("#results .known").count()
-    for top in (
-        "Name\tExam (2025)",
-        "Name\tExam (60 min)",
-        "Name\tExam (25% of grade)",
-        "Points possible\t40",
-    ):
-        paste(page, f"{top}\nStudent A\t15")
-        assert page.locator("#results .known").count() == 1
+    assert (page.input_value("[name=items]"), page.input_value("[name=choices]")) == ("", "")
+    paste(page, "20\n22")
+    assert "number of items" in page.text_content("#faults")
+    assert not page.locator("#results .known, .error:visible").count()
+    enter(page, items="25")
+    page.keyboard.type("\n4\n20")
+    assert "20 right of 25 items with 4 choices" in page.text_content("output")
+    assert page.locator("#results .known").count() == 2
 
 
-def test_a_pasted_average_is_no_examinee_but_someone_named_mean_is(page):
-    page.goto(LOOKUP)
-    paste(page, "Mean\t24\nStudent B\t28\n\nClass average:\t26")
-    assert "2 scored" in page.text_content("#summary")
-    assert "not an examinee" in page.text_content("#results tr:last-child .error")
+def test_a_result_is_explained_in_its_own_figures(page):
+    page.goto(f"{LOOKUP}#items=40&choices=4&standard=50")
+    enter(page, right="28")
+    assert page.text_content("output").startswith("23.67 known (59.2%); 95% interval 18–27.")
+    assert "from 18 to 27" in page.text_content("#meaning")
+    assert all(each in page.text_content("#passing") for each in ("20 of the 40", "57%", "37%"))
+
+
+def test_a_link_adds_a_step_moves_the_focus_and_keeps_the_test(page, run, tmp_path):
+    run(SCHOOL)
+    page.goto((tmp_path / "school.html").as_uri())
+    enter(page, items="45")
+    page.click("text=Score a class")
+    paste(page, "Student A\t28")
+    before = page.text_content("#results")
+    page.click(".links >> text=Contents")
+    page.click("#contents a >> nth=3")
+    assert page.evaluate("document.activeElement.className") == "sheet"
+    for place in ("#contents", "#pasted"):
+        page.go_back()
+        assert page.locator(f"{place}:focus").count() == 1
+        assert 0 < page.locator(place).bounding_box()["y"] < 640
+        assert (page.input_value("[name=items]"), page.text_content("#results")) == ("45", before)
+    page.evaluate("location.hash = 'sheet-4'")
+    page.wait_for_selector("#sheet-4:focus")
+    assert page.input_value("[name=items]") == "45"
+
+
+def test_back_from_a_link_stays_in_the_book_where_the_reader_was(page):
+    page.goto(BOOK)
+    link = page.locator("#contents a").nth(5)
+    link.scroll_into_view_if_needed()
+    height = page.evaluate("scrollY")
+    link.click()
+    page.go_back()
+    assert (page.url, page.evaluate("scrollY")) == (BOOK, height)
+
+
+def test_a_book_works_in_a_notebooks_frame(page, write):
+    table = knownscore.build_table(items="40,41", choices=4, standard="50%")
+    page.goto(write(knownscore.show(table)._repr_html_(), "notebook.html").as_uri())
+    frame = page.frames[1]
+    for name, text in {"right": "25", "items": "41"}.items():
+        frame.click(f"[name={name}]")
+        page.keyboard.type(text)
+    assert "fail 25 right of 41 items" in frame.text_content("output")
+    frame.click("text=Score a class")
+    assert frame.locator("#pasted:focus").count() == 1
+
+
+def test_one_test_from_the_published_book_prints_with_its_pass_marks(page):
+    page.goto(BOOK)
+    enter(page, items="30", choices="4")
+    page.evaluate("window.print = () => {}")
+    page.click("text=Print 30 items with 4 choices")
+    (text,) = (" ".join(each.split()) for each in printed(page))
+    assert all(each in text for each in ("21 17.67", "21 right for 60%", "How to read a row"))
+
+
+@pytest.mark.parametrize("address", [BOOK, LOOKUP], ids=["book", "lookup"])
+def test_large_text_on_a_phone_leaves_the_screen_to_the_tables(page, address):
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(f"{address}#items=40&choices=4&standard=50&grades=1,5.5,10")
+    page.add_style_tag(content="html { font-size: 200% }")
+    page.evaluate("document.getElementById('class').open = true")
+    paste(page, "Name\tScore\nStudent A\t25\nStudent B\t2o")
+    assert page.locator("#class").bounding_box()["width"] <= 390
+    cells = page.locator("#results td:visible").all()
+    assert all((box := cell.bounding_box())["x"] + box["width"] <= 390 for cell in cells)
+    page.locator(".shelf:visible").last.scroll_into_view_if_needed()
+    bar = page.locator("#box").bounding_box()
+    assert bar["y"] + bar["height"] < 844 / 3

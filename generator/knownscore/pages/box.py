@@ -1,18 +1,25 @@
 """The look-up box of every page on screen, and the page that is nothing but that box."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
+from math import ceil
 from typing import Any
 
 from knownscore.model.columns import Columns, Scorer
 from knownscore.model.exam import Exam
 from knownscore.model.passing import mark_under
+from knownscore.model.posterior import Cell
 from knownscore.model.request import Request
-from knownscore.model.settings import Settings
+from knownscore.model.settings import RULES, Settings
+from knownscore.model.standards import LONGEST_GRADE, Standard
 from knownscore.pages import wording
 from knownscore.render.document import Box, Document, Page
 
-STANDARDS = range(30, 91)  # in percent
+# Scores of this many decimals give the exact grade on every scale of up to this many steps on
+# either side of the pass. tests/pages/test_lookup_data.py proves it; ten decimals are too few.
+DECIMALS, MOST_STEPS = 11, 1_000
+ELSEWHERE = "make a page with the command knownscore table."
 
 
 def test_key(exam: Exam) -> str:
@@ -20,36 +27,48 @@ def test_key(exam: Exam) -> str:
 
 
 def box(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings, example: Exam) -> Box:
-    from knownscore.reading.labels import SUMMARY_LABELS  # late: `lookup` must not wait for Arrow
+    """templates/box.js says what the data hold."""
+    # These come late, because `lookup` must not wait for Arrow or NumPy.
+    from knownscore.pages.plan import STANDARDS
+    from knownscore.reading import cells, labels
 
+    is_book = len(exams) > 1
+    if not settings.has_verdicts:  # A stored table without verdicts names no rule of its own.
+        settings = replace(settings, pass_rule=RULES[0])
+    rule = wording.rule(settings) if settings.has_verdicts or is_book else ""
     tests: dict[str, dict[str, Any]] = {}
     for exam, table in zip(exams, tables, strict=True):
-        rows = zip(table["known"], table["known_low"], table["known_high"], strict=True)
-        test = tests[test_key(exam)] = {
-            "name": wording.test_name(exam),
-            "rows": "|".join(f"{k} {low} {high}" for k, low, high in rows),
-        }
-        if settings.has_verdicts and (marks := Scorer(exam, settings).pass_marks):
-            note = (
-                f"{wording.pass_marks(marks, settings, brief=True).whole} "
-                f"{wording.grading(settings)}"
-            )
-            test |= {"mark": marks.mark, "note": note.strip()}
+        test = tests[test_key(exam)] = {"name": wording.test_name(exam), "rows": _rows(table)}
+        if settings.has_verdicts:
+            passing = wording.passing(Scorer(exam, settings))
+            test |= {"mark": table["pass_mark"][0], "passing": [passing.lead, passing.text]}
+        elif is_book:
+            test["usual"] = _marks(Scorer(exam, settings), STANDARDS)
         if settings.grades:
             test["grades"] = table["grade"]
-    lengths, choices = (
-        sorted({exam.items for exam in exams}),
-        sorted({exam.choices or 0 for exam in exams}),
-    )
-    elsewhere = "For another test, make a page with the command knownscore table."
+    lengths = sorted({exam.items for exam in exams})
+    choices = sorted({exam.choices or 0 for exam in exams})
+    elsewhere = f"For another test, {ELSEWHERE}"
     data = {
         "tests": tests,
         "items": lengths,
         "choices": choices,
         "example": {"items": example.items, "choices": example.choices},
         "level": wording.level(settings),
-        "summary": "|".join(SUMMARY_LABELS),
-        "foot": f"{wording.foot(settings)} {wording.LUCK}",
+        "grading": wording.grades(settings),
+        "usualStandards": STANDARDS,
+        "statuses": {text: status.name for text, status in cells.statuses(()).items()},
+        "labels": {
+            "key": labels.KEY_LABELS,
+            "maximum": labels.MAXIMUM_LABELS,
+            "summary": labels.SUMMARY_LABELS,
+        },
+        "foot": wording.sentences(wording.foot(settings), wording.LUCK, rule),
+        "words": {
+            "score": wording.SCORE,
+            "interval": wording.INTERVAL,
+            "pointInterval": wording.POINT_INTERVAL,
+        },
         "advice": {
             "items": f"This page has tests of {wording.runs(lengths, ' to ')} items. {elsewhere}",
             "choices": (
@@ -57,32 +76,73 @@ def box(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings, ex
             ),
         },
     }
-    return Box(
-        data, len(exams) > 1, len(exams) > 1 and bool(example.choices), has_contents=len(exams) > 1
-    )
+    return Box(data, is_book, is_book and bool(example.choices), has_contents=is_book)
+
+
+def _rows(table: Columns) -> str:
+    rows = zip(table["known"], table["known_low"], table["known_high"], strict=True)
+    return "|".join(f"{known} {low} {high}" for known, low, high in rows)
+
+
+def _marks(scorer: Scorer, percentages: Sequence[int]) -> list[int | None]:
+    standards = (Fraction(each * scorer.exam.items, 100) for each in percentages)
+    return [mark_under(scorer.settings.pass_rule, scorer.posterior, each) for each in standards]
+
+
+def _reason(scorer: Scorer, cells: list[Cell], percentage: int, mark: int) -> tuple[str, ...]:
+    """Which sentence explains this mark, and the chances of knowing enough at it and below it."""
+    standard = Standard(Fraction(percentage), is_percentage=True)
+    least, rights = ceil(standard.in_items(scorer.exam.items)), range(max(mark - 1, 0), mark + 1)
+    chances = [wording.percent(Fraction(cells[x].at_least(least), cells[x].total)) for x in rights]
+    if "50%" in chances:  # A table may show this one with more digits. Making one takes longer.
+        judge = Scorer(scorer.exam, replace(scorer.settings, standard=standard))
+        chances = judge.scores(rights, ["shown"])["shown"]["p_meets_standard"]
+    return wording.pass_case(scorer.settings, mark, chances[-1]), chances[-1], chances[0]
 
 
 def lookup_page() -> Document:
-    """Every usual test, with a pass mark for each usual standard."""
+    """Every usual test under any standard. templates/grading.js says what it adds to the data."""
     from knownscore.render.prose import prose
 
     request = Request.parse({"items": "1-200", "choices": "2-5"})
-    scorers = [Scorer(exam, request.settings) for exam in request.exams]
-    tables = [each.scores(range(each.exam.items + 1), ["shown"])["shown"] for each in scorers]
-    data = box(request.exams, tables, request.settings, Exam.plain(40, Fraction(1, 4))).data
-    for each in scorers:
-        standards = (Fraction(share * each.exam.items, 100) for share in STANDARDS)
-        marks = [mark_under("likely", each.posterior, standard) for standard in standards]
-        assert None not in marks, "a perfect paper passes each of these"
-        data["tests"][test_key(each.exam)]["marks"] = " ".join(map(str, marks))
-    data["standards"], data["rule"] = [STANDARDS[0], STANDARDS[-1]], wording.rule(request.settings)
-    data["advice"]["standard"] = (
-        f"The standard must be a whole percentage from {STANDARDS[0]} to {STANDARDS[-1]}. Leave "
-        "it empty for scores alone."
+    tables, judged = [], []
+    reasons: dict[tuple[str, ...], int] = {}  # Many marks share one, so each is stored once.
+    for exam in request.exams:
+        scorer, rights = Scorer(exam, request.settings), range(exam.items + 1)
+        cells = [scorer.posterior.cell(x) for x in rights]
+        scores = [ceil(cell.mean * 10**DECIMALS) for cell in cells]
+        tables.append(scorer.scores(rights, ["shown"])["shown"] | {"known": scores})
+        marks, places = _marks(scorer, range(101)), []
+        for percentage, mark in enumerate(marks):
+            assert mark is not None, "a perfect paper meets every standard"
+            reason = _reason(scorer, cells, percentage, mark)
+            places.append(reasons.setdefault(reason, len(reasons)))
+        judged.append({"marks": " ".join(map(str, marks)), "reasons": " ".join(map(str, places))})
+    data = box(request.exams, tables, request.settings, request.exams[0]).data
+    for test, extra in zip(data["tests"].values(), judged, strict=True):
+        test |= extra
+    data |= {
+        "example": {},  # A length that was filled in for the user would go unnoticed.
+        "reasons": list(reasons),
+        "decimals": DECIMALS,
+        "mostSteps": MOST_STEPS,
+        "longestGrade": LONGEST_GRADE,
+    }
+    data["words"] |= {
+        "passMark": wording.PASS_MARK,
+        "standard": wording.STANDARD,
+        "why": wording.WHY_THIS_MARK,
+        "scale": wording.SCALE,
+        "band": wording.BAND,
+        "bands": wording.BANDS,
+    }
+    data["advice"]["steps"] = (
+        f"This page has up to {MOST_STEPS:,} grades on either side of the pass. Use fewer "
+        f"decimals, or {ELSEWHERE}"
     )
     return Document(
         "Score a multiple-choice test",
-        "From the number right to the number known, allowing for lucky guesses",
+        "From the number right to the number known, and a grade",
         data["foot"],
         [Page(prose("lookup_page.md.j2"))],
         lambda: Box(data, has_items=True, has_choices=True, has_standard=True),
