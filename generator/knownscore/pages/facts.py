@@ -58,8 +58,8 @@ def class_facts(scores: Scores) -> list[Fact]:
     return facts
 
 
-def verdict_notes(scores: Scores, *, brief: bool = False) -> list[Text]:
-    """The pass mark with its reason, and then the grades. `brief` no longer has any effect."""
+def verdict_notes(scores: Scores) -> list[Text]:
+    """The pass mark with its reason, and then the grades."""
     if not scores.settings.has_verdicts:
         return []
     first = wording.passing(scores.tests[0])

@@ -254,13 +254,6 @@ def grading(settings: Settings) -> str:
     )
 
 
-def pass_marks(marks: PassMarks, settings: Settings, *, brief: bool = False) -> Text:
-    """For pages/box.py, until it uses `passing`."""
-    lead = NO_PASS_MARK if marks.mark is None else fill(PASS_MARK, mark=marks.mark)
-    standard = standard_name(settings, marks.standard)
-    return Text(f"The standard is {standard}. {rule(settings)}", lead)
-
-
 def visible(text: str) -> str:
     """Users' text on one line, with any control character spelled out instead of obeyed."""
     if text.isprintable():

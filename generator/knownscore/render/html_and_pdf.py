@@ -24,7 +24,6 @@ def to_html(document: Document) -> bytes:
     values: dict[str, Any] = {
         "document": document,
         "box": document.box and document.box(),
-        "tables": [],  # document.html.j2 still asks for these
         "landscape": any(
             line_breaks.least_width(table) > line_breaks.PORTRAIT for table in _tables(document)
         ),
