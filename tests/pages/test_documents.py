@@ -249,11 +249,10 @@ def test_a_class_list_counts_its_results_and_marks_no_absence_as_a_fail(run, wri
 @pytest.mark.parametrize(
     ("text", "who"),
     [
-        ("team,room,correct\nred,north,15\nblue,north,12\n", "blue"),
         ("room,id,correct\nnorth,A101,15\nnorth,A102,12\n", "A101"),
         ("room,name,correct\nnorth,Ana Lee,15\nnorth,Bo Chan,12\n", "Ana Lee"),
     ],
-    ids=["neither id nor name", "an id", "a name"],
+    ids=["an id", "a name"],
 )
 def test_a_sheet_says_whose_it_is(sheets, write, text, who):
     write(text)

@@ -164,7 +164,6 @@ def test_the_limit(run, monkeypatch):
             ["Student B,Student A", "Student A,Student B"],
             "Student A",
         ),
-        ("Nazwisko,Imię", ["Axowa,Ala", "Bxowy,Bo"], "Axowa Ala"),
     ],
     ids=[
         "a remark",
@@ -175,7 +174,6 @@ def test_the_limit(run, monkeypatch):
         "a form",
         "a shared id",
         "someone else",
-        "two parts",
     ],
 )
 def test_only_the_examinees_own_name_heads_a_sheet(run, write, head, cells, heading):
@@ -190,6 +188,14 @@ def test_where_two_columns_could_be_the_names_the_teacher_says_which(run, write)
     run(line).refuses("--name-column")
     run(f"{line} --name-column leerling")
     assert pages("s.pdf")[0].startswith("Your result Leerling Ax 15 right")
+
+
+def test_a_name_in_two_parts_under_unknown_headings(run, write):
+    write("Nazwisko,Imię,score\nAxowa,Ala,15\nBxowy,Bo,15\n")
+    line = "feedback class.csv --items 20 --choices 4 -o s.pdf"
+    run(line).refuses("--name-column")
+    run(f"{line} --name-column Nazwisko --name-column Imię")
+    assert pages("s.pdf")[0].startswith("Your result Axowa Ala 15 right")
 
 
 def test_an_id_under_an_unknown_heading_is_added_on_request(run, write):

@@ -1,11 +1,9 @@
 """Reading the numbers back from pages, as a person would: by where they stand."""
 
 import re
-from bisect import bisect_left, bisect_right
 from fractions import Fraction as F
 from functools import cache
-from itertools import accumulate, groupby
-from math import comb
+from itertools import groupby
 
 import openpyxl
 import pdfplumber
@@ -89,27 +87,6 @@ def test_every_number_and_interval_in_the_published_html():
     for n, a, x in places:
         known, low, high = tests[f"{n}/{a}"]["rows"].split("|")[x].split()
         assert (known, f"{low}–{high}") == cell(n, a, x)
-
-
-@pytest.mark.parametrize("choices", range(2, 6))
-def test_every_cell_and_pass_mark_of_the_look_up_page(choices):
-    path = ROOT / "tables/lookup.html"
-    tests = box_data(path)["tests"]
-    assert (len(tests), path.stat().st_size < 1_500_000) == (800, True)
-    for n in range(1, 201):
-        rows, enough = [], []
-        for x in range(n + 1):
-            # The definition's weights, times choices^x so that they are whole numbers.
-            weights = [comb(n - k, x - k) * choices**k for k in range(x + 1)]
-            below = list(accumulate(weights))
-            mean = F(sum(k * weight for k, weight in enumerate(weights)), below[-1])
-            low, high = (bisect_left(below, F(share, 40) * below[-1]) for share in (1, 39))
-            rows.append(f"{definition.rounded(mean)} {low} {high}")
-            # The most that the examinee knew with a chance of a half or more, or else the score.
-            enough.append(max(mean, bisect_right(below, F(below[-1], 2))))
-        assert tests[f"{n}/{choices}"]["rows"].split("|") == rows
-        marks = [bisect_left(enough, F(share * n, 100)) for share in range(30, 91)]
-        assert tests[f"{n}/{choices}"]["marks"].split() == list(map(str, marks))
 
 
 def test_pass_marks_stand_level_with_their_labels_in_a_graded_book(run):

@@ -182,7 +182,7 @@ def test_grades_on_a_card_and_in_a_book(output, extension, items):
 
 @pytest.mark.parametrize("command", ["score class.csv", "table"])
 def test_a_spreadsheet_can_compute_with_grades(output, write, command):
-    write("id,correct\nP1,0\n")
+    write("id,correct\nP1,0\nP2,30\n")
     head, first, *_ = (
         openpyxl.load_workbook(output(f"{command} {GRADED}", "xlsx")).worksheets[0].rows
     )
