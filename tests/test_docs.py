@@ -48,9 +48,8 @@ def test_python(page, samples):
     assert doctest.DocTestRunner().run(examples).failed == 0
 
 
-@pytest.mark.parametrize("name", ["model.lookup", "table.build", "table.plan", "scoring.scores"])
-def test_docstrings(name):
-    found = doctest.testmod(importlib.import_module(f"knownscore.{name}"))
+def test_docstrings():
+    found = doctest.testmod(importlib.import_module("knownscore.public"))
     assert found.attempted
     assert not found.failed
 

@@ -8,13 +8,12 @@ from knownscore.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from knownscore import stats
-    from knownscore.analysis.report import Report, report
-    from knownscore.model.lookup import Score, lookup
+    from knownscore.analysis.report import Report
+    from knownscore.model.lookup import Score
     from knownscore.output import save, show
-    from knownscore.scoring.feedback import Feedback, feedback
-    from knownscore.scoring.scores import Scores, score
-    from knownscore.table.build import build_table
-    from knownscore.table.plan import plan
+    from knownscore.public import build_table, feedback, lookup, plan, report, score
+    from knownscore.scoring.feedback import Feedback
+    from knownscore.scoring.scores import Scores
     from knownscore.table.stored import load_table
     from knownscore.table.verify import verify
 
@@ -40,19 +39,13 @@ __all__ = [
 
 # Imported on first use, so that a look-up never waits for Arrow or SciPy.
 _HOMES = {
+    **dict.fromkeys(("build_table", "feedback", "lookup", "plan", "report", "score"), "public"),
+    **dict.fromkeys(("save", "show"), "output"),
     "Feedback": "scoring.feedback",
-    "feedback": "scoring.feedback",
-    "show": "output",
     "Report": "analysis.report",
     "Score": "model.lookup",
     "Scores": "scoring.scores",
-    "build_table": "table.build",
     "load_table": "table.stored",
-    "lookup": "model.lookup",
-    "plan": "table.plan",
-    "report": "analysis.report",
-    "save": "output",
-    "score": "scoring.scores",
     "verify": "table.verify",
 }
 

@@ -66,11 +66,16 @@ COLUMNS_IN_SPREADSHEET = Limit(16_384, "columns in a spreadsheet", _DATA)
 TEXT_IN_SPREADSHEET = Limit(32_767, "characters in a spreadsheet's cell", _DATA)
 ROWS_IN_PRINT = Limit(25_000, "rows on a page or in a PDF", _DATA)
 SHEETS = Limit(2_000, "feedback sheets", "Make them in parts, with --rows.")
-ANSWERS_ON_SHEETS = Limit(150_000, "answers on feedback sheets", "Make them in parts, with --rows.")
+ANSWERS_ON_SHEETS = Limit(
+    150_000,
+    "answers on feedback sheets, a long one counting as several",
+    "Make them in parts, with --rows.",
+)
+CHARACTERS_IN_AN_ANSWER = 16  # with its item's name and key; longer ones count as several
 ANSWERS_FOR_A_SHEET = 25  # what a sheet takes in memory before its answers
 SHEETS_IN_ONE_PDF = Limit(
     50_000,
-    "answers in one PDF, with 25 more for each sheet",
+    "answers in one PDF, a long one counting as several, with 25 more for each sheet",
     "Write .zip, or make parts with --rows.",
 )
 LINES_IN_PDF = Limit(100_000, "lines of text in a PDF's table", "Write .html instead.")

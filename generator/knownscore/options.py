@@ -3,21 +3,27 @@
 The settings that shape a table are in model/settings.py, beside the code that reads them.
 """
 
-import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import wraps
-from typing import Annotated, Any, NamedTuple, ParamSpec, TypedDict, TypeVar
+from typing import Annotated, Any, NamedTuple, TypedDict
 
-from knownscore.errors import for_python
-
-P = ParamSpec("P")
-T = TypeVar("T")
 Number = int | float | str | Fraction | Decimal
 Wholes = int | str | Iterable[int]
 Markers = str | int | Iterable[str | int]
 Names = str | Sequence[str]
+
+FORMATS = ("pdf", "html", "xlsx", "csv", "json", "parquet")
+REPORT_FORMATS = ("pdf", "html", "json", "txt")
+FEEDBACK_FORMATS = ("pdf", "zip")
+# Each option that describes a class's test, with the options that don't go with it.
+CLASHES = {
+    "key": ("marks", "column", "blank_column", "items_column", "out_of", "guess", "mix"),
+    "marks": ("column", "blank_column", "items_column", "out_of"),
+    "items_column": ("items", "mix", "out_of"),
+    "items": (),
+    "mix": (),
+}
 
 
 class Help(NamedTuple):
@@ -27,6 +33,7 @@ class Help(NamedTuple):
 
 
 class ExamOptions(TypedDict, total=False):
+    exam: Annotated[Any, Help("FILE", "An exam file, which holds these settings in TOML.")]
     items: Annotated[Wholes | None, Help("N", "The number of items.")]
     choices: Annotated[Wholes | None, Help("A", "Choices to an item.")]
     guess: Annotated[
@@ -37,11 +44,14 @@ class ExamOptions(TypedDict, total=False):
     ]
 
 
-class ReadingOptions(ExamOptions, total=False):
+class KeyOptions(ExamOptions, total=False):
+    key: Annotated[Any, Help("FILE", "The answer key, with the columns item,key,choices.")]
+
+
+class ReadingOptions(KeyOptions, total=False):
     column: Annotated[str, Help("NAME", "The column of numbers right, or words of its name.")]
     out_of: Annotated[Number, Help("M", "The column holds points out of M, not a count.")]
-    key: Annotated[Any, Help("FILE", "Score answers with this key: columns item,key,choices.")]
-    original_key: Annotated[Any, Help("FILE", "The key before corrections. Either key can pass.")]
+    original_key: Annotated[Any, Help("FILE", "The key before corrections. The better counts.")]
     blanks: Annotated[
         str, Help("wrong|skip", "Count a blank as wrong, or skip it and score the rest.")
     ]
@@ -75,6 +85,11 @@ class FeedbackOptions(TypedDict, total=False):
     show_key: Annotated[bool, Help("", "Show the key, and which answers were right.")]
 
 
+class OutputOptions(TypedDict, total=False):
+    title: Annotated[str, Help("TEXT", "The course and date, to head the document.")]
+    paper: Annotated[str, Help("a4|letter", "For a PDF; default a4.")]
+
+
 def helps(*declarations: Any) -> dict[str, Help]:
     hints = (hint for each in declarations for hint in each.__annotations__.items())
     return {name: hint.__metadata__[0] for name, hint in hints}
@@ -82,27 +97,3 @@ def helps(*declarations: Any) -> dict[str, Help]:
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
-
-
-def takes(declaration: Any) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """Give a public function's `**options` a signature and a docstring. None means not given."""
-
-    def decorate(function: Callable[P, T]) -> Callable[P, T]:
-        *own, _ = inspect.signature(function).parameters.values()
-        declared = helps(declaration)
-        keywords = [
-            inspect.Parameter(n, inspect.Parameter.KEYWORD_ONLY, default=None) for n in declared
-        ]
-        signature = inspect.Signature([*own, *keywords])
-
-        @wraps(function)
-        def checked(*arguments: Any, **given: Any) -> T:
-            signature.bind(*arguments, **given)  # a misspelt keyword must not be ignored
-            return function(*arguments, **{n: v for n, v in given.items() if v is not None})
-
-        lines = (f"    {name}: {for_python(each.text)}" for name, each in declared.items())
-        checked.__doc__ = "\n".join([inspect.getdoc(function) or "", "", "Keywords:", *lines])
-        checked.__signature__ = signature  # type: ignore[attr-defined]
-        return checked
-
-    return decorate

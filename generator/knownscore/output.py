@@ -8,28 +8,25 @@ import html
 import io
 import os
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import pyarrow as pa
 
 from knownscore import limits, progress
-from knownscore.errors import InputError
+from knownscore.errors import InputError, quote
+from knownscore.exam_file import with_exam
 from knownscore.files.read_frame import to_arrow
 from knownscore.files.write_data import write_csv, write_json, write_parquet
-from knownscore.files.write_file import (
-    FEEDBACK_FORMATS,
-    FORMATS,
-    REPORT_FORMATS,
-    check_target,
-    replacing,
-)
+from knownscore.files.write_file import check_target, replacing
 from knownscore.model.columns import Columns, Form
 from knownscore.model.planning import Plan
 from knownscore.model.request import Request
+from knownscore.options import FEEDBACK_FORMATS, FORMATS, REPORT_FORMATS, OutputOptions, helps
 from knownscore.render.document import Block, Document, Text
 from knownscore.scoring.feedback import Feedback
+from knownscore.scoring.record import Record
 from knownscore.scoring.scores import Scores
 from knownscore.table.build import tabulate
 from knownscore.table.plan import plan_behind, plan_rows
@@ -37,6 +34,7 @@ from knownscore.table.plan import plan_behind, plan_rows
 if TYPE_CHECKING:
     from knownscore.analysis.report import Report
 
+MOST_IN_A_NOTEBOOK = 2_000
 DATA_WRITERS = {"parquet": write_parquet, "csv": write_csv, "json": write_json}
 
 
@@ -44,26 +42,30 @@ def save(
     result: "pa.Table | Scores | Report | Feedback",
     path: str | os.PathLike[str],
     *,
-    paper: str = "a4",
+    paper: str | None = None,
     title: str | None = None,
+    exam: str | os.PathLike[str] | None = None,
 ) -> None:
     """Write any result, in the format that the extension names.
 
     Keywords:
-        paper: For a PDF, "a4" or "letter".
+        paper: For a PDF, "a4" (the default) or "letter".
         title: The course and date, for the head of a document.
+        exam: An exam file, for its title and paper.
     """
-    if not (isinstance(result, pa.Table) and result.num_columns) and not hasattr(result, "origins"):
+    record = getattr(result, "record", None)
+    if not (isinstance(result, pa.Table) and result.num_columns) and not isinstance(record, Record):
         raise InputError(
             "save takes the result of build_table, load_table, plan, score, report or feedback."
         )
     formats: Sequence[str] = FORMATS
     if not isinstance(result, pa.Table | Scores):
         formats = FEEDBACK_FORMATS if isinstance(result, Feedback) else REPORT_FORMATS
-    inputs = [origin.identity for origin in getattr(result, "origins", {}).values()]
+    inputs = [origin.identity for origin in record.origins.values()] if record else []
     extension = check_target(path, formats, inputs)
+    options = with_exam({"paper": paper, "title": title, "exam": exam}, helps(OutputOptions))
     with replacing(path) as file:
-        Writer(file, extension, paper, title).write(result)
+        Writer(file, extension, options).write(result)
 
 
 @dataclass(frozen=True)
@@ -85,18 +87,31 @@ def show(result: "pa.Table | Scores | Report") -> Shown:
     return Shown(page.getvalue().decode())
 
 
+def in_a_notebook(result: "Scores | Report") -> str | None:
+    """Its page, or None where its account as text must do."""
+    if isinstance(result, Scores):
+        has_many_digits = result.settings.digits > limits.DIGITS_IN_PRINT.most
+        if has_many_digits or len(result.sitting.sheet) > MOST_IN_A_NOTEBOOK:
+            return None
+    return show(result)._repr_html_()
+
+
 @dataclass(frozen=True)
 class Writer:
     """An open file and its format. `txt` is text for a person to read."""
 
     file: BinaryIO
     extension: str
-    paper: str = "a4"
-    title: str | None = None
-    rounds_csv: bool = False  # a table's CSV has full doubles unless --digits is given
+    options: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        limits.CHARACTERS_IN_TITLE.check(len(str(self.title or "")))
+        limits.CHARACTERS_IN_TITLE.check(len(str(self.options.get("title", ""))))
+        if self.paper not in ("a4", "letter"):
+            raise InputError(f"--paper can't be {quote(self.paper)}. Choose a4 or letter.")
+
+    @property
+    def paper(self) -> str:
+        return str(self.options.get("paper", "a4")).lower()
 
     def write(self, result: "pa.Table | Scores | Report | Feedback") -> None:
         if isinstance(result, Scores):
@@ -160,7 +175,7 @@ class Writer:
         elif self.extension == "xlsx":
             from knownscore.pages.spreadsheets import class_workbook
 
-            self._workbook(*class_workbook(scores), "Scores")
+            self._workbook(*class_workbook(scores, self._sources(scores)), "Scores")
         elif self.extension == "txt":
             from knownscore.pages.class_list import class_screen
 
@@ -169,7 +184,7 @@ class Writer:
             from knownscore.pages.class_list import class_list
 
             limits.DIGITS_IN_PRINT.check(scores.settings.digits)
-            self._document(class_list(scores))
+            self._document(class_list(scores, self._sources(scores)))
 
     def report(self, report: "Report") -> None:
         if self.extension == "json":
@@ -177,18 +192,15 @@ class Writer:
         else:
             from knownscore.pages.report import report_document
 
-            self._document(report_document(report))
+            self._document(report_document(report, self._sources(report)))
 
     def feedback(self, feedback: Feedback) -> None:
         from knownscore.pages.feedback import file_names, handout, sheets
         from knownscore.render.html_and_pdf import to_pdfs
 
-        sitting = feedback.scores.sitting
         if self.extension == "pdf":
-            answers = feedback.scores.exam.items if sitting.as_read else 0
-            limits.SHEETS_IN_ONE_PDF.check(
-                len(sitting.sheet) * (answers + limits.ANSWERS_FOR_A_SHEET)
-            )
+            for_sheets = len(feedback.rows) * limits.ANSWERS_FOR_A_SHEET
+            limits.SHEETS_IN_ONE_PDF.check(feedback.answers + for_sheets)
             self._document(handout(feedback, sheets(feedback)))
             return
         pages = sheets(feedback)
@@ -202,13 +214,20 @@ class Writer:
 
     @property
     def _form(self) -> Form:
-        return "decimals" if self.rounds_csv and self.extension == "csv" else "doubles"
+        """A table's CSV has full doubles unless --digits is given."""
+        return "decimals" if "digits" in self.options and self.extension == "csv" else "doubles"
 
     @property
     def _course(self) -> str:
         from knownscore.pages.wording import visible
 
-        return visible(str(self.title or ""))
+        return visible(str(self.options.get("title", "")))
+
+    def _sources(self, result: "Scores | Report") -> list[tuple[str, str]]:
+        from knownscore.pages.facts import source_facts
+
+        record = replace(result.record, options={**result.record.options, **self.options})
+        return source_facts(record, result.account, self.extension)
 
     def _check_size(self, rows: int, in_print: limits.Limit) -> None:
         by_format = {"json": limits.ROWS_IN_JSON, "xlsx": limits.ROWS_IN_SPREADSHEET}
@@ -218,7 +237,7 @@ class Writer:
     def _workbook(self, rows: pa.Table, facts: Sequence[tuple[str, str]], name: str) -> None:
         from knownscore.files.write_workbook import write_spreadsheet
 
-        title = [("Title", self._course)] if self.title else []
+        title = [("Title", self._course)] if self._course else []
         write_spreadsheet(rows, [*title, *facts], self.file, name)
 
     def _text(self, blocks: Sequence[Block]) -> None:

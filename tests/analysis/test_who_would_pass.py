@@ -91,7 +91,8 @@ def test_the_count_without_an_item_is_what_the_advice_gives(
     found = {each["item"]: each["passed_without"] for each in report.data["look_first"]}
     for name in ("Q2", "Q11"):
         voided = key(versions, **{name: "void"})
-        scores = knownscore.score(answers, key=voided, original_key=original, **options)
+        keys = {"key": voided, "original_key": original, "accept": "amended"}
+        scores = knownscore.score(answers, **keys, **options)
         assert found[f"{name} in B" if versions == "unlinked" else name] == scores.passed.sum()
 
 

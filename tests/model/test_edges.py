@@ -2,6 +2,7 @@
 
 from fractions import Fraction as F
 
+import openpyxl
 import pytest
 
 import definition
@@ -81,8 +82,9 @@ def test_the_scale_is_recorded(step, words):
 def test_the_borderline_chance(run, n, p, known):
     mark = next(x for x in range(n + 1) if definition.meets("likely", n, p, x, known))
     chance = definition.at_least_right(n - known, p, max(mark - known, 0))
-    text = prose(run(f"lookup 1 --items {n} --guess {p} --standard {known} --format text"))
-    shown = text.partition(f"exactly {known} passes with chance ")[2].partition("%")[0]
+    run(f"table --items {n} --guess {p} --standard {known} -o t.xlsx")
+    text = " ".join(str(c.value) for s in openpyxl.load_workbook("t.xlsx") for r in s for c in r)
+    shown = text.partition(f"exactly {known} and guesses the rest passes ")[2].partition("%")[0]
     assert F(shown) == F(definition.rounded(100 * chance, 1))
 
 

@@ -196,7 +196,7 @@ def test_the_facts_of_a_corrected_key(about, write):
     line = "score class.csv --key new.csv --standard 50%"
     assert "Corrected key" not in about(line)
     facts = about(f"{line} --original-key old.csv")
-    assert "this key or the original one passes" in facts["Corrected key"]
+    assert "better result counts" in facts["Corrected key"]
     for role, path in files.items():
         assert facts[role] == f"{path.name}, SHA-256 {sha256(path.read_bytes()).hexdigest()}"
 

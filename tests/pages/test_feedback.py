@@ -98,7 +98,7 @@ def test_a_pass_by_the_original_key_is_explained(run, write):
     write(KEY.replace("Q3,C", "Q3,D"), "new.csv")
     run(f"{LINE.replace('key.csv', 'new.csv')} --original-key key.csv -o s.pdf")
     touched, untouched, _ = pages("s.pdf")
-    for words in ("You passed", "2 right of 4", "you had 3 right of 4, which passes"):
+    for words in ("You passed", "2 right of 4", "you had 3 right of 4: a pass"):
         assert words in touched
     assert "corrected" not in untouched
 

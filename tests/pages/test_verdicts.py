@@ -78,7 +78,8 @@ def test_either_key_passes_as_data(output, corrected, extension):
     rows = records(output(f"score {corrected}", extension))
     assert [row["n_correct"] for row in rows] == ["3", "3", "2", "2"]
     assert [row["passed"] for row in rows] == ["true", "true", "true", "false"]
-    assert [row["grade"] for row in rows] == ["7", "7", "6", "4"]
+    assert [row["grade"] for row in rows] == ["7", "7", "7", "4"]
+    assert [row["grade_original"] for row in rows] == ["7", "4", "7", "4"]
     assert [row["passed_original"] for row in rows] == ["true", "false", "true", "false"]
 
 

@@ -126,7 +126,7 @@ def test_repeats_need_to_know_who_is_who(run, write):
         write(f"{heading},correct\nP1,9\nP2,16\n")
         assert run(f"score class.csv {TWENTY} --repeats best").column("n_correct") == ["9", "16"]
     write("correct\n9\n16\n")
-    run(f"score class.csv {TWENTY} --repeats best").refuses("ids or names")
+    run(f"score class.csv {TWENTY} --repeats best").refuses("--id-column", "--name-column")
 
 
 @pytest.mark.parametrize(("count", "ending"), [(1, "'1'."), (8, "'8'."), (9, "'8' and 1 more.")])
@@ -149,6 +149,8 @@ def test_what_a_correction_changed_is_counted():
         "fewer_right": 4,
         "newly_passed": 2,
         "passed_by_original": 1,
+        "grades_rose": None,
+        "grades_kept": None,
     }
     assert "12 passed and 4 did not." in scores.account
 
@@ -164,7 +166,7 @@ def test_a_correction_to_one_version(run, write):
     write("id,version,Q1,Q2,Q3,Q4\n1,B,B,A,A,C\n2,A,A,B,C,D\n3,B,B,A,A,D\n4,A,A,B,A,A\n")
     outcome = run("score class.csv --key new.csv --original-key old.csv --standard 50%")
     assert outcome.column("passed") == ["true", "true", "true", "false"]
-    assert "The key changed for Q4 in B from C to D. " in " ".join(outcome.err.split())
+    assert "Q4 in B now accepts D, not C. " in " ".join(outcome.err.split())
 
 
 @pytest.mark.parametrize(
@@ -180,32 +182,10 @@ def test_options_that_cannot_go_together(run, write, options, words):
     run(f"score class.csv --key ABCA --choices 4 {options}").refuses(words)
 
 
-def test_those_near_the_line_and_who_would_pass_with_another_mark():
-    rights = [3, 8, 10, 11, 11, 12, 12, 12, 13, 13, 13, 13, 14, 14, 15, 16, 19, 20]
-    papers = [(("A" * x).ljust(20, "B") * 2)[i : i + 20] for i, x in enumerate(rights)]
-    data = knownscore.report(sheet(*papers), key="A" * 20, standard="50%", **REPORT).data
-    least = mark(20, 10)
-    near = [x for x in rights if abs(x - (least - F(1, 2))) <= data["sem"]]
-    assert data["borderline"] == {
-        "would_pass": [
-            {"offset": offset, "passed": sum(x >= least + offset for x in rights)}
-            for offset in (-2, -1, 0, 1, 2)
-        ],
-        "near": len(near),
-        "near_passed": sum(x >= least for x in near),
-    }
-
-
 def test_another_mark_would_also_apply_to_the_original_key():
     papers = sheet("ABCB", "ABDA", "ABDD", "ABDB", "ABCD", "ADDB")  # at best 3, 3, 3, 2, 4 and 1
     data = knownscore.report(papers, key="ABCA", original_key="ABCD", standard="50%", **REPORT).data
     assert [each["passed"] for each in data["borderline"]["would_pass"]] == [6, 5, 4, 1, 0]
-
-
-def test_whoever_attempted_too_few_would_pass_with_no_mark():
-    papers = sheet("AAAA", "AAAB", "AABB", "A---", "-A--")
-    data = knownscore.report(papers, key="AAAA", blanks="skip", standard="50%", **REPORT).data
-    assert [each["passed"] for each in data["borderline"]["would_pass"]] == [3, 3, 2, 1, 0]
 
 
 @pytest.mark.parametrize(

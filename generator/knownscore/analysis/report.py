@@ -1,9 +1,9 @@
 """A class report as data."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
-from typing import Any, NamedTuple, Unpack
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,7 @@ from knownscore.analysis.verdicts import Reliability, borderline, grade_counts, 
 from knownscore.analysis.what_if import what_if
 from knownscore.errors import InputError
 from knownscore.files.read_file import Origin
-from knownscore.model.settings import Settings
-from knownscore.options import AnalysisOptions, takes
+from knownscore.model.settings import ReportOptions, Settings
 from knownscore.reading.cells import Flags
 from knownscore.reading.checks import accepted
 from knownscore.reading.headings import find_column
@@ -26,8 +25,9 @@ from knownscore.reading.read import read_points
 from knownscore.reading.roster import Roster
 from knownscore.reading.sheet import Sheet
 from knownscore.reading.sitting import notes
+from knownscore.scoring.record import Record
 from knownscore.scoring.repeats import People, find_people, repeated
-from knownscore.scoring.scores import ScoreOptions, Scores, score_class
+from knownscore.scoring.scores import Scores, score_class
 from knownscore.stats import Fit, fit_distributions, summarise
 from knownscore.stats.fits import histogram
 from knownscore.stats.sample import RESAMPLES, SEED, Floats, Resampling, Sample
@@ -41,24 +41,20 @@ class Report:
     data: Figures
     scores: Scores | None
     settings: Settings
-    origins: dict[str, Origin]
+    record: Record
     account: list[str]
     fits: list[Fit]
     histogram: Floats
+    to_html: Callable[["Report"], str | None] | None = None  # for a notebook
 
     def to_json(self) -> str:
         return json.dumps(self.data, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 
-    def _repr_html_(self) -> str:
-        """For a notebook. Writers lie in a higher layer, so this one is fetched by its name."""
-        return str(import_module("knownscore").show(self)._repr_html_())
+    def _repr_html_(self) -> str | None:
+        return self.to_html(self) if self.to_html else None
 
     def __repr__(self) -> str:
         return "\n".join(["Report (the figures are in .data)", *self.account])
-
-
-class ReportOptions(AnalysisOptions, ScoreOptions):
-    """The keywords of `report`."""
 
 
 class Measured(NamedTuple):
@@ -73,9 +69,7 @@ class Measured(NamedTuple):
     scores: Scores | None = None
 
 
-@takes(ReportOptions)
-def report(data: Any, **options: Unpack[ReportOptions]) -> Report:
-    """Report on a class, read as `score` reads it. `out_of` without a test means any points."""
+def report_on(data: Any, options: ReportOptions) -> Report:
     settings = Settings.parse(options)
     plan = Resampling.parse(
         options.get("resamples", RESAMPLES), settings.level, options.get("seed", SEED)
@@ -105,11 +99,13 @@ def report(data: Any, **options: Unpack[ReportOptions]) -> Report:
     passed = scores.passed if scores else None
     classical = (test.classical([0]) for test, _ in scores.cases.tests) if scores else ()
     lowest = {"formula_score": min((top / scale for (top,), scale in classical), default=0.0)}
+    record = Record("report", options, origins)
     figures: Figures = {
         "examinees": samples["score"].size,
         "not_scored": len(sheet) - samples["score"].size,
         "settings": {
             "version": VERSION,
+            "command": record.command_line(),
             "numpy": np.__version__,  # its random streams can change between versions
             **{role: {"name": o.name, "sha256": o.sha256} for role, o in origins.items()},
             "maximum": maximum,
@@ -138,7 +134,7 @@ def report(data: Any, **options: Unpack[ReportOptions]) -> Report:
         "look_first": look_first(scores, items, pooled) if scores else [],
         "what_if": what_if(scores, items, pooled) if scores and is_unequal else {},
     }
-    return Report(figures, scores, settings, origins, account, fits, counts)
+    return Report(figures, scores, settings, record, account, fits, counts)
 
 
 def _measure(data: Any, options: ReportOptions, settings: Settings) -> Measured:
@@ -162,7 +158,13 @@ def _measure(data: Any, options: ReportOptions, settings: Settings) -> Measured:
         measures = {name: scores.cases.of_examinees(of, float) for name, of in names.items()}
         sitting, maximum = scores.sitting, float(scores.exam.items)
         return Measured(
-            sitting.sheet, sitting.scored, measures, maximum, scores.origins, scores.account, scores
+            sitting.sheet,
+            sitting.scored,
+            measures,
+            maximum,
+            scores.record.origins,
+            scores.account,
+            scores,
         )
     if settings.has_verdicts or not settings.prior.is_uniform or "blank_column" in options:
         raise InputError("--standard, --prior and --blank-column need --items and --choices.")

@@ -33,7 +33,7 @@ class Voiding:
         self.scores, self.skip = scores, scores.blanks == "skip"
         self.rows = scores.sitting.scored
         # Without the item, another attempt can be someone's best.
-        self.people = scores.people if scores.repeats == "best" else None
+        self.people = scores.people.firsts if scores.people and scores.repeats == "best" else None
         if self.people is not None:
             self.rows = self.rows | (scores.sitting.status == Status.superseded)
         self._standard, self._mark = cache(self._find_standard), cache(self._find_mark)

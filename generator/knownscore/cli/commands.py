@@ -1,70 +1,22 @@
 """The commands. Each imports what it needs, so that `lookup` never waits for Arrow or SciPy."""
 
 import sys
-from collections.abc import Callable
 from typing import Any
 
 import click
 
+from knownscore import public
 from knownscore.cli import messages
 from knownscore.cli.destination import Destination, lookup_text
-from knownscore.errors import InputError, counted
+from knownscore.cli.flags import Grouped, flags, output
+from knownscore.errors import counted
 from knownscore.model.exam import Exam, parse_exam
 from knownscore.model.planning import Plan, PlanOptions
 from knownscore.model.request import Request, TableOptions
-from knownscore.model.settings import SettingOptions, Settings
-from knownscore.options import AnalysisOptions, FeedbackOptions, ReadingOptions, flag, helps
+from knownscore.model.settings import ReportOptions, ScoreOptions, Settings, SheetOptions
+from knownscore.options import FEEDBACK_FORMATS, FORMATS, REPORT_FORMATS, OutputOptions
 from knownscore.version import VERSION
 
-Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-
-
-def flags(*declarations: Any) -> Decorator:
-    """A flag for each declared option. Values stay text: the library reads them, exactly."""
-
-    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
-        for name, (metavar, text, repeatable) in reversed(helps(*declarations).items()):
-            shown = f"{text} Repeatable." if repeatable else text
-            is_file = metavar == "FILE"
-            command = click.option(
-                flag(name),
-                metavar=metavar,
-                help=shown,
-                multiple=repeatable or is_file,
-                is_flag=not metavar,
-                callback=_only_one if is_file else None,
-            )(command)
-        return command
-
-    return decorate
-
-
-def _only_one(_: click.Context, option: click.Parameter, paths: tuple[str, ...]) -> str | None:
-    """Click would quietly take the last."""
-    if paths[1:]:
-        raise InputError(
-            f"Give {option.opts[0]} once. For several versions, put their keys in one file, with "
-            "a column version."
-        )
-    return paths[0] if paths else None
-
-
-def written_to(extensions: str, formats: list[str]) -> Decorator:
-    output = click.option("-o", "--output", metavar="FILE", help=f"Write a file: {extensions}.")
-    choice = click.Choice(formats, case_sensitive=False)
-    format_ = click.option("--format", "format_", type=choice, help="For standard output.")
-    return lambda command: output(format_(command))
-
-
-def given(options: dict[str, Any]) -> Any:
-    """The options that the user set. The library has the defaults."""
-    return {name: value for name, value in options.items() if value is not None}
-
-
-PAPERS = click.Choice(["a4", "letter"], case_sensitive=False)
-PAPER = click.option("--paper", type=PAPERS, default="a4", help="For a PDF; default a4.")
-TITLE = click.option("--title", metavar="TEXT", help="The course and date, to head the document.")
-EVERY_FORMAT = written_to(".pdf .html .xlsx .csv .json or .parquet", ["csv", "json", "text"])
 MOST_DIFFERENCES_IN_A_TERMINAL = 100
 
 
@@ -76,39 +28,40 @@ def knownscore() -> None:
     \b
       knownscore lookup 28 --items 40 --choices 4
       knownscore plan --choices 4 --standard 50%
-      knownscore table --items 40 --choices 4 -o card.pdf
       knownscore score class.csv --items 40 --choices 4 -o scored.xlsx
-      knownscore report class.csv --items 40 --choices 4 -o report.pdf
-      knownscore feedback class.csv --items 40 --choices 4 -o sheets.pdf
+
+    Or describe the exam once, in a file, and give that to each command:
+
+    \b
+      knownscore table --exam exam.toml -o card.pdf
+      knownscore score answers.csv --exam exam.toml -o scored.xlsx
+      knownscore report answers.csv --exam exam.toml -o report.pdf
+      knownscore feedback answers.csv --exam exam.toml -o sheets.pdf
     """
 
 
-@knownscore.command()
+@knownscore.command(cls=Grouped)
 @click.argument("right", nargs=-1, required=True)
+@output(("csv", "json"))
 @flags(TableOptions)
-@written_to(".csv or .json", ["csv", "json", "text"])
-def lookup(right: tuple[str, ...], output: str | None, format_: str | None, **test: Any) -> None:
+def lookup(right: tuple[str, ...], destination: Destination, options: Any) -> None:
     """Look up the score for one or more numbers right.
 
     \b
       knownscore lookup 28 --items 40 --choices 4
-      knownscore lookup 12 15 --mix 10x2,10x4 --standard 50%
+      knownscore lookup 12 15 --key key.csv --standard 50%
     """
-    destination = Destination(output, format_, ("csv", "json"))
-    text = lookup_text(right, given(test), destination.extension)
+    options = public.with_test_of_key(options)
+    text = lookup_text(right, options, destination.extension)
     with destination.open() as file:
         file.write(text.encode())
-    _say_if_unpassable([parse_exam(given(test))], Settings.parse(given(test)), destination)
+    _say_if_unpassable([parse_exam(options)], Settings.parse(options), destination)
 
 
-@knownscore.command()
-@flags(TableOptions)
-@EVERY_FORMAT
-@PAPER
-@TITLE
-def table(
-    output: str | None, format_: str | None, paper: str, title: str | None, **test: Any
-) -> None:
+@knownscore.command(cls=Grouped)
+@output(FORMATS)
+@flags(TableOptions, OutputOptions)
+def table(destination: Destination, options: Any) -> None:
     """Make a card for one test, or a book for several.
 
     --items and --choices also take ranges and lists.
@@ -117,23 +70,16 @@ def table(
       knownscore table --items 40 --choices 4 --standard 50% -o card.pdf
       knownscore table --items 20,30,40 --choices 2-5 -o book.html
     """
-    from knownscore.files.write_file import FORMATS
-
-    destination, request = Destination(output, format_, FORMATS), Request.parse(given(test))
-
-    with destination.writer(paper, title, test["digits"] is not None) as writer:
+    request = Request.parse(public.with_test_of_key(options))
+    with destination.writer() as writer:
         writer.table(request)
     _say_if_unpassable(request.exams, request.settings, destination)
 
 
-@knownscore.command()
-@flags(PlanOptions)
-@EVERY_FORMAT
-@PAPER
-@TITLE
-def plan(
-    output: str | None, format_: str | None, paper: str, title: str | None, **rest: Any
-) -> None:
+@knownscore.command(cls=Grouped)
+@output(FORMATS)
+@flags(PlanOptions, OutputOptions)
+def plan(destination: Destination, options: Any) -> None:
     """Find how long a test must be, or how often its verdict is wrong.
 
     Without --items, it finds the shortest test. --items and --choices take ranges and lists.
@@ -142,10 +88,8 @@ def plan(
       knownscore plan --choices 2-5 --standard 50% --margin 10% --risk 10%
       knownscore plan --items 20,40,60 --choices 4 --standard 50% -o plan.pdf
     """
-    from knownscore.files.write_file import FORMATS
-
-    destination, found = Destination(output, format_, FORMATS), Plan.make(given(rest))
-    with destination.writer(paper, title, rest["digits"] is not None) as writer:
+    found = Plan.make(options)
+    with destination.writer() as writer:
         writer.plan(found)
 
 
@@ -171,15 +115,11 @@ def verify(file: str | None) -> None:
         raise click.exceptions.Exit(1)
 
 
-@knownscore.command()
+@knownscore.command(cls=Grouped)
 @click.argument("file")
-@flags(ReadingOptions, SettingOptions)
-@EVERY_FORMAT
-@PAPER
-@TITLE
-def score(
-    file: str, output: str | None, format_: str | None, paper: str, title: str | None, **rest: Any
-) -> None:
+@output(FORMATS)
+@flags(ScoreOptions, OutputOptions)
+def score(file: str, destination: Destination, options: Any) -> None:
     """Score a class from a gradebook export or a scanner's answers.
 
     FILE is CSV, TSV, xlsx, xls, ods or Parquet; - is standard input.
@@ -188,29 +128,21 @@ def score(
       knownscore score class.xlsx --items 40 --choices 4 --standard 50% -o scored.xlsx
       knownscore score answers.csv --key key.csv --blanks wrong -o class.pdf
     """
-    from knownscore.files.write_file import FORMATS
-
-    inputs = (file, rest["key"], rest["original_key"])
-    destination = Destination(output, format_, FORMATS, inputs=inputs)
     from knownscore.pages.facts import verdict_notes
-    from knownscore.scoring.scores import score
+    from knownscore.scoring.scores import score_class
 
-    scores = score(file, **rest)
+    scores = score_class(file, options)
     notes = [*scores.account, *(note.whole for note in verdict_notes(scores))]
-    with destination.writer(paper, title) as writer:
+    with destination.writer() as writer:
         writer.scores(scores)
     messages.say(*notes)
 
 
-@knownscore.command()
+@knownscore.command(cls=Grouped)
 @click.argument("file")
-@flags(ReadingOptions, SettingOptions, AnalysisOptions)
-@written_to(".pdf .html .json or .txt", ["text", "json"])
-@PAPER
-@TITLE
-def report(
-    file: str, output: str | None, format_: str | None, paper: str, title: str | None, **rest: Any
-) -> None:
+@output(REPORT_FORMATS)
+@flags(ReportOptions, OutputOptions)
+def report(file: str, destination: Destination, options: Any) -> None:
     """Report on a class: error bars, groups, the shape of the scores and item checks.
 
     It reads whatever `score` reads. With --out-of and no --items, it describes ordinary points.
@@ -220,48 +152,31 @@ def report(
       knownscore report answers.csv --key key.csv --blanks wrong -o report.html
       knownscore report essays.csv --column essay --out-of 100
     """
-    from knownscore.files.write_file import REPORT_FORMATS
+    from knownscore.analysis.report import report_on
 
-    inputs = (file, rest["key"], rest["original_key"])
-    destination = Destination(output, format_, REPORT_FORMATS, in_a_pipe="text", inputs=inputs)
-    from knownscore.analysis.report import report
-
-    found = report(file, **rest)
-    with destination.writer(paper, title) as writer:
+    found = report_on(file, options)
+    with destination.writer() as writer:
         writer.report(found)
-    if output or destination.extension != "txt":
+    if destination.path or destination.extension != "txt":
         messages.say(*found.account)
 
 
-@knownscore.command()
+@knownscore.command(cls=Grouped)
 @click.argument("file")
-@flags(ReadingOptions, SettingOptions, FeedbackOptions)
-@click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    required=True,
-    help="One .pdf to print, or a .zip with one each.",
-)
-@PAPER
-@TITLE
-def feedback(file: str, output: str, paper: str, title: str | None, **rest: Any) -> None:
+@output(FEEDBACK_FORMATS)
+@flags(SheetOptions, OutputOptions)
+def feedback(file: str, destination: Destination, options: Any) -> None:
     """Write a sheet for each examinee, with their result and their answers as read.
 
-    It reads whatever `score` reads.
+    It reads whatever `score` reads. Write one .pdf to print, or a .zip with a file for each.
 
     \b
       knownscore feedback answers.csv --key key.csv --blanks wrong --standard 50% -o sheets.pdf
     """
-    from knownscore.files.write_file import FEEDBACK_FORMATS
+    from knownscore.scoring.feedback import feedback_for
 
-    destination = Destination(
-        output, None, FEEDBACK_FORMATS, inputs=(file, rest["key"], rest["original_key"])
-    )
-    from knownscore.scoring.feedback import feedback
-
-    found = feedback(file, **rest)
-    with destination.writer(paper, title) as writer:
+    found = feedback_for(file, options)
+    with destination.writer() as writer:
         writer.feedback(found)
     messages.say(*found.account)
 

@@ -4,12 +4,13 @@ import csv
 import io
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from knownscore.cli import messages
 from knownscore.errors import InputError
+from knownscore.files.write_file import check_standard_output, check_target, identity, replacing
 from knownscore.model.lookup import look_up
 from knownscore.model.request import TableOptions
 
@@ -25,22 +26,17 @@ class Destination:
         path: str | None,
         format_: str | None,
         formats: Sequence[str],
-        *,
-        in_a_pipe: str = "csv",
-        inputs: Sequence[str | None] = (),
+        options: Mapping[str, Any],
+        inputs: Sequence[object],
     ) -> None:
-        self.path = path
+        self.path, self.options = path, options
+        files = [each for each in inputs if isinstance(each, str)]
         if path is None:
-            chosen = format_ or ("text" if sys.stdout.isatty() else in_a_pipe)
+            chosen = format_ or ("text" if sys.stdout.isatty() or "csv" not in formats else "csv")
             self.extension = "txt" if chosen == "text" else chosen
-            if inputs:
-                from knownscore.files.write_file import check_standard_output
-
-                check_standard_output(inputs)
+            check_standard_output(files)
             return
-        from knownscore.files.write_file import check_target, identity
-
-        self.extension = check_target(path, formats, [identity(each) for each in inputs if each])
+        self.extension = check_target(path, formats, list(map(identity, files)))
         if format_ and format_.replace("text", "txt") != self.extension:
             raise InputError("--format is for standard output; with -o, the extension decides.")
 
@@ -50,17 +46,15 @@ class Destination:
             yield _StandardOutput()  # type: ignore[misc]
             sys.stdout.flush()
         else:
-            from knownscore.files.write_file import replacing
-
             with replacing(self.path) as file:
                 yield file
 
     @contextmanager
-    def writer(self, paper: str, title: str | None, rounds_csv: bool = False) -> "Iterator[Writer]":
+    def writer(self) -> "Iterator[Writer]":
         from knownscore.output import Writer
 
         with self.open() as file:
-            yield Writer(file, self.extension, paper, title, rounds_csv)
+            yield Writer(file, self.extension, self.options)
 
 
 class _StandardOutput:

@@ -13,6 +13,7 @@ from knownscore.files.grid import Grid
 from knownscore.files.read_frame import grid_of, read_parquet, to_arrow, with_range_index
 from knownscore.files.read_text import read_delimited, to_utf8
 
+STANDARD_INPUT = "standard input"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -24,6 +25,10 @@ class Origin:
     sha256: str | None = None
     identity: tuple[int, int] | None = None
     encoding: str | None = None  # of text that wasn't UTF-8
+
+    @property
+    def is_file(self) -> bool:
+        return self.identity is not None and self.name != STANDARD_INPUT
 
 
 def read_bytes(path: str | os.PathLike[str]) -> tuple[bytes, Origin]:
@@ -39,7 +44,7 @@ def read_bytes(path: str | os.PathLike[str]) -> tuple[bytes, Origin]:
     except OSError as error:
         raise InputError(f"Can't read {str(path)!r}: {error.strerror}.") from None
     limits.FILE.check(len(data) / 1e6)
-    name = "standard input" if from_input else os.fsencode(Path(path).name).decode(errors="replace")
+    name = STANDARD_INPUT if from_input else os.fsencode(Path(path).name).decode(errors="replace")
     return data, Origin(name, hashlib.sha256(data).hexdigest(), (status.st_dev, status.st_ino))
 
 

@@ -10,10 +10,6 @@ from typing import BinaryIO
 
 from knownscore.errors import InputError, quote
 
-FORMATS = ("parquet", "csv", "json", "xlsx", "html", "pdf")
-FEEDBACK_FORMATS = ("pdf", "zip")
-REPORT_FORMATS = ("json", "html", "pdf", "txt")
-
 
 def identity(path: str) -> tuple[int, int] | None:
     """What stays the same under every name of a file. `-` is standard input."""
@@ -37,7 +33,7 @@ def check_standard_output(inputs: Iterable[str | None]) -> None:
 
 def check_target(
     path: str | os.PathLike[str],
-    formats: Iterable[str] = FORMATS,
+    formats: Iterable[str],
     inputs: Iterable[tuple[int, int] | None] = (),
 ) -> str:
     """The format to write, once it is clear that writing can do no harm."""
@@ -49,7 +45,7 @@ def check_target(
     with _failure_reported(target):
         if not target.parent.is_dir():
             raise InputError(f"There is no folder {str(target.parent)!r}. Create it first.")
-        if target.exists():
+        with suppress(FileNotFoundError):  # a link that leads in a circle fails otherwise
             status = target.stat()
             if (status.st_dev, status.st_ino) in inputs:
                 raise InputError(

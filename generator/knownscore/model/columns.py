@@ -77,6 +77,7 @@ COLUMNS = {
     "p_meets_standard": Column("double", "P(K >= standard | x)", "verdict"),
     "pass_rule": Column("string", "likely, score or classical; mark for a fixed pass mark"),
     "grade": Column("string", "The grade"),
+    "grade_original": Column("string", "The grade under the original key", "never"),
     "grade_scale": Column("string", "The scale and its step, or the bands", in_class="test"),
     "score_status": Column("string", "Whether the row was scored, or why not", "never"),
     "blanks": Column("string", "How blanks count", "never", "test"),
@@ -185,15 +186,12 @@ class Scorer:
     def pass_marks(self) -> PassMarks | None:
         if (standard := self.standard) is None:
             return None
-        mark, others, at_mark = pass_mark(self.posterior, standard), {}, None
+        mark, others = pass_mark(self.posterior, standard), {}
         if self.settings.pass_mark is None:
             marks = {rule: mark_under(rule, self.posterior, standard) for rule in RULES}
             others = {rule: other for rule, other in marks.items() if other != mark}
-        if mark is not None and not self.posterior.reaches(mark, standard):
-            row = self.scores([mark], ["shown"])["shown"]
-            at_mark = row["known"][0], row["p_meets_standard"][0]
         chance = chance_of_passing(self.exam, ceil(standard), mark)
-        return PassMarks(standard, mark, chance, others, at_mark)
+        return PassMarks(standard, mark, chance, others)
 
 
 def _decisive(

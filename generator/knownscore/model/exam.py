@@ -15,8 +15,9 @@ from knownscore.options import ExamOptions, Number
 class Exam:
     """Kinds of item, each as (chance of a right guess, how many), easiest to guess first."""
 
-    def __init__(self, kinds: tuple[tuple[Fraction, int], ...]) -> None:
+    def __init__(self, kinds: tuple[tuple[Fraction, int], ...], name: str = "") -> None:
         self.kinds, self.is_mix = kinds, len(kinds) > 1
+        self.name = name  # a key tells more of its items than their kinds do
         self.items = sum([count for _, count in kinds])
 
     @classmethod
@@ -118,7 +119,9 @@ def parse_guess(value: Number, option: str) -> Fraction:
     return guess
 
 
-def parse_mix(text: str) -> Exam:
+def parse_mix(text: str | Exam) -> Exam:
+    if isinstance(text, Exam):  # a key's
+        return text
     kinds = []
     for part in str(text).split(","):
         match = re.fullmatch(r"\s*(\d+)\s*[xX×]\s*(\S+)\s*", part)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from fractions import Fraction
-from typing import Any, Unpack
+from typing import Any
 
 from knownscore.errors import InputError
 from knownscore.model.columns import COLUMNS, Columns, Form, Scorer, posterior_of
@@ -11,7 +11,6 @@ from knownscore.model.exam import parse_exam
 from knownscore.model.numbers import Exact, fraction_text, whole
 from knownscore.model.request import Request, TableOptions
 from knownscore.model.settings import Settings
-from knownscore.options import takes
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,13 +81,7 @@ class Score:
         return f"Score({', '.join(parts)})"
 
 
-@takes(TableOptions)
-def lookup(n_correct: int, **options: Unpack[TableOptions]) -> Score:
-    """The expected number of items known, given the number right.
-
-    >>> lookup(5, items=20, choices=4).known
-    Fraction(1859, 1206)
-    """
+def score_of(n_correct: int, options: TableOptions) -> Score:
     scorer, columns = look_up([n_correct], options, "doubles")
     row = {name: value for name, (value,) in columns.items() if name != "known_exact"}
     cell = scorer.posterior.cell(row["n_correct"])

@@ -21,9 +21,6 @@ class PassMarks:
     mark: int | None
     chance: Fraction  # that someone who knows just enough items passes
     others: dict[str, int | None]  # the marks of other rules, where they differ
-    at_mark: (
-        tuple[str, str] | None
-    )  # its score and chance as shown, if that score is under the standard
 
 
 def judged_score(posterior: Posterior, x: int) -> Fraction:

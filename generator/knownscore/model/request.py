@@ -13,13 +13,13 @@ from knownscore.errors import InputError
 from knownscore.model.exam import Exam, exam_options, parse_exams
 from knownscore.model.priors import BetaPrior
 from knownscore.model.settings import SettingOptions, Settings
-from knownscore.options import ExamOptions, Help
+from knownscore.options import Help, KeyOptions
 
 DIGITS_TO_A_BIT = 0.3
 ROUNDED_COLUMNS = 4
 
 
-class TableOptions(SettingOptions, ExamOptions, total=False):
+class TableOptions(KeyOptions, SettingOptions, total=False):
     exact: Annotated[bool, Help("", "Add each score as a fraction.")]
 
 

@@ -10,7 +10,7 @@ from knownscore.model.exam import Exam
 from knownscore.model.numbers import in_full, whole
 from knownscore.model.priors import FORMS, Prior, parse_prior
 from knownscore.model.standards import Bands, Grades, Scale, Standard, parse_grades, parse_standard
-from knownscore.options import Help, Number
+from knownscore.options import AnalysisOptions, FeedbackOptions, Help, Number, ReadingOptions
 
 RULES = ("likely", "score", "classical")
 
@@ -31,6 +31,18 @@ class SettingOptions(PassOptions, total=False):
     ]
     grade_step: Annotated[Number, Help("STEP", "Round a scale's grades to this step, such as 0.5.")]
     level: Annotated[Number, Help("L", "The level of intervals; default 0.95.")]
+
+
+class ScoreOptions(ReadingOptions, SettingOptions):
+    """The keywords of `score`."""
+
+
+class ReportOptions(ScoreOptions, AnalysisOptions):
+    """The keywords of `report`."""
+
+
+class SheetOptions(ScoreOptions, FeedbackOptions):
+    """The keywords of `feedback`."""
 
 
 @dataclass(frozen=True)

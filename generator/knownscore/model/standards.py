@@ -62,6 +62,10 @@ class Scale:
     def steps_to(self, grade: Fraction) -> Fraction:
         return (grade - self.passing) / (self.step if self.highest > self.lowest else -self.step)
 
+    def merit(self, name: str) -> int:
+        """A number that is higher for a better grade."""
+        return int(self.steps_to(Fraction(name)))
+
     def name(self, steps: int) -> str:
         grade = self.passing + steps * (self.step if self.highest > self.lowest else -self.step)
         return rounded(grade.numerator, grade.denominator, self.decimals)
@@ -71,6 +75,9 @@ class Scale:
 class Bands:
     names: tuple[str, ...]  # the best first
     standards: tuple[Standard, ...]  # of all but the last
+
+    def merit(self, name: str) -> int:
+        return -self.names.index(name)
 
     @property
     def spec(self) -> str:

@@ -6,8 +6,7 @@ from dataclasses import replace
 import pyarrow as pa
 
 from knownscore.errors import counted
-from knownscore.model.columns import SCORE_COLUMNS, Columns
-from knownscore.model.settings import Settings
+from knownscore.model.columns import SCORE_COLUMNS
 from knownscore.pages import wording
 from knownscore.pages.card import (
     HOW_TO_READ,
@@ -17,13 +16,12 @@ from knownscore.pages.card import (
     unusual_prior,
     widened,
 )
-from knownscore.pages.facts import class_facts, class_test, pass_marks, source_facts, verdict_notes
+from knownscore.pages.facts import Fact, class_facts, class_test, pass_marks, verdict_notes
 from knownscore.render.document import Block, Document, Facts, Heading, Page, Table, Text
 from knownscore.render.line_breaks import LANDSCAPE, least_width
 from knownscore.scoring.scores import Scores
 
-PASS_BY_ORIGINAL = "pass (original key)"
-NEED_A_LOOK = ("fail", "check version")  # an absence is no fault, and isn't marked like one
+NEED_A_LOOK = ("fail", "fail (original key)", "check version")  # an absence is no fault
 TALLIED_AS = {
     "pass": "passed",
     "fail": "failed",
@@ -35,28 +33,28 @@ MOST_ON_SCREEN = 5_000
 MOST_OWN_COLUMNS = 4  # of the input's; a gradebook can have hundreds
 
 
-def class_list(scores: Scores) -> Document:
+def class_list(scores: Scores, sources: list[Fact]) -> Document:
     own, roster, rows = _own_places(scores), scores.sitting.roster, scores.rows("shown")
-    table = _table(rows, own, scores.settings)
+    table = _table(scores, rows, own)
     # Rather than break a word, leave out what isn't needed to tell who is who, the widest first.
     spare = [place for place in own if place not in (*roster.names[:2], *roster.ids[:1])]
     for place in sorted(
         spare, key=lambda place: -max(map(len, roster.sheet.texts(place, roster.sheet.sample(50))))
     ):
-        if own[1:] and least_width(table) > LANDSCAPE:
+        if len(own) > 1 and least_width(table) > LANDSCAPE:
             own.remove(place)
-            table = _table(rows, own, scores.settings)
+            table = _table(scores, rows, own)
     subtitle = f"{wording.visible(scores.sitting.sheet.origin.name)} — {class_test(scores)}"
     marks = pass_marks(scores) if scores.settings.has_verdicts else ""
     if scores.blanks == "skip" and marks:
         marks = f"{marks.rstrip('.')}, with no blanks."
     blocks: list[Block] = [
-        Heading(_tally(_results(_score_columns(rows)))),
+        Heading(_tally(_results(rows))),
         *verdict_notes(scores),
         *_first_score(scores, rows, HOW_TO_READ),
         replace(table, running_head=wording.sentences(f"{subtitle}.", marks)),
     ]
-    facts = class_facts(scores) + source_facts(scores.origins, scores.account)
+    facts = class_facts(scores) + sources
     if marks:
         facts.insert(1, ("Passing", marks))
     sheet = scores.sitting.sheet
@@ -79,7 +77,7 @@ def class_list(scores: Scores) -> Document:
 
 def class_screen(scores: Scores) -> list[Block]:
     rows = scores.rows("shown")
-    table = _table(rows.slice(0, MOST_ON_SCREEN), _own_places(scores), scores.settings)
+    table = _table(scores, rows.slice(0, MOST_ON_SCREEN), _own_places(scores))
     blocks: list[Block] = [Heading(class_test(scores)), table]
     if (more := len(scores.sitting.sheet) - MOST_ON_SCREEN) > 0:
         blocks.append(Text(f"And {counted(more, 'more row')}. Write them all with -o scored.csv."))
@@ -92,7 +90,7 @@ def class_screen(scores: Scores) -> list[Block]:
 
 def _tally(results: list[str]) -> str:
     counts = Counter({"pass": 0, "fail": 0} if {*results} & {"pass", "fail"} else {})
-    counts.update("pass" if each == PASS_BY_ORIGINAL else each or "scored" for each in results)
+    counts.update(each or "scored" for each in results)
     del counts["superseded"]  # these are attempts, and not more people
     order = sorted(counts, key=lambda result: result not in ("pass", "fail", "scored"))
     return ", ".join(f"{counts[result]:,} {TALLIED_AS.get(result, result)}" for result in order)
@@ -105,41 +103,32 @@ def _first_score(scores: Scores, rows: pa.Table, lead: str) -> list[Text]:
     return [Text(row_in_words(row, 0, row["n_items"][0], scores.settings), lead)]
 
 
-def _score_columns(rows: pa.Table) -> Columns:
-    return {name: rows[name].to_pylist() for name in SCORE_COLUMNS if name in rows.column_names}
+def _results(rows: pa.Table) -> list[str]:
+    passed = rows["passed"].to_pylist() if "passed" in rows.column_names else [None] * len(rows)
+    return list(map(_result, rows["score_status"].to_pylist(), passed))
 
 
-def _table(rows: pa.Table, own: list[int], settings: Settings) -> Table:
-    ours = _score_columns(rows)
+def _table(scores: Scores, rows: pa.Table, own: list[int]) -> Table:
+    settings = scores.settings
+    ours = {name: rows[name].to_pylist() for name in SCORE_COLUMNS if name in rows.column_names}
     before = {
         wording.visible(rows.column_names[place]): list(
             map(wording.visible, rows[place].to_pylist())
         )
         for place in own
     }
-    results = _results(ours)
+    pairs = zip(_results(rows), scores.by_original, strict=False)
+    results = [f"{result} (original key)" if is_kept else result for result, is_kept in pairs]
     after = {"Result" if settings.has_verdicts else "Note": results} if any(results) else {}
     table = widened(score_table(ours, settings), before, after)
     calm = sorted({*results} - {*NEED_A_LOOK})
     return replace(table, stressed=len(table.head) - 1, calm=calm) if after else table
 
 
-def _results(ours: Columns) -> list[str]:
-    nobody, results = [None] * len(ours["n_correct"]), []
-    for status, x, mark, passed in zip(
-        ours["score_status"],
-        ours["n_correct"],
-        ours.get("pass_mark", nobody),
-        ours.get("passed", nobody),
-        strict=True,
-    ):
-        if passed is None:
-            results.append("" if status == "scored" else status.replace("_", " "))
-        elif passed and (mark is None or x < mark):
-            results.append(PASS_BY_ORIGINAL)
-        else:
-            results.append("pass" if passed else "fail")
-    return results
+def _result(status: str, passed: bool | None) -> str:
+    if passed is None:
+        return "" if status == "scored" else status.replace("_", " ")
+    return "pass" if passed else "fail"
 
 
 def _own_places(scores: Scores) -> list[int]:

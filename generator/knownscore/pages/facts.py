@@ -1,23 +1,23 @@
 """What a result needs beside it to be defended a year later."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from fractions import Fraction
 from math import ceil
 
 from knownscore.errors import counted
-from knownscore.files.read_file import Origin
 from knownscore.model.columns import Scorer
+from knownscore.model.exam import Exam
 from knownscore.model.passing import PassMarks, pass_mark
 from knownscore.model.settings import Settings
 from knownscore.pages import wording
-from knownscore.reading.key import Item
-from knownscore.reading.sitting import Part
+from knownscore.reading.key import Item, Key
 from knownscore.render.document import Text
+from knownscore.scoring.record import Record
 from knownscore.scoring.scores import Scores
 from knownscore.version import CITATION, VERSION
 
 Fact = tuple[str, str]
+MADE_BY = ("Made by", f"knownscore {VERSION}, after {CITATION}")
 MOST_MARKS = 8  # that are listed for a class that sat tests of many lengths
 MOST_NAMED, LONGEST_ITEM_NAME = 3, 12  # past these, a test's name counts its unusual items
 
@@ -54,7 +54,7 @@ def class_facts(scores: Scores) -> list[Fact]:
     if scores.blanks:
         facts.append(("Blanks", wording.BLANKS[scores.blanks]))
     if scores.original:
-        facts.append(("Corrected key", "Whoever passes under this key or the original one passes."))
+        facts.append(("Corrected key", "The better result counts, by this key or the original."))
     return facts
 
 
@@ -87,22 +87,22 @@ def pass_marks(scores: Scores) -> str:
 def class_test(scores: Scores) -> str:
     parts = scores.sitting.parts
     # Versions number their items differently, so with several, an item's name would mislead.
-    names = {part_test(part, by_name=len(parts) == 1) for part in parts}
+    names = {keyed_name(part.exam, part.key, by_name=len(parts) == 1) for part in parts}
     if len(names) == 1:
         return names.pop()
     lengths = sorted({part.exam.items for part in parts})
     name = f"Tests of {lengths[0]}{f' to {lengths[-1]}' if len(lengths) > 1 else ''} items"
-    kinds = {kind for part in parts for kind in _kinds(part)}
+    kinds = {kind for part in parts for kind in _kinds(part.exam, part.key)}
     return f"{name} with {kinds.pop()}" if len(kinds) == 1 else name
 
 
-def part_test(part: Part, *, by_name: bool = True) -> str:
+def keyed_name(exam: Exam, key: Key | None, *, by_name: bool = True) -> str:
     """Named from its key, since the chance of a guess doesn't tell how many choices there were."""
-    items, remarks = _keyed_items(part), defaultdict(list)
+    items, remarks = _keyed_items(key), defaultdict(list)
     for item in items:
         if remark := _remark(item):
             remarks[remark].append(item.name)
-    clauses = [wording.items_of(_kinds(part))]
+    clauses = [wording.items_of(_kinds(exam, key))]
     for (singular, plural), names in remarks.items():
         subject = counted(len(names), "item")
         if by_name and len(names) <= MOST_NAMED and max(map(len, names)) <= LONGEST_ITEM_NAME:
@@ -111,15 +111,15 @@ def part_test(part: Part, *, by_name: bool = True) -> str:
     return wording.visible("; ".join(clauses))
 
 
-def _keyed_items(part: Part) -> list[Item]:
+def _keyed_items(key: Key | None) -> list[Item]:
     """Marks of 0 and 1 come with a key of our own making, which says nothing about choices."""
-    return [item for item in part.key.scored if item.kind != "marked"] if part.key else []
+    return [item for item in key.scored if item.kind != "marked"] if key else []
 
 
-def _kinds(part: Part) -> dict[str, int]:
-    choices = Counter(sorted(len(item.labels) for item in _keyed_items(part)))
+def _kinds(exam: Exam, key: Key | None) -> dict[str, int]:
+    choices = Counter(sorted(len(item.labels) for item in _keyed_items(key)))
     from_key = {f"{each} choices": count for each, count in choices.items()}
-    return from_key or wording.kinds_of(part.exam)
+    return from_key or wording.kinds_of(exam)
 
 
 def _remark(item: Item) -> tuple[str, str] | None:
@@ -134,9 +134,12 @@ def _remark(item: Item) -> tuple[str, str] | None:
     return None
 
 
-def source_facts(origins: Mapping[str, Origin], account: list[str]) -> list[Fact]:
-    facts = [("What was read", wording.visible(" ".join(account)))] if account else []
-    for role, origin in origins.items():
+def source_facts(record: Record, account: list[str], extension: str) -> list[Fact]:
+    facts = [("What was read", " ".join(account)), ("Command", record.command_line(extension))]
+    for role, origin in record.origins.items():
+        called = record.file_names[role]
+        name = origin.name if called == origin.name else f"{origin.name} ({called} in the command)"
         digest = f", SHA-256 {origin.sha256}" if origin.sha256 else ""
-        facts.append((role.replace("_", " ").capitalize(), wording.visible(origin.name) + digest))
-    return [*facts, ("Made by", f"knownscore {VERSION}, after {CITATION}")]
+        facts.append((role.replace("_", " ").capitalize(), name + digest))
+    facts.append(("Fingerprint", f"{record.fingerprint}, as on each examinee’s sheet"))
+    return [*((name, wording.visible(text)) for name, text in facts), MADE_BY]

@@ -10,22 +10,23 @@ from typing import Any
 from knownscore.errors import counted
 from knownscore.model.columns import SCORE_COLUMNS
 from knownscore.pages import wording
-from knownscore.pages.facts import part_test
+from knownscore.pages.facts import keyed_name
 from knownscore.reading.cells import NOTHING, Status, tidy
 from knownscore.reading.key import BLANK, STRAY
+from knownscore.reading.roster import Roster
 from knownscore.reading.sitting import Part
 from knownscore.render.document import ROWS_TO_A_GROUP, Block, Document, Heading, Page, Table, Text
 from knownscore.render.line_breaks import needs_landscape
 from knownscore.scoring.feedback import Feedback
 from knownscore.scoring.scores import Scores
+from knownscore.version import VERSION
 
-MOST_ACROSS, SHORT_COLUMN, LONGEST_FILE_NAME = 6, 15, 60
+MOST_ACROSS, SHORT_COLUMN, LONGEST_FILE_NAME, LONGEST_HEAD = 6, 15, 60, 200
 NO_SCORE = {
     Status.absent: "You are recorded as absent.",
     Status.excused: "You are recorded as excused.",
     Status.pending: "Your paper hasn’t been marked yet.",
     Status.no_answers: "No answers were read from your sheet.",
-    Status.superseded: "Another of your attempts counts instead of this one.",
     Status.check_version: (
         "It isn’t clear which version of the test you sat, so your paper must be checked."
     ),
@@ -33,46 +34,43 @@ NO_SCORE = {
 
 
 def handout(feedback: Feedback, pages: list[Page]) -> Document:
-    scores = feedback.scores
-    foot = f"{wording.LUCK} {wording.record(scores.settings, scores.blanks)}"
-    return Document(
-        "Your result", pages[0].guide if len(pages) == 1 else "", foot, pages, is_handout=True
-    )
+    scores, guide = feedback.scores, pages[0].guide if len(pages) == 1 else ""
+    made_by = f"Made by knownscore {VERSION}, fingerprint {scores.record.fingerprint}."
+    foot = f"{wording.LUCK} {wording.record(scores.settings, scores.blanks)} {made_by}"
+    return Document("Your result", guide, foot, pages, is_handout=True)
 
 
 def sheets(feedback: Feedback) -> list[Page]:
     scores, sitting = feedback.scores, feedback.scores.sitting
     table, roster = scores.rows("shown"), sitting.roster
-    rows = table.select(
-        [name for name in SCORE_COLUMNS if name in table.column_names[len(sitting.sheet.names) :]]
-    ).to_pylist()
-    pages, marks = {}, _pass_marks(scores)
+    ours = table.column_names[len(sitting.sheet.names) :]
+    rows = table.select([name for name in SCORE_COLUMNS if name in ours]).to_pylist()
+    pages, marks, wanted = {}, _pass_marks(scores), set(feedback.rows)
     for part in sitting.parts:
         test = _test(part, len(sitting.parts) > 1)
         for place, row in enumerate(part.rows.tolist()):
-            blocks: list[Block] = []
+            if row not in wanted:
+                continue
             if (status := Status(sitting.status[row])) == Status.scored:
-                blocks += _result(scores, part, place, rows[row], marks.get(row))
-                blocks += [test, *_marks(feedback, part, place)]
+                blocks = list(_result(scores, part, place, rows[row], marks.get(row)))
+                blocks += [*_attempts(scores, row), test, *_marks(feedback, part, place)]
             else:
-                blocks.append(
-                    Text(
-                        f"{NO_SCORE[status]} If that is wrong, tell your teacher.",
-                        "You have no score.",
-                    )
-                )
-            who = [roster.name(row, feedback.name_places), _id(feedback, row)]
-            pages[row] = Page(
-                blocks,
-                wording.visible(" · ".join(filter(None, who)))[:200]
-                or f"Row {sitting.sheet.rows[row]}",
-            )
-    return [pages[row] for row in range(len(pages))]
+                why = f"{NO_SCORE[status]} If that is wrong, tell your teacher."
+                blocks = [Text(why, "You have no score.")]
+            who = wording.visible(" · ".join(filter(None, [roster.name(row), _id(roster, row)])))
+            pages[row] = Page(blocks, who[:LONGEST_HEAD] or f"Row {sitting.sheet.rows[row]}")
+    return [pages[row] for row in feedback.rows]
 
 
-def _id(feedback: Feedback, row: int) -> str:
-    place = feedback.id_place
-    return "" if place is None else feedback.scores.sitting.roster.text(row, place)
+def _id(roster: Roster, row: int) -> str:
+    return next(filter(None, (roster.name(row, [place]) for place in roster.ids)), "")
+
+
+def _attempts(scores: Scores, row: int) -> Iterator[Text]:
+    if scores.people:
+        own = scores.people.firsts == scores.people.firsts[row]
+        if others := int((scores.sitting.status[own] == Status.superseded).sum()):
+            yield Text(f"This is the {scores.repeats} of your {others + 1} attempts.")
 
 
 def _pass_marks(scores: Scores) -> dict[int, Text]:
@@ -117,27 +115,29 @@ def _result(
         is_short = not row["passed"] and row["pass_mark"] is not None
         short = f"You were {row['pass_mark'] - right} short." if is_short else None
         yield Text(wording.sentences(short, passing.text), passing.lead)
-        yield from _correction(part, place, row)
+        yield from _correction(scores, part, place, row)
     if settings.grades:
         yield Text(wording.grades(settings))
 
 
 def _test(part: Part, has_versions: bool) -> Text:
     version = f" Version {wording.visible(part.key.version)}." if part.key and has_versions else ""
-    return Text(f"{part_test(part)}.{version}", "The test:")
+    return Text(f"{keyed_name(part.exam, part.key)}.{version}", "The test:")
 
 
-def _correction(part: Part, place: int, row: dict[str, Any]) -> Iterator[Text]:
-    """Only where the correction changed this paper's number right, or which key passes it."""
+def _correction(scores: Scores, part: Part, place: int, row: dict[str, Any]) -> Iterator[Text]:
+    """Only where the two keys make something different of this paper."""
     if not part.original:
         return
-    before, mark = part.original.right[place], row["pass_mark"]
-    passes_now = mark is not None and row["n_correct"] >= mark
-    if before != row["n_correct"] or passes_now != row["passed_original"]:
-        outcome = "passes" if row["passed_original"] else "doesn’t pass"
+    before, is_kept = part.original.right[place], scores.by_original[part.rows[place]]
+    now = (row["n_correct"], row["passed"], row.get("grade"))
+    if is_kept or now != (before, row["passed_original"], row.get("grade_original")):
+        outcome = "a pass" if row["passed_original"] else "no pass"
+        grade = f", with the grade {row['grade_original']}" if scores.settings.grades else ""
         yield Text(
-            f"By the original key you had {before} right of {part.original.exam.items}, which "
-            f"{outcome}. A pass under either key counts.",
+            f"By the original key you had {before} right of {part.original.exam.items}: {outcome}"
+            f"{grade}. The better of the two counts. Your result is by the "
+            f"{'original' if is_kept else 'corrected'} key.",
             "The key was corrected.",
         )
 
@@ -197,12 +197,10 @@ def _side_by_side(head: list[str], rows: list[list[str]]) -> Table:
 
 def file_names(feedback: Feedback) -> list[str]:
     """By id, in characters that every system takes, and distinct in any letter case."""
-    scores = feedback.scores
+    roster = feedback.scores.sitting.roster
     names: dict[str, str] = {}
-    for row, number in enumerate(scores.sitting.sheet.rows):
-        text = unicodedata.normalize(
-            "NFC", _id(feedback, row) or scores.sitting.roster.name(row, feedback.name_places)
-        )
+    for row, number in zip(feedback.rows, roster.sheet.rows[feedback.rows], strict=True):
+        text = unicodedata.normalize("NFC", _id(roster, row) or roster.name(row))
         safe = "".join(
             c if unicodedata.category(c)[0] in "LMN" or c in "@.+-" else "_" for c in text
         )

@@ -9,7 +9,7 @@ from knownscore.analysis.figures import TINY, ItemFigures
 from knownscore.analysis.groups import MOST_PAIRED
 from knownscore.analysis.report import Report
 from knownscore.pages import findings, plots, wording
-from knownscore.pages.facts import class_facts, class_test, source_facts
+from knownscore.pages.facts import Fact, class_facts, class_test
 from knownscore.pages.findings import FAMILY_NAMES, Style, fixed, p_value
 from knownscore.pages.report_first_page import for_the_board, overflow
 from knownscore.render.document import (
@@ -38,7 +38,7 @@ LONGEST_PLOT_LABEL = 44
 NEARLY_NEVER = 1e-9
 
 
-def report_document(report: Report) -> Document:
+def report_document(report: Report, sources: list[Fact]) -> Document:
     style, scores = Style(report), report.scores
     if scores:
         test = class_test(scores)
@@ -48,13 +48,14 @@ def report_document(report: Report) -> Document:
     else:
         test = f"points out of {report.data['settings']['maximum']:g}"
         foot = "The points are described as they are, with no allowance for guessing."
-    appendix = [*_summary(style), *_rates(style), *_shape(style), *_priors(style), *method(style)]
+    appendix = [*_summary(style), *_rates(style), *_shape(style), *_priors(style)]
+    appendix += _method(style, sources)
     pages = [
         Page(list(for_the_board(style))),
         Page([*_other_findings(style), *_groups(style), *_differences(style), *_items(style)]),
         Page([Heading("Appendix: for a statistician"), *appendix], "Appendix"),
     ]
-    name = wording.visible(report.origins["input"].name)
+    name = wording.visible(report.record.origins["input"].name)
     return Document("Class report", f"{name} — {test}", foot, pages)
 
 
@@ -300,7 +301,7 @@ def _key_cell(item: ItemFigures) -> str:
     return wording.visible(f"{item['key']} ({', '.join(doubts)})" if doubts else item["key"])
 
 
-def method(style: Style) -> Iterator[Block]:
+def _method(style: Style, sources: list[Fact]) -> Iterator[Block]:
     report, settings = style.report, style.data["settings"]
     is_paired, steps = len(style.data["groups"]) <= MOST_PAIRED, f"{report.fits[0].steps:,}"
     yield from prose("report_method.md.j2", data=style.data, is_paired=is_paired, steps=steps)
@@ -310,4 +311,4 @@ def method(style: Style) -> Iterator[Block]:
     draws = f"{settings['resamples']:,} resamples, seed {settings['seed']}"
     facts.append(("Intervals", f"{style.level}, from {draws}, NumPy {settings['numpy']}"))
     yield Heading("Settings")
-    yield Facts(facts + source_facts(report.origins, report.account))
+    yield Facts(facts + sources)

@@ -204,10 +204,14 @@ def _too_short(style: Style) -> Iterator[Text]:
 
 def _how_to_drop(style: Style) -> str:
     """The way that analysis/voiding.py assumes."""
-    if "key" not in style.report.origins:
+    if "key" not in style.report.record.origins:
         return "leave its column out of --marks. Someone can lose a pass by that."
     is_pooled = any(item["versions"] for item in style.data["items"])
     void = "write void for all its versions" if is_pooled else "write void for it"
-    if "original_key" in style.report.origins:
+    if not is_pooled and style.report.scores and len(style.report.scores.sitting.parts) > 1:
+        return "in its version alone. To drop it, write void for it in every version’s key."
+    if "original_key" in style.report.record.origins:
         return f"{void} in the corrected key, and keep the same --original-key."
-    return f"{void} in a copy of the key, and give the old key as --original-key. No pass is lost."
+    return (
+        f"{void} in a copy of the key, and give the old key as --original-key. Nobody loses by it."
+    )

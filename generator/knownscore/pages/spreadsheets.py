@@ -36,11 +36,11 @@ def table_workbook(request: Request) -> tuple[pa.Table, list[Fact]]:
         about.append(("Grades", wording.grades(settings)))
     about.append(("To look a score up", f"Use {formula} {use}"))
     about += [*facts.settings_facts(settings, scorer), ("Blanks", wording.BLANKS["wrong"])]
-    about += facts.source_facts({}, [])
+    about.append(facts.MADE_BY)
     return _with_grades(tabulate(request, "decimals"), settings).drop_columns(dropped), about
 
 
-def class_workbook(scores: Scores) -> tuple[pa.Table, list[Fact]]:
+def class_workbook(scores: Scores, sources: list[Fact]) -> tuple[pa.Table, list[Fact]]:
     rows = _with_grades(scores.rows("decimals"), scores.settings)
     about = [
         *_columns(scores.settings),
@@ -49,7 +49,7 @@ def class_workbook(scores: Scores) -> tuple[pa.Table, list[Fact]]:
             for note in facts.verdict_notes(scores)
         ),
         *facts.class_facts(scores),
-        *facts.source_facts(scores.origins, scores.account),
+        *sources,
     ]
     return rows.drop_columns([name for name in TEST_COLUMNS if name in rows.column_names]), about
 
@@ -71,5 +71,8 @@ def _with_grades(rows: pa.Table, settings: Settings) -> pa.Table:
     """Grades on a scale are numbers, so that formulas can compare and average them."""
     if not isinstance(settings.grades, Scale):
         return rows
-    field = decimal_field("grade").with_type(rows["grade"].type)
-    return rows.set_column(rows.column_names.index("grade"), field, rows["grade"])
+    for name in ("grade", "grade_original"):
+        if name in rows.column_names:
+            field = decimal_field(name).with_type(rows[name].type)
+            rows = rows.set_column(rows.column_names.index(name), field, rows[name])
+    return rows

@@ -181,8 +181,7 @@ def items_of(kinds: dict[str, int]) -> str:
 
 
 def test_name(exam: Exam) -> str:
-    """For a test without a key. `facts.part_test` names one that has a key."""
-    return items_of(kinds_of(exam))
+    return exam.name or items_of(kinds_of(exam))
 
 
 def prior_name(settings: Settings) -> str:

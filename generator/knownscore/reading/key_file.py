@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from knownscore import limits
@@ -10,13 +11,12 @@ from knownscore.files.grid import Grid
 from knownscore.files.read_file import Origin, read_grids
 from knownscore.files.write_file import identity
 from knownscore.model.numbers import whole
-from knownscore.options import ReadingOptions
+from knownscore.options import ReadingOptions, flag
 from knownscore.reading.cells import tidy
 from knownscore.reading.headings import words
 from knownscore.reading.key import Key, parse_keys
 from knownscore.reading.key_shapes import Found, Row, find_entries, holds_key
 
-TYPED = "the letters given"
 TRANSPOSE = (
     "The file seems to have a row for each item and a column for each examinee. It needs a row "
     "for each examinee: transpose it, with Paste Special in a spreadsheet."
@@ -50,10 +50,23 @@ def read_keys(data: Any, options: ReadingOptions) -> KeyFile:
     return found._replace(originals=originals)
 
 
-def is_typed(given: Any) -> bool:
+def keys_of_one_test(options: Any) -> list[Key]:
+    """For a table, which needs only the test that the key describes."""
+    if clash := [name for name in ("guess", "mix") if name in options]:
+        raise InputError(f"{flag(clash[0])} doesn't go with --key. Leave it out.")
+    first, *others = read_keys(None, options).keys
+    if any(key.exam.kinds != first.exam.kinds for key in others):
+        raise InputError(
+            "The key's versions differ in their items or choices, so no one table fits them. "
+            "Give --key one version's key."
+        )
+    return [first, *others]
+
+
+def is_typed(given: Any, folder: Path = Path()) -> bool:
     """Are these a key's letters, which no file has for its name?"""
     is_letters = isinstance(given, str) and re.fullmatch(r"[A-JTa-jt\d ,;|]{2,}", given)
-    return bool(is_letters) and identity(given) is None
+    return bool(is_letters) and identity(str(folder / given)) is None
 
 
 def _read(given: Any, data: Any, options: ReadingOptions, option: str) -> KeyFile:
@@ -74,10 +87,14 @@ def _read(given: Any, data: Any, options: ReadingOptions, option: str) -> KeyFil
 
 def _rows(given: Any, options: ReadingOptions) -> tuple[str | None, list[Row], Origin]:
     if is_typed(given):
-        return None, [Row(1, [given])], Origin(TYPED, hashlib.sha256(given.encode()).hexdigest())
+        return None, [Row(1, [given])], _typed(given)
     if pairs := _listed(given):
         rows = [Row(i, [str(name), str(key)]) for i, (name, key) in enumerate(pairs.items(), 1)]
-        return None, [Row(0, ["item", "key"]), *rows], Origin("a list")
+        return (
+            None,
+            [Row(0, ["item", "key"]), *rows],
+            _typed(",".join(row.cells[1] for row in rows)),
+        )
     grids, origin = read_grids(given, None, options.get("encoding"), unless_utf8=True)
     sheets = {grid.sheet: _filled_rows(grid) for grid in grids}
     if len(sheets) > 1:
@@ -93,6 +110,11 @@ def _rows(given: Any, options: ReadingOptions) -> tuple[str | None, list[Row], O
     if not rows:
         raise InputError(f"{quote(origin.name)} is empty.")
     return title, rows, origin
+
+
+def _typed(answers: str) -> Origin:
+    """A record must not give a key away, so it holds only the fingerprint."""
+    return Origin("the answers given", hashlib.sha256(answers.encode()).hexdigest())
 
 
 def _listed(given: Any) -> dict[Any, Any]:

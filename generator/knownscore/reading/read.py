@@ -10,7 +10,7 @@ import numpy as np
 from knownscore import limits, progress
 from knownscore.errors import InputError, counted, quote
 from knownscore.model.exam import parse_exam
-from knownscore.options import ReadingOptions, flag
+from knownscore.options import CLASHES, ReadingOptions, flag
 from knownscore.reading.cells import Flags, Status
 from knownscore.reading.checks import run_checks
 from knownscore.reading.checks.odd_answers import refuse_odd_answers
@@ -28,14 +28,6 @@ BLANKS_CHOICE = (
     "  --blanks wrong   a blank is a wrong answer: use it if examinees were free to guess\n"
     "  --blanks skip    only attempted items are scored: use it if they were told not to guess"
 )
-# Each option that describes the test, with the options that don't go with it.
-CLASHES = {
-    "key": ("marks", "column", "blank_column", "items_column", "out_of", "guess", "mix"),
-    "marks": ("column", "blank_column", "items_column", "out_of"),
-    "items_column": ("items", "mix", "out_of"),
-    "items": (),
-    "mix": (),
-}
 
 
 class Points(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import groupby
 from typing import Any
 
@@ -32,6 +33,14 @@ class Cases:
 
     def of_examinees(self, name: str, kind: Any) -> Any:
         return np.array(self.columns["doubles"][name], kind)[self.index]
+
+    @cached_property
+    def merits(self) -> Integers:
+        """For each examinee scored, a number that is higher for a better grade."""
+        if not (grades := self.scorers[0].settings.grades):
+            return np.zeros_like(self.index)
+        merit = cache(grades.merit)
+        return np.array([merit(name) for name in self.columns["doubles"]["grade"]], int)[self.index]
 
 
 def score_cases(parts: Sequence[Part], scored: Flags, settings: Settings, skip: bool) -> Cases:

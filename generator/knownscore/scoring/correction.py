@@ -16,6 +16,8 @@ class Correction(TypedDict):
     fewer_right: int
     newly_passed: int
     passed_by_original: int
+    grades_rose: int | None
+    grades_kept: int | None  # by the original key, where the corrected one gives a worse grade
 
 
 def correction_of(sitting: Sitting, now: Cases, before: Cases) -> Correction:
@@ -27,19 +29,22 @@ def correction_of(sitting: Sitting, now: Cases, before: Cases) -> Correction:
         for item in part.key.items:
             old, new = originals[tidy(item.name)], item.answer or "void"
             if old != new:
-                name = f"{item.name} in {part.key.version}" if sitting.parts[1:] else item.name
+                name = f"{item.name} in {part.key.version}" if len(sitting.parts) > 1 else item.name
                 change = {"item": name, "original": old, "key": new}
                 if item.same_as and (item.order or not item.accepted):
                     change["same_as"] = item.same_as
                 items.append(change)
     gain = now.of_examinees("n_correct", int) - before.of_examinees("n_correct", int)
     passes, passed = now.of_examinees("passed", bool), before.of_examinees("passed", bool)
+    has_grades = "grade" in now.columns["doubles"]
     return {
         "items": items,
         "more_right": int((gain > 0).sum()),
         "fewer_right": int((gain < 0).sum()),
         "newly_passed": int((passes & ~passed).sum()),
         "passed_by_original": int((passed & ~passes).sum()),
+        "grades_rose": int((now.merits > before.merits).sum()) if has_grades else None,
+        "grades_kept": int((now.merits < before.merits).sum()) if has_grades else None,
     }
 
 
@@ -65,6 +70,11 @@ def correction_text(found: Correction) -> str:
         if kept
         else "Nobody lost a pass."
     )
+    if (rose := found["grades_rose"]) is not None:
+        told.append(
+            f"Nobody’s grade fell: {rose:,} rose, and the original key kept "
+            f"{found['grades_kept']:,}."
+        )
     return " ".join(told)
 
 

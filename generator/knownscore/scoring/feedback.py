@@ -1,17 +1,18 @@
 """A scored class, to be handed back as a sheet for each examinee."""
 
-from dataclasses import dataclass
-from typing import Any, Unpack
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
 
 from knownscore import limits
 from knownscore.errors import InputError, listing, quote
-from knownscore.files.read_file import Origin
-from knownscore.options import FeedbackOptions, takes
-from knownscore.scoring.scores import ScoreOptions, Scores, score_class
-
-
-class SheetOptions(FeedbackOptions, ScoreOptions):
-    """The keywords of `feedback`."""
+from knownscore.model.settings import SheetOptions
+from knownscore.reading.cells import Status
+from knownscore.scoring.record import Record
+from knownscore.scoring.repeats import CHOOSING
+from knownscore.scoring.scores import Scores, score_class
 
 
 @dataclass(frozen=True, repr=False)
@@ -20,41 +21,55 @@ class Feedback:
 
     scores: Scores
     show_key: bool
-    name_places: list[int]
-    id_place: int | None
+    rows: list[int]  # those that get a sheet
+    answers: float  # on all the sheets, with long ones counted as several
 
     @property
-    def origins(self) -> dict[str, Origin]:
-        return self.scores.origins
+    def record(self) -> Record:
+        return replace(self.scores.record, command="feedback")
 
     @property
     def account(self) -> list[str]:
         roster = self.scores.sitting.roster
-        names = [quote(name) for name in roster.sheet.names]
-        places = [place for place in (*self.name_places, self.id_place) if place is not None]
-        heads = listing(names[place] for place in places) or "its row's number"
+        places = [*roster.names, *roster.ids[:1]]
+        heads = roster.sheet.where(*places) if places else "its row's number"
         return [*self.scores.account, f"Each sheet is headed by {heads}."]
 
     def __repr__(self) -> str:
         return "\n".join(["Feedback (save it as .pdf or .zip)", *self.account])
 
 
-@takes(SheetOptions)
-def feedback(data: Any, **options: Unpack[SheetOptions]) -> Feedback:
-    """Score a class as `score` does, for a sheet to each examinee. Give the result to `save`."""
-    scores = score_class(data, options)
-    size = len(scores.sitting.sheet)
-    limits.SHEETS.check(size)
-    limits.DIGITS_IN_PRINT.check(scores.settings.digits)
-    if scores.sitting.as_read:
-        limits.ANSWERS_ON_SHEETS.check(size * scores.exam.items)
-    roster = scores.sitting.roster
-    headings = (quote(roster.sheet.names[place]) for place in roster.others)
+def feedback_for(data: Any, options: SheetOptions) -> Feedback:
+    scores, show_key = score_class(data, options), options.get("show_key", False)
+    roster, rows = scores.sitting.roster, _rows_that_count(scores)
     if roster.others and not roster.ids and not roster.names:
+        headings = listing(quote(roster.sheet.names[place]) for place in roster.others)
         raise InputError(
             "No heading says which column is the examinee's own, so a sheet could reach somebody "
-            f"else. Name it with --id-column or --name-column: one of {listing(headings)}."
+            f"else. Name it with --id-column, or with --name-column. The columns are {headings}."
         )
-    return Feedback(
-        scores, options.get("show_key", False), roster.names, next(iter(roster.ids), None)
-    )
+    limits.SHEETS.check(len(rows))
+    limits.DIGITS_IN_PRINT.check(scores.settings.digits)
+    answers = len(rows) * _answers_on_a_sheet(scores, show_key)
+    limits.ANSWERS_ON_SHEETS.check(answers)
+    return Feedback(scores, show_key, rows, answers)
+
+
+def _rows_that_count(scores: Scores) -> list[int]:
+    """One for each person: the attempt that was scored, else a paper that waits, else the last."""
+    status = scores.sitting.status
+    if scores.people is None or scores.repeats not in CHOOSING:
+        return list(range(len(status)))
+    is_waiting = np.isin(status, (Status.pending, Status.check_version))
+    order = np.lexsort((is_waiting, scores.sitting.scored))
+    return sorted(dict(zip(scores.people.firsts[order], order.tolist(), strict=True)).values())
+
+
+def _answers_on_a_sheet(scores: Scores, show_key: bool) -> float:
+    sitting = scores.sitting
+    if not (key := sitting.parts[0].key):
+        return 0
+    columns = (sitting.sheet.columns[place] for place in sitting.roster.scores)
+    characters = sum(pc.mean(pc.utf8_length(column)).as_py() for column in columns)
+    characters += sum(len(item.name) + (len(item.answer) if show_key else 0) for item in key.items)
+    return float(max(len(key.items), characters / limits.CHARACTERS_IN_AN_ANSWER))

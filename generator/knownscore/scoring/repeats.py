@@ -73,10 +73,10 @@ def repeated(roster: Roster, people: People) -> str:
     return f"Repeated in {roster.sheet.where(*people.places)}: {shown}{more}."
 
 
-def superseded(people: People, scored: Flags, merit: Any) -> Flags:
-    """All of each person's scored attempts but that of the most merit, or the last of equals."""
+def superseded(people: People, scored: Flags, merits: list[Any]) -> Flags:
+    """All of each person's scored attempts but the best by each merit in turn, or the last."""
     rows, firsts = np.flatnonzero(scored), people.firsts
-    order = rows[np.lexsort((rows, merit, firsts[rows]))]
+    order = rows[np.lexsort((rows, *reversed(merits), firsts[rows]))]
     found = np.zeros(len(scored), bool)
     found[order[:-1][firsts[order[:-1]] == firsts[order[1:]]]] = True
     return found

@@ -1,17 +1,14 @@
 """A scored class, and the rows that it writes: the input's columns, the scores, then the test."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib import import_module
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from knownscore import limits
 from knownscore.errors import InputError
-from knownscore.files.read_file import Origin
 from knownscore.files.read_frame import is_pandas
 from knownscore.files.write_data import plain_schema
 from knownscore.model.columns import (
@@ -22,24 +19,19 @@ from knownscore.model.columns import (
     Scorer,
 )
 from knownscore.model.exam import Exam
-from knownscore.model.settings import SettingOptions, Settings
-from knownscore.options import ReadingOptions, takes
+from knownscore.model.settings import ScoreOptions, Settings
 from knownscore.reading.cells import Flags, Status
 from knownscore.reading.checks import accepted
 from knownscore.reading.read import read_sitting
 from knownscore.reading.sitting import Sitting, notes, status_counts
 from knownscore.scoring.cases import Cases, score_cases
 from knownscore.scoring.correction import Correction, correction_of, correction_text
+from knownscore.scoring.record import Record
 from knownscore.scoring.repeats import CHOOSING, People, find_people, policy, repeated, superseded
 from knownscore.table.build import field
 
-MOST_IN_A_NOTEBOOK = 2_000
 # An input column is renamed for one of these only where we write that column too.
 COMMON_HEADINGS = ("grade", "grade_scale", "pass_rule", "accepted")
-
-
-class ScoreOptions(SettingOptions, ReadingOptions):
-    """The keywords of `score`."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,14 +39,18 @@ class Scores:
     """Every examinee's score. `table` has the rows, and `account` says what was read."""
 
     sitting: Sitting
+    options: ScoreOptions
     settings: Settings
     blanks: str | None
     cases: Cases
     original: Cases | None  # under the key before its correction
     people: People | None  # if anyone has several rows
-    repeats: str | None
-    accepted: list[str]
     pandas_frame: Any = None
+    to_html: Callable[["Scores"], str | None] | None = None  # for a notebook
+
+    @property
+    def repeats(self) -> str | None:
+        return self.options.get("repeats")
 
     @cached_property
     def table(self) -> pa.Table:
@@ -77,13 +73,7 @@ class Scores:
         return self.table.__arrow_c_stream__(requested_schema)
 
     def _repr_html_(self) -> str | None:
-        """For a notebook. Writers lie in a higher layer, so this one is fetched by its name."""
-        if (
-            len(self.sitting.sheet) > MOST_IN_A_NOTEBOOK
-            or self.settings.digits > limits.DIGITS_IN_PRINT.most
-        ):
-            return None  # the account, as text
-        return str(import_module("knownscore").show(self)._repr_html_())
+        return self.to_html(self) if self.to_html else None
 
     def __repr__(self) -> str:
         return "\n".join(["Scores (the rows are in .table)", *self.account])
@@ -93,13 +83,12 @@ class Scores:
         return self.sitting.parts[0].exam
 
     @property
-    def origins(self) -> dict[str, Origin]:
-        part = self.sitting.parts[0]
-        keys = {"key": part.key, "original_key": part.original and part.original.key}
-        found = {
-            role: key.origin for role, key in keys.items() if key and key.items[0].kind != "marked"
-        }
-        return {"input": self.sitting.sheet.origin} | found
+    def record(self) -> Record:
+        part, origins = self.sitting.parts[0], {"input": self.sitting.sheet.origin}
+        for role, own in (("key", part), ("original_key", part.original)):
+            if role in self.options and own and own.key:
+                origins[role] = own.key.origin
+        return Record("score", self.options, origins)
 
     @property
     def tests(self) -> list[Scorer]:
@@ -116,17 +105,23 @@ class Scores:
 
     @cached_property
     def grades(self) -> Any:
-        """Those of the scored, or None. A pass under the original key alone gets the pass grade."""
+        """Those of the scored, or None. Each gets the better of the two keys' grades."""
         if not self.settings.grades:
             return None
-        lowest_passes = [scorer.grader.name(0) for scorer in self.cases.scorers if scorer.grader]
-        part = self.sitting.gathered(range(len(lowest_passes)))[self.sitting.scored]
-        is_raised = self.passed != self.cases.of_examinees("passed", bool)
-        return np.where(
-            is_raised,
-            np.array(lowest_passes, object)[part],
-            self.cases.of_examinees("grade", object),
-        )
+        grades = self.cases.of_examinees("grade", object)
+        if not self.original:
+            return grades
+        is_kept = self.original.merits > self.cases.merits
+        return np.where(is_kept, self.original.of_examinees("grade", object), grades)
+
+    @cached_property
+    def by_original(self) -> Flags:
+        """For each row: does the original key give it a pass or a grade that the other doesn't?"""
+        found = np.zeros(len(self.sitting.sheet), bool)
+        if self.original:
+            is_saved = self.passed != self.cases.of_examinees("passed", bool)
+            found[self.sitting.scored] = is_saved | (self.original.merits > self.cases.merits)
+        return found
 
     @cached_property
     def account(self) -> list[str]:
@@ -141,7 +136,7 @@ class Scores:
             default = "Each row is scored on its own; --repeats best or last keeps one."
             outcome = counts.get(self.repeats or "", default)
             lines.append(f"{repeated(sitting.roster, self.people)} {outcome}")
-        return [*lines, *notes(sitting.roster, self.accepted)]
+        return [*lines, *notes(sitting.roster, accepted(self.options))]
 
     @cached_property
     def correction(self) -> Correction | None:
@@ -187,7 +182,7 @@ class Scores:
             for name, column in cases.items()
             if form == "doubles" or name != "known_rounded"  # in other forms, `known` is that
         }
-        stated = {"blanks": self.blanks, "accepted": " ".join(self.accepted)}
+        stated = {"blanks": self.blanks, "accepted": " ".join(accepted(self.options))}
         return entries | {name: [v] * len(entries["known"]) for name, v in stated.items() if v}
 
     def _individual(self) -> dict[str, Any]:
@@ -201,22 +196,13 @@ class Scores:
             found["passed_original"] = self.original.of_examinees("passed", bool)
             if self.grades is not None:
                 found["grade"] = self.grades
+                found["grade_original"] = self.original.of_examinees("grade", object)
         return found
-
-
-@takes(ScoreOptions)
-def score(data: Any, **options: Unpack[ScoreOptions]) -> Scores:
-    """Score a class. `data` and the keys are paths, or pyarrow, pandas or Polars tables.
-
-    >>> score({"id": ["007"], "correct": [15]}, items=20, choices=4).table["known_rounded"][0]
-    <pyarrow.StringScalar: '13.00'>
-    """
-    return score_class(data, options)
 
 
 def score_class(data: Any, options: ScoreOptions) -> Scores:
     settings = Settings.parse(options)
-    repeats, overridden = policy(options.get("repeats")), accepted(options)
+    repeats = policy(options.get("repeats"))
     if "original_key" in options and not settings.has_verdicts:
         raise InputError("--original-key decides who passes, so it needs --standard.")
     if settings.pass_mark is not None and options.get("blanks") == "skip":
@@ -235,28 +221,25 @@ def score_class(data: Any, options: ScoreOptions) -> Scores:
 
     def scored(sitting: Sitting) -> Scores:
         cases = score_cases(sitting.parts, sitting.scored, settings, blanks == "skip")
-        original = (
-            score_cases(originals, sitting.scored, settings, blanks == "skip")
-            if originals
-            else None
-        )
-        return Scores(
-            sitting, settings, blanks, cases, original, people, repeats, overridden, frame
-        )
+        original = None
+        if originals:
+            original = score_cases(originals, sitting.scored, settings, blanks == "skip")
+        return Scores(sitting, options, settings, blanks, cases, original, people, frame)
 
     scores = scored(sitting)
     if repeats not in CHOOSING or people is None:
         return scores
-    merit = np.zeros(len(scores.cases.index))
-    if repeats == "best":  # a pass first, then the share of its test known
-        merit = scores.cases.of_examinees("known", float) / scores.cases.of_examinees(
-            "n_items", float
-        )
-        merit += 0 if scores.passed is None else scores.passed
-    dropped = superseded(people, sitting.scored, merit)
-    return scored(
-        replace(sitting, status=np.where(dropped, np.int8(Status.superseded), sitting.status))
-    )
+    dropped = superseded(people, sitting.scored, _merits(scores) if repeats == "best" else [])
+    status = np.where(dropped, np.int8(Status.superseded), sitting.status)
+    return scored(replace(sitting, status=status))
+
+
+def _merits(scores: Scores) -> list[Any]:
+    """What makes an attempt the best: a pass, then the grade, then the share of its test known."""
+    cases = scores.cases
+    grade = np.maximum(cases.merits, (scores.original or cases).merits)
+    share = cases.of_examinees("known", float) / cases.of_examinees("n_items", float)
+    return [grade, share] if scores.passed is None else [scores.passed, grade, share]
 
 
 def distinct_names(names: list[str], reserved: Collection[str]) -> list[str]:

@@ -2,29 +2,18 @@
 
 import json
 from collections import defaultdict
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from knownscore import progress
 from knownscore.model.columns import COLUMNS, Form, Scorer
-from knownscore.model.request import Request, TableOptions
-from knownscore.options import takes
+from knownscore.model.request import Request
 from knownscore.version import FORMAT_VERSION
 
 METADATA_KEY = b"knownscore"
 BATCH_CELLS = 100_000  # Python's numbers take ten times the room of Arrow's
-
-
-@takes(TableOptions)
-def build_table(**options: Unpack[TableOptions]) -> pa.Table:
-    """A row for every number right of every test. `items` and `choices` can be lists or ranges.
-
-    >>> build_table(items=range(1, 51), choices=[2, 3, 4, 5]).num_rows
-    5300
-    """
-    return tabulate(Request.parse(options))
 
 
 def tabulate(request: Request, form: Form = "doubles") -> pa.Table:

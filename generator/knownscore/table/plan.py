@@ -2,30 +2,18 @@
 
 import json
 from fractions import Fraction
-from typing import Unpack
 
 import pyarrow as pa
 
 from knownscore.model.columns import Form
 from knownscore.model.exam import exam_options
 from knownscore.model.numbers import in_full, rounded
-from knownscore.model.planning import Plan, PlanOptions
-from knownscore.options import takes
+from knownscore.model.planning import Plan
 from knownscore.table.build import decimal_field
 
 PLAN_KEY = b"knownscore.plan"
 WHOLE_NUMBERS = ("n_items", "n_choices", "pass_mark")
 SHARES = ("false_pass", "false_fail", "standard", "margin", "risk")
-
-
-@takes(PlanOptions)
-def plan(**options: Unpack[PlanOptions]) -> pa.Table:
-    """How often tests give a wrong verdict. Without `items`, the shortest test for each `choices`.
-
-    >>> plan(choices=4, standard="50%").select(["n_items", "pass_mark"]).to_pylist()
-    [{'n_items': 71, 'pass_mark': 45}]
-    """
-    return plan_rows(Plan.make(options), "doubles")
 
 
 def plan_rows(found: Plan, form: Form) -> pa.Table:

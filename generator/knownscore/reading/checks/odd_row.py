@@ -84,12 +84,12 @@ def _without_an_id(reading: Reading) -> Doubts:
         filled = [at for at, text in enumerate(sampled) if text]
         different = len(set(sampled) - {""})
         is_usual = filled and len(filled) >= 0.8 * (filled[-1] - filled[0] + 1)
-        is_headed = places in (roster.ids, roster.names)
-        if not is_usual or not (is_headed or different > len(sampled) / 2):
+        is_ones_own = different > max(len(sampled) / 2, 0.8 * len(filled))
+        if not is_usual or not (is_ones_own or places in (roster.ids, roster.names)):
             continue
         for end in _ends(roster):
             for row in end:
-                if roster.name(row, places):
+                if roster.name(row, places) or (not roster.ids and roster.text(row, 0).isdecimal()):
                     break
                 yield row, f"nothing in {sheet.where(*places)}, unlike the others"
 

@@ -9,6 +9,8 @@ from knownscore.reading.cells import tidy
 from knownscore.reading.checks.reading import Points, Reading, Totals
 from knownscore.reading.follow.marks import full_points
 from knownscore.reading.headings import families, pattern_for
+from knownscore.reading.key import Key
+from knownscore.reading.key_file import KeyFile
 
 ROUNDING = 0.006  # of an item's points, shown to two decimals
 FEWEST_ITEMS = 4  # fewer columns that add up to the total are parts of the test
@@ -46,6 +48,8 @@ def amended(reading: Reading) -> Iterator[InputError]:
             f"Remarks in the key aren't followed: {listing(remarks, 6)}. If one changes its item, "
             "put that in the key itself: another answer, A|B or void. Then clear the remark."
         )
+    if reading.key and len(reading.key.keys) > 1:
+        yield from _uneven_corrections(reading.key)
     if not (totals := reading.totals) or reading.items != totals.expected:
         return
     for places, points in _item_columns(totals, int(totals.expected)):
@@ -62,6 +66,29 @@ def amended(reading: Reading) -> Iterator[InputError]:
                 row=rows[0],
                 column=totals.column.name,
             )
+
+
+def _uneven_corrections(found: KeyFile) -> Iterator[InputError]:
+    """Versions share their items, so a correction to one belongs in the others too."""
+    counts = np.array(list(map(_void_and_widened, found.keys)))
+    if found.originals:
+        counts -= np.array(list(map(_void_and_widened, found.originals)))
+    elif len({key.exam.items for key in found.keys}) == 1:
+        counts[:, 0] = 0  # a version can fill its unused lines with void
+    if np.ptp(counts, axis=0).any():
+        versions = (
+            f"{void} void and {widened} widened in version {quote(key.version)}"
+            for key, (void, widened) in zip(found.keys, counts, strict=True)
+        )
+        yield InputError(
+            "The key drops items, or accepts more answers, in one version more than in another: "
+            f"{listing(versions, 4)}. Make the same correction in every version."
+        )
+
+
+def _void_and_widened(key: Key) -> tuple[int, int]:
+    widened = sum(item.tells_choices and len(item.accepted) > 1 for item in key.scored)
+    return len(key.items) - len(key.scored), widened
 
 
 def _unequal_points(reading: Reading) -> str:

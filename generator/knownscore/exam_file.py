@@ -1,0 +1,89 @@
+"""An exam described once, in a TOML file whose names are the Python keywords."""
+
+import os
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from knownscore.errors import InputError, quote
+from knownscore.model.planning import PlanOptions
+from knownscore.model.request import TableOptions
+from knownscore.model.settings import ReportOptions, SheetOptions
+from knownscore.options import CLASHES, OutputOptions, flag, helps
+
+SETTINGS = helps(TableOptions, PlanOptions, ReportOptions, SheetOptions, OutputOptions)
+FOR_ONE_FILE = ("rows", "accept")
+# Options that answer one question in different ways. Giving one takes the others' place.
+ALTERNATIVES = [
+    ("standard", "pass_mark"),
+    ("choices", "guess", "mix"),
+    ("items", "mix"),
+    *((name, other) for name, others in CLASHES.items() for other in others),
+]
+NEED_A_KEY = ("original_key", "version_column", "answers")
+
+
+def with_exam(given: Mapping[str, Any], used: Collection[str]) -> Any:
+    """The options given, over those settings of their exam file that the command has a use for."""
+    options = {name: value for name, value in given.items() if value is not None}
+    if (path := options.pop("exam", None)) is None:
+        return options
+    replaced = {name for names in ALTERNATIVES if options.keys() & names for name in names}
+    if "items" in options and "answers" not in used:  # a table's length is its key's, or --items
+        replaced.add("key")
+    if "key" in replaced and "key" not in options:
+        replaced.update(NEED_A_KEY)
+    if "=" in str(options.get("grades")) or isinstance(options.get("grades"), Mapping):
+        replaced.add("grade_step")  # bands have no step
+    settings = _read(path)
+    return {name: settings[name] for name in settings.keys() & set(used) - replaced} | options
+
+
+def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        # Numbers stay as they are written, so that 0.3 is 3/10.
+        found = tomllib.loads(Path(path).read_text("utf-8-sig"), parse_float=str)
+    except OSError as error:
+        raise InputError(f"--exam: Can't read {str(path)!r}: {error.strerror}.") from None
+    except (ValueError, TypeError) as error:
+        raise InputError(
+            f"--exam: {quote(path)} isn't TOML in UTF-8: {error}. Write a setting to a line, with "
+            'text in straight quotation marks and / between folders: standard = "55%".'
+        ) from None
+    return {name: _value(name, value, Path(path).parent) for name, value in found.items()}
+
+
+def _value(name: str, value: Any, folder: Path) -> Any:
+    """A setting as its flag would give it."""
+    if name in FOR_ONE_FILE:
+        raise InputError(
+            f"--exam: {name} is about one file of answers, and would do harm at a resit. Take it "
+            f"out of the exam file, and give {flag(name)} when you score that file."
+        )
+    if name == "exam" or name not in SETTINGS:
+        from difflib import get_close_matches
+
+        known = SETTINGS.keys() - {"exam", *FOR_ONE_FILE}
+        nearest = get_close_matches(name.lower(), known, 1, 0)[0]
+        raise InputError(f"--exam: There is no setting {quote(name)}. The nearest is {nearest}.")
+    metavar, _, is_repeatable = SETTINGS[name]
+    if isinstance(value, dict) or isinstance(value, bool) == bool(metavar):
+        needed = "text in quotation marks, a number or a list" if metavar else "true or false"
+        raise InputError(f"--exam: {name} must be {needed}.")
+    if not metavar:
+        return value
+    texts = list(map(str, value if isinstance(value, list) else [value]))
+    if is_repeatable:
+        return tuple(texts)
+    if metavar != "FILE":
+        return ",".join(texts)
+    return texts if isinstance(value, list) else _key(texts[0], folder)
+
+
+def _key(text: str, folder: Path) -> str:
+    """A file beside the exam file, or else the key's own letters."""
+    from knownscore.reading.key_file import is_typed
+
+    return text if is_typed(text, folder) else str(folder / text)
