@@ -71,7 +71,7 @@ ANSWERS_ON_SHEETS = Limit(
     "answers on feedback sheets, a long one counting as several",
     "Make them in parts, with --rows.",
 )
-CHARACTERS_IN_AN_ANSWER = 16  # with its item's name and key; longer ones count as several
+CHARACTERS_IN_AN_ANSWER = 32  # with its item's name and key; longer ones count as several
 ANSWERS_FOR_A_SHEET = 25  # what a sheet takes in memory before its answers
 SHEETS_IN_ONE_PDF = Limit(
     50_000,
