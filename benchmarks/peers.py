@@ -30,12 +30,26 @@ def tuned_matrix(n: int, choices: int, beta: tuple[float, float] | None = None) 
     by_known = (
         gammaln(beta[0] + k) + gammaln(beta[1] + n - k) - factorials if beta else factorials[::-1]
     )
-    return _summaries(np.where(lucky >= 0, by_known + by_lucky[lucky], -np.inf))
+    logs = np.where(lucky >= 0, by_known + by_lucky[lucky], -np.inf)
+    return _summaries(np.exp(logs - logs.max(axis=1, keepdims=True)))
 
 
-def _summaries(logs: Any) -> tuple[Any, ...]:
-    k = np.arange(len(logs))
-    posterior = np.exp(logs - logs.max(axis=1, keepdims=True))
+def float_recurrence(kinds: list[tuple[int, int]]) -> tuple[Any, ...]:
+    """A mix of (items, choices): the chances of each number wrong, dropping an item at a time."""
+    wrong = np.ones(1)
+    for count, choices in kinds:
+        wrong = np.convolve(wrong, stats.binom.pmf(np.arange(count + 1), count, 1 - 1 / choices))
+    n = len(wrong) - 1
+    joint, steps = np.zeros((n + 1, n + 1)), np.arange(1.0, n + 1)
+    joint[0] = wrong
+    for known, u in enumerate(range(n, 0, -1), 1):
+        wrong = (steps[u - 1 :: -1] * wrong[:-1] + steps[:u] * wrong[1:]) / u
+        joint[known, :u] = wrong
+    return _summaries(joint.T[::-1])
+
+
+def _summaries(posterior: Any) -> tuple[Any, ...]:
+    k = np.arange(len(posterior))
     posterior /= posterior.sum(axis=1, keepdims=True)
     mean, below = posterior @ k, posterior.cumsum(axis=1)
     sd = np.sqrt(np.maximum(posterior @ k**2 - mean**2, 0))

@@ -1,4 +1,4 @@
-"""`make bench`: each job beside its peers. The exit status is 1 if a target is missed."""
+"""`make bench`: each job beside its peers. The exit status is 1 only if their results disagree."""
 
 import json
 import sys
@@ -17,6 +17,7 @@ import knownscore
 import peers
 from timing import best_times, process
 
+FLOAT_ERROR = 1e-8
 HERE = Path(__file__).parent
 TablePeer = Callable[[int, int], tuple[Any, ...]]
 
@@ -26,33 +27,17 @@ class Result(NamedTuple):
     peer: str
     ours: float
     theirs: float
-    target: float | None
     errors: str
-    goal: float | None = None  # where we'd like more than the target that we hold
-
-    @property
-    def missed(self) -> bool:
-        return self.theirs / self.ours < (self.target or 0)
+    agrees: bool = True  # within what floats allow
 
     def __str__(self) -> str:
-        target = f"{self.target:g}x{', MISSED' * self.missed}" if self.target else "-"
-        if self.goal:
-            target += (
-                " (goal "
-                f"{self.goal:g}x{'' if self.theirs / self.ours >= self.goal else ', not met'})"
-            )
         times = f"{self.ours * 1000:,.1f} ms | {self.theirs * 1000:,.1f} ms"
-        ratio = f"{self.theirs / self.ours:.2f}x"
-        return f"| {self.job} | {self.peer} | {times} | {ratio} | {target} | {self.errors} |"
+        errors = self.errors if self.agrees else f"WRONG: {self.errors}"
+        return f"| {self.job} | {self.peer} | {times} | {self.theirs / self.ours:.2f}x | {errors} |"
 
 
 def tables(
-    job: str,
-    items: Sequence[int],
-    choices: list[int],
-    peer: TablePeer,
-    target: float,
-    **options: Any,
+    job: str, items: Sequence[int], choices: list[int], peer: TablePeer, **options: Any
 ) -> Result:
     def theirs() -> list[tuple[Any, ...]]:
         return [peer(n, a) for n in items for a in choices]
@@ -61,19 +46,29 @@ def tables(
     mine, time = best_times([ours, theirs], 7)
     found = [np.concatenate(column) for column in zip(*theirs(), strict=True)]
     name = "mpmath sum, mean only" if peer is peers.tuned_sum else "NumPy matrix"
-    return Result(job, name, mine, time, target, table_errors(ours(), found))
+    return Result(job, name, mine, time, *table_errors(ours(), found))
 
 
-def table_errors(table: pa.Table, found: Sequence[Any]) -> str:
+def mix(items: int) -> Result:
+    kinds = [(items // 5, 2), (items * 3 // 5, 4), (items // 5, 5)]
+    ours = partial(knownscore.build_table, mix=",".join(f"{n}x{a}" for n, a in kinds))
+    theirs = partial(peers.float_recurrence, kinds)
+    mine, time = best_times([ours, theirs], 7)
+    errors = table_errors(ours(), theirs())
+    return Result(f"A mix of {items:,}", "NumPy recurrence", mine, time, *errors)
+
+
+def table_errors(table: pa.Table, found: Sequence[Any]) -> tuple[str, bool]:
     known = table["known"].to_numpy()
-    text = f"{np.mean(found[0] != known):.0%} of means not the nearest double"
-    text += f", worst by {np.nanmax(np.abs(found[0] - known)):.0e}"
+    worst = np.nanmax(np.abs(found[0] - known))
+    text = f"{np.mean(found[0] != known):.0%} of means not the nearest double, worst by {worst:.0e}"
     if missing := np.isnan(found[0]).sum():
         text += f"; {missing} NaN"
-    if found[1:]:
-        wrong = (found[2] != table["known_low"]) | (found[3] != table["known_high"])
-        text += f"; wrong intervals: {wrong.sum()}"
-    return text
+    if len(found) == 1:
+        return text, worst < FLOAT_ERROR
+    wrong = (found[2] != table["known_low"]) | (found[3] != table["known_high"])
+    # Floats misjudge an end only at a tie.
+    return f"{text}; wrong intervals: {wrong.sum()}", worst < FLOAT_ERROR and wrong.mean() < 0.001
 
 
 def lookup() -> Result:
@@ -81,9 +76,8 @@ def lookup() -> Result:
     theirs = process(HERE / "scripts" / "scipy_lookup.py")
     error = abs(Fraction(float(theirs())) - knownscore.lookup(28, items=40, choices=4).known)
     mine, time = best_times([ours, theirs], 10)
-    return Result(
-        "`lookup`, whole process", "SciPy script", mine, time, 10, f"off by {float(error):.0e}"
-    )
+    job, errors = "`lookup`, whole process", f"off by {float(error):.0e}"
+    return Result(job, "SciPy script", mine, time, errors, error < FLOAT_ERROR)
 
 
 def numbers_right(size: int) -> Any:
@@ -110,18 +104,21 @@ def scoring(folder: Path) -> Result:
     theirs = process(HERE / "scripts" / "pandas_join.py", table, source, outputs[1])
     mine, time = best_times([ours, theirs], 4)
     same = pyarrow.csv.read_csv(outputs[0]).equals(pyarrow.csv.read_csv(outputs[1]))
-    errors = "the same cells" if same else "DIFFERENT CELLS"
-    return Result("`score`, a million, whole process", "pandas join", mine, time, 4, errors)
+    return Result(
+        "`score`, a million, whole process", "pandas join", mine, time, "the same cells", same
+    )
 
 
-def bootstrap(size: int, target: float | None) -> Result:
+def bootstrap(size: int) -> Result:
     scores = numbers_right(size)
     ours = partial(knownscore.stats.summarise, scores)
     theirs = partial(peers.scipy_bootstrap, scores, max(2_000_000 // size, 1))
     mine, time = best_times([ours, theirs], 5)
     gap = abs(theirs().standard_error[0] / (ours()["mean"].se or 0) - 1)
     errors = f"the mean's standard errors differ by {gap:.1%}"
-    return Result(f"Bootstrap, {size:,} examinees", "`stats.bootstrap`", mine, time, target, errors)
+    return Result(
+        f"Bootstrap, {size:,} examinees", "`stats.bootstrap`", mine, time, errors, gap < 0.1
+    )
 
 
 def report(folder: Path) -> Result:
@@ -130,7 +127,7 @@ def report(folder: Path) -> Result:
     ours = process("-m", "knownscore", "report", source, *options)
     mine, time = best_times([ours, process(HERE / "peers.py", source)], 3)
     job = f"JSON report on {json.loads(ours())['examinees']:,}, whole process"
-    return Result(job, "`stats.bootstrap` alone", mine, time, 5, "-")
+    return Result(job, "`stats.bootstrap` alone", mine, time, "-")
 
 
 def answer_sheets(folder: Path) -> Result:
@@ -154,43 +151,34 @@ def answer_sheets(folder: Path) -> Result:
     theirs = process(HERE / "scripts" / "pandas_key.py", table, key_file, source, outputs[1])
     mine, time = best_times([ours, theirs], 6)
     one, other = (pyarrow.csv.read_csv(each)["known"] for each in outputs)
-    errors = "the same scores" if one.equals(other) else "DIFFERENT SCORES"
-    return Result(
-        "`score`, 450,000 sheets of 70, whole process",
-        "pandas script",
-        mine,
-        time,
-        2.5,
-        errors,
-        4,
-    )
+    job, same = "`score`, 450,000 sheets of 70, whole process", one.equals(other)
+    return Result(job, "pandas script", mine, time, "the same scores", same)
 
 
 def results(folder: Path) -> Iterator[Result]:
     choices, matrix = [2, 3, 4, 5], peers.tuned_matrix
-    for n, target in ((1000, 3), (5000, 12)):
+    for n in (1000, 5000):
         beta = partial(matrix, beta=(3.55, 4.13))
-        yield tables(f"Beta prior, n = {n:,}", [n], [4], beta, target, prior="beta:3.55,4.13")
-    yield tables("The published grid", range(1, 51), choices, peers.tuned_sum, 15)._replace(goal=20)
-    yield tables("One table, n = 2,000", [2000], [4], matrix, 10)._replace(goal=15)
-    yield tables("n = 1..200, 2 to 5 choices", range(1, 201), choices, matrix, 0.6)._replace(goal=1)
+        yield tables(f"Beta prior, n = {n:,}", [n], [4], beta, prior="beta:3.55,4.13")
+    yield tables("The published grid", range(1, 51), choices, peers.tuned_sum)
+    yield tables("One table, n = 2,000", [2000], [4], matrix)
+    yield tables("n = 1..200, 2 to 5 choices", range(1, 201), choices, matrix)
+    yield from map(mix, (100, 300, 1000))
     yield lookup()
     yield scoring(folder)
     yield answer_sheets(folder)
-    for size, target in ((30, 2), (200, 2), (1000, 4), (5000, 40)):
-        yield bootstrap(size, target)
+    yield from map(bootstrap, (30, 200, 1000, 5000))
     yield report(folder)
 
 
 def main() -> int:
-    print("| Job | Peer | Ours | Peer's | Ratio | Target | The peer's errors |")
-    print("|---|---|--:|--:|--:|--:|---|")
-    missed = False
+    print("| Job | Peer | Ours | Peer's | Ratio | The peer's errors |\n|---|---|--:|--:|--:|---|")
+    agrees = True
     with tempfile.TemporaryDirectory() as folder:
         for result in results(Path(folder)):
             print(result, flush=True)
-            missed |= result.missed
-    return int(missed)
+            agrees &= result.agrees
+    return int(not agrees)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,9 @@ const [, ...lines] = (await readFile("examples/class.csv", "utf8")).trim().split
 const scored = lines.map((line) => {
   const [id, ...key] = line.split(",");
   const score = scores.get(key.join(","));
+  if (!score && key.at(-1) !== "") {
+    throw new Error("A number right has no row in the table, which ends at 50 items. See docs/columns.md.");
+  }
   return [id, ...columns.map((name) => score?.[name])];
 });
 await writeFile("scored.csv", [["id", ...columns], ...scored].join("\n") + "\n");

@@ -12,8 +12,10 @@ scores = spark.read.parquet("tables/scores.parquet")
 schema = "id STRING, n_items INT, n_choices INT, n_correct INT"
 group = spark.read.csv("examples/class.csv", schema=schema, header=True, mode="FAILFAST")
 
-(
-    group.join(broadcast(scores), ["n_items", "n_choices", "n_correct"], "left")
-    .select("id", "known", "known_rounded", "known_low", "known_high")
-    .write.csv("scored.csv", header=True, mode="overwrite")
-)
+scored = group.join(broadcast(scores), ["n_items", "n_choices", "n_correct"], "left")
+if not scored.where("n_correct IS NOT NULL AND known IS NULL").isEmpty():
+    raise SystemExit(
+        "A number right has no row in the table, which ends at 50 items. See docs/columns.md."
+    )
+scored = scored.select("id", "known", "known_rounded", "known_low", "known_high")
+scored.write.csv("scored.csv", header=True, mode="overwrite")

@@ -70,3 +70,10 @@ class Poem:
 def test_an_unknown_block_is_never_dropped(render, error):
     with pytest.raises(error, match=r"(?i)poem"):
         render(Document("Title", "", "", [Page([Poem()])]))
+
+
+@pytest.mark.parametrize("marks", [0, 1.5, True, [], ""])
+def test_marks_that_name_no_columns(marks):
+    with pytest.raises(InputError) as caught:
+        knownscore.score({"Q1": [1, 0], "Q2": [1, 1]}, marks=marks, choices=4)
+    assert caught.value.option == "marks"

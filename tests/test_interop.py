@@ -48,3 +48,15 @@ def test_the_example_reads_every_value_bit_for_bit(name, tmp_path):
         assert float(found[key]["known"]).hex() == row["known"].hex()
         for column in ("known_rounded", "known_low", "known_high"):
             assert found[key][column] == str(row[column])
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_the_example_fails_where_a_score_has_no_row(name, tmp_path):
+    shutil.copytree(ROOT / "tables", tmp_path / "tables")
+    (tmp_path / "examples").mkdir()
+    rows = "id,n_items,n_choices,n_correct\n007,40,4,28\n012,60,4,41\n"
+    (tmp_path / "examples" / "class.csv").write_text(rows)
+    line, env = [*PROGRAMS[name], ROOT / "examples" / name], os.environ | LOCAL_SPARK
+    done = subprocess.run(line, cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert done.returncode
+    assert "ends at 50 items" in done.stderr

@@ -49,7 +49,8 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and l
         ("table --items 1-99999999999 --choices 4", "20,000 items"),
         ("table --items 20001 --choices 4", "20,000 items"),
         ("table --items 1001 --choices 4 --prior logit-normal:1,2", "1,000 items"),
-        ("table --mix 150x2,151x4", "300 items"),
+        ("table --mix 1000x2,1001x4", "2,000 items"),
+        ("table --mix 150x2,151x4 --prior beta:2,3", "300 items"),
         ("table --items 2001 --choices 4 --exact", "2,000 items"),
         ("table --items 1-2000 --choices 2-5", "2,500,000 cells"),
         ("table --items 1-111 --choices 2-5 -o t.pdf", "25,000 cells"),
@@ -265,3 +266,8 @@ def test_windows_gets_no_wildcards_and_its_own_word_for_a_closed_pipe(monkeypatc
     monkeypatch.setattr(main.knownscore, "main", command)
     monkeypatch.setattr(sys, "platform", "win32")
     assert main.main([]) == 141
+
+
+def test_a_link_that_leads_in_a_circle(run, tmp_path):
+    (tmp_path / "t.csv").symlink_to("t.csv")
+    run("table --items 5 --choices 4 -o t.csv").refuses("Can't write 't.csv'")

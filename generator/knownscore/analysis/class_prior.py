@@ -10,8 +10,8 @@ from scipy.special import gammaln, log_expit, logit
 
 from knownscore import limits, progress
 from knownscore.analysis.figures import FittedPrior
-from knownscore.model.direct_sums import patterns
 from knownscore.model.exam import Exam
+from knownscore.model.mix import patterns
 from knownscore.model.priors import LogitNormalPrior
 from knownscore.scoring.cases import Cases
 from knownscore.stats.fits import climb
@@ -118,14 +118,10 @@ def _chances(test: Exam, rights: list[int]) -> Floats:
     n, k, x = test.items, np.arange(test.items + 1), np.array(rights)[:, None]
     lucky = np.maximum(x - k, 0)
     if test.is_mix:
-        table = patterns(test)
-        whole = log(table[0][0])
-        logs = np.array(
-            [
-                [log(table[r][n - each]) - whole for r in row]
-                for each, row in zip(rights, lucky, strict=True)
-            ]
-        )
+        logs = np.zeros(lucky.shape)
+        for known, row in enumerate(patterns(test)):
+            logs[:, known] = [log(row[each]) for each in lucky[:, known]]
+        logs -= log(row[0])
     else:
         guess = test.kinds[0][0]
         logs = lucky * log(guess) + (n - x) * log(1 - guess)

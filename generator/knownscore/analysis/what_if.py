@@ -23,7 +23,9 @@ def what_if(scores: Scores, items: list[ItemFigures], pooled: list[Pooled]) -> d
     """As if each key drew guessers like its least, or its most, popular wrong choice."""
     sitting, skip = scores.sitting, scores.blanks == "skip"
     size = int(sitting.scored.sum()) * scores.exam.items
-    if scores.exam.items > limits.ITEMS_IN_MIX.most or (skip and size > MOST_ANSWERS_WITH_SKIP):
+    if scores.exam.items > limits.ITEMS_IN_MIX_WITH_PRIOR.most or (
+        skip and size > MOST_ANSWERS_WITH_SKIP
+    ):
         return {}
     found: dict[str, WhatIf] = {}
     settings = replace(scores.settings, grades=None)

@@ -6,9 +6,9 @@ from functools import cached_property
 from math import ceil
 from typing import Any, Literal, NamedTuple
 
-from knownscore.model.direct_sums import UniformMix, Weighted
 from knownscore.model.exam import Exam
 from knownscore.model.grades import Grader
+from knownscore.model.mix import UniformMix
 from knownscore.model.numbers import in_full, percent_text, rounded
 from knownscore.model.passing import (
     HALF,
@@ -23,6 +23,7 @@ from knownscore.model.priors import BetaPrior
 from knownscore.model.recurrence import Recurrence
 from knownscore.model.settings import RULES, Settings
 from knownscore.model.uniform import Uniform
+from knownscore.model.weighted import Weighted
 
 Columns = dict[str, list[Any]]
 
@@ -125,10 +126,8 @@ class Scorer:
                 "standard": float(self.standard) if form == "doubles" else text,
                 "pass_rule": "mark",
             }
-        if self.grader:
-            options = settings.options
-            step = f" by {options['grade_step']}" if "grade_step" in options else ""
-            found["grade_scale"] = f"{options['grades']}{step}"
+        if settings.grades:
+            found["grade_scale"] = settings.grades.spec
         return found
 
     def scores(

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil, comb
+from itertools import islice
+from math import ceil
+from operator import mul
 
 from knownscore.errors import InputError
-from knownscore.model.direct_sums import patterns
 from knownscore.model.exam import Exam
+from knownscore.model.mix import binomials, patterns
 from knownscore.model.posterior import Posterior, first_true
 from knownscore.model.uniform import at_most
 
@@ -69,9 +71,8 @@ def chance_of_passing(exam: Exam, known: int, mark: int | None) -> Fraction:
         return Fraction(0)
     guessed, needed = exam.items - known, max(mark - known, 0)
     if exam.is_mix:
-        table = patterns(exam)
-        failing = sum(comb(guessed, r) * table[r][guessed - r] for r in range(needed))
-        return 1 - Fraction(failing, table[0][0])
+        ways = list(map(mul, next(islice(patterns(exam), known, None)), binomials(guessed)))
+        return Fraction(sum(ways[needed:]), sum(ways))
     guess = exam.kinds[0][0]
     failing = at_most(needed - 1, guessed, guess)
     return 1 - Fraction(failing, guess.denominator**guessed)

@@ -13,6 +13,7 @@ from knownscore import limits, progress
 from knownscore.errors import InputError, quote
 from knownscore.model.columns import posterior_of
 from knownscore.model.exam import Exam, parse_exams
+from knownscore.model.mix import ways_right
 from knownscore.model.passing import pass_mark, standard_of
 from knownscore.model.request import check_effort
 from knownscore.model.settings import PassOptions, Settings
@@ -171,16 +172,8 @@ def chance_to_pass(exam: Exam, mark: int | None, share: Fraction) -> Fraction:
     if not exam.is_mix:
         ((chance, n),) = chances
         return 1 - Fraction(at_most(mark - 1, n, chance), chance.denominator**n)
-    failing, total = [1] + [0] * (mark - 1), 1  # the ways to each number right under the mark
-    for chance, count in chances:
-        right, ways = chance.as_integer_ratio()
-        for _ in range(count):
-            failing = [
-                same * (ways - right) + fewer * right
-                for same, fewer in zip(failing, [0, *failing], strict=False)
-            ]
-        total *= ways**count
-    return 1 - Fraction(sum(failing), total)
+    ways = ways_right(chances)
+    return Fraction(sum(ways[mark:]), sum(ways))
 
 
 def _rough_chance(exam: Exam, mark: int, share: Fraction) -> float:

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
 from itertools import pairwise
-from math import erfc, sqrt
+from math import sqrt
+from operator import truediv
 from typing import NamedTuple
 
 from knownscore import progress
@@ -76,6 +76,16 @@ class Posterior(ABC):
     def fractions(self, rights: Sequence[int]) -> list[str]:
         return [fraction_text(cell.first, cell.total) for cell in map(self.cell, rights)]
 
+    def interval(self, x: int, cell: Cell) -> tuple[int, int]:
+        """Each end is the last k whose P(K ≥ k) is over its cut."""
+        mean, sd = cell.first / cell.total, sqrt(truediv(*cell.variance))
+
+        def end(cut: Fraction, deviates: int) -> int:
+            near = int(mean + deviates * sd - 0.7)  # where the exact search starts; K skews low
+            return first_true(lambda k: cell.compare_tail(k + 1, cut) <= 0, near, x - 1)
+
+        return end(self.settings.cuts[0], -2), end(self.settings.cuts[1], 2)
+
     def estimates(
         self, rights: Sequence[int], least: int | None, *, text: bool, exact: bool
     ) -> Estimates:
@@ -83,18 +93,16 @@ class Posterior(ABC):
 
         `least` asks for P(K ≥ least), and `text` rounds every column, not only the score.
         """
-        digits, found = self.settings.digits, Estimates()
-        ends = list(zip((found.low, found.high), self.settings.cuts, strict=True))
-        deviates = _deviates(float(self.settings.level))
+        digits, found, amounts = self.settings.digits, Estimates(), []
         for x in progress.track(rights, "Computing"):
             cell = self.cell(x)
             spread, scale = cell.variance
             found.known.append(cell.first / cell.total)
-            found.rounded += spell([units(cell.first, cell.total, digits)], digits)
+            amounts.append(units(cell.first, cell.total, digits))
             found.sd.append(sqrt(spread / scale))
-            for (column, cut), deviate in zip(ends, deviates, strict=True):
-                near = int(found.known[-1] + deviate * found.sd[-1] - 0.7)  # it skews low
-                column.append(_quantile(cell, x, cut, near))
+            low, high = self.interval(x, cell)
+            found.low.append(low)
+            found.high.append(high)
             if text:
                 found.sd_rounded += spell([root_units(spread, scale, digits)], digits)
             if least is not None:
@@ -104,6 +112,7 @@ class Posterior(ABC):
                     found.meets_rounded += spell([units(weight, cell.total, places)], places)
             if exact:
                 found.exact.append(fraction_text(cell.first, cell.total))
+        found.rounded = spell(amounts, digits)
         return found
 
 
@@ -118,14 +127,3 @@ def first_true(holds: Callable[[int], bool], near: int, last: int) -> int:
             no, probe = probe, min(probe + stride, (probe + yes) // 2)
         stride *= 2
     return yes
-
-
-def _quantile(cell: Cell, x: int, cut: Fraction, near: int) -> int:
-    return first_true(lambda k: cell.compare_tail(k + 1, cut) <= 0, near, x - 1)
-
-
-@cache
-def _deviates(level: float) -> tuple[float, float]:
-    """Roughly where a Normal's interval ends. It only tells the exact search where to start."""
-    deviate = first_true(lambda i: erfc(i / 100 / sqrt(2)) < 1 - level, 196, 1000) / 100
-    return -deviate, deviate

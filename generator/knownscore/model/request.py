@@ -11,6 +11,7 @@ from typing import Annotated
 from knownscore import limits
 from knownscore.errors import InputError
 from knownscore.model.exam import Exam, exam_options, parse_exams
+from knownscore.model.mix import FEW_CELLS
 from knownscore.model.priors import BetaPrior
 from knownscore.model.settings import SettingOptions, Settings
 from knownscore.options import Help, KeyOptions
@@ -91,13 +92,14 @@ def check_effort(jobs: Sequence[tuple[Exam, int]], settings: Settings, exact: bo
 def _to_sum(exam: Exam, settings: Settings, cells: int, bits: float) -> float:
     """Microseconds for cells that are summed term by term, on integers of so many bits."""
     n = exam.items + 1
+    to_summarise = 12 + pow(bits / 700, 1.6)
     if settings.prior.is_uniform:
-        start = 30 + n * (0.5 + len(exam.kinds) * (0.05 + bits / 50_000))
-        term = 0.2 + bits * n / 1e6
-    elif exam.is_mix:
+        start = 40 + n * (1.5 + len(exam.kinds) * (0.05 + bits / 50_000) + bits / 1000)
+        by_cell, by_walk = cells * n * (0.5 + (bits / 1200) ** 1.6), n * n * (0.04 + bits / 25_000)
+        return start + cells * to_summarise + (by_walk if cells > FEW_CELLS + 6 else by_cell)
+    if exam.is_mix:
         start = 50 + n * n * (0.03 + exam.bits / 40_000)
         term = 0.2 + bits * (exam.bits + 2 * n) / 2e6
     else:
         start, term = 50, 0.15 + bits / 8000
-    to_summarise = 12 + pow(bits / 700, 1.6)
     return start + cells * (to_summarise + n * term)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, TypedDict
 
+from knownscore import limits
 from knownscore.errors import InputError, quote
 from knownscore.model.exam import Exam
 from knownscore.model.numbers import in_full, whole
@@ -100,8 +101,7 @@ class Settings:
         if self.pass_mark is not None:
             found["pass_mark"] = self.pass_mark
         if isinstance(scale := self.grades, Scale):
-            ends = (scale.steps_to(scale.lowest), 0, scale.steps_to(scale.highest))
-            found["grades"] = ",".join(scale.name(int(steps)) for steps in ends)
+            found["grades"] = ",".join(scale.ends)
             found["grade_step"] = in_full(scale.step)
         elif isinstance(self.grades, Bands):
             found["grades"] = self.grades.spec
@@ -124,6 +124,8 @@ class Settings:
     def check(self, exam: Exam) -> None:
         """Refuse what can't go with this test, the longest of the call."""
         self.prior.most_items.check(exam.items)
+        if exam.is_mix and not self.prior.is_uniform:
+            limits.ITEMS_IN_MIX_WITH_PRIOR.check(exam.items)
         bands = self.grades.standards if isinstance(self.grades, Bands) else ()
         for name, standard in [
             *(("A band of", each) for each in bands),

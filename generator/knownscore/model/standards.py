@@ -62,6 +62,17 @@ class Scale:
     def steps_to(self, grade: Fraction) -> Fraction:
         return (grade - self.passing) / (self.step if self.highest > self.lowest else -self.step)
 
+    @property
+    def ends(self) -> list[str]:
+        """The lowest grade, the pass grade and the highest."""
+        grades = (self.lowest, self.passing, self.highest)
+        return [rounded(*each.as_integer_ratio(), self.decimals) for each in grades]
+
+    @property
+    def spec(self) -> str:
+        """As `parse_grades` reads it."""
+        return f"{','.join(self.ends)} by {in_full(self.step)}"
+
     def merit(self, name: str) -> int:
         """A number that is higher for a better grade."""
         return int(self.steps_to(Fraction(name)))
@@ -92,7 +103,8 @@ def parse_grades(given: Grades, step: Number | None) -> Scale | Bands:
         pieces = given if isinstance(given, list | tuple) else str(given).split(",")
         parts = [str(piece).strip() for piece in pieces]
     if not any("=" in part for part in parts):
-        return _parse_scale(parts, step)
+        ends, _, own_step = ",".join(parts).partition(" by ")
+        return _parse_scale(ends.split(","), own_step or step)
     if step is not None:
         raise InputError("--grade-step is for a scale such as 1,5.5,10. Leave it out with bands.")
     return _parse_bands(parts)

@@ -127,7 +127,7 @@ def grades(settings: Settings) -> str:
         return fill(BANDS, edges=and_list(edges), lowest=given.names[-1])
     if not given:
         return ""
-    lowest, passes, highest = map(signed, str(settings.options["grades"]).split(","))
+    lowest, passes, highest = map(signed, given.ends)
     return fill(SCALE, lowest=lowest, passing=passes, highest=highest)
 
 
@@ -160,7 +160,7 @@ def and_list(words: list[str]) -> str:
 def runs(numbers: list[int], dash: str = "–") -> str:
     """`3, 5–8 and 11`, from ascending numbers."""
     groups = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
-    return and_list([f"{run[0]}{dash}{run[-1]}" if run[1:] else str(run[0]) for run in groups])
+    return and_list([f"{run[0]}{dash}{run[-1]}" if len(run) > 1 else str(run[0]) for run in groups])
 
 
 def kind_of_item(guess: Fraction) -> str:

@@ -8,6 +8,7 @@ from importlib import resources
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from knownscore import limits
 from knownscore.errors import InputError, listing
@@ -56,7 +57,7 @@ def checked(table: pa.Table) -> pa.Table:
 
 
 def request_of(table: pa.Table) -> Request:
-    """What the table says that it holds. Without metadata, most of its rows decide."""
+    """What the table says that it holds. Without metadata, its rows tell."""
     options: Any = _stamp(table).get("options") or _inferred_options(table)
     try:
         options["exact"] = "known_exact" in table.column_names
@@ -75,43 +76,34 @@ def _stamp(table: pa.Table) -> dict[str, Any]:
 
 
 def _inferred_options(table: pa.Table) -> dict[str, Any]:
-    def usual(values: list[Any]) -> Any:
-        return Counter(values).most_common(1)[0][0]
-
-    def cells(name: str) -> list[Any]:
-        return list(table[name].to_pylist())
-
-    sizes = Counter(zip(cells("n_items"), cells("guess"), strict=True))
+    """Every row says how it was made, so those of the shortest and the longest test are enough."""
+    sizes = Counter(zip(table["n_items"].to_pylist(), table["guess"].to_pylist(), strict=True))
     # A test with under half of its rows is taken for damage to rows of the others.
-    tests = [(n or 0, str(p)) for (n, p), rows in sizes.items() if 2 * rows > (n or 0) + 1]
-    tests = tests or [(n or 0, str(p)) for n, p in sizes]
-    guesses = sorted({guess for _, guess in tests})
-    options: dict[str, Any] = {"items": [n for n, _ in tests]}
-    if guesses[1:] and all(guess.startswith("1/") for guess in guesses):
-        options["choices"] = [guess[2:] for guess in guesses]
-    else:
-        guess = usual([guess for _, guess in tests])
-        options["mix" if "x" in guess else "guess"] = guess
-    if "pass_rule" in table.column_names:
-        options["pass_rule"] = usual(cells("pass_rule"))
-    if "grade_scale" in table.column_names:
-        options["grades"] = scale = str(usual(cells("grade_scale")))
-        if "=" not in scale:
-            options["grades"], _, options["grade_step"] = scale.partition(" by ")
-    if options.get("pass_rule") == "mark":
-        options["pass_mark"] = usual(cells("pass_mark"))
-    elif "standard" in table.column_names:
-        pairs = list(zip(cells("standard"), cells("n_items"), strict=True))
-        counts = Counter(f"{s or 0:.12g}" for s, _ in pairs)
-        shares = Counter(f"{100 * (s or 0) / (n or 1):.12g}%" for s, n in pairs)
-        options["standard"] = (counts + shares).most_common(1)[0][0]
-    digits = usual([len(str(text).partition(".")[2]) for text in cells("known_rounded")])
-    options |= {"prior": usual(cells("prior")), "level": usual(cells("level")), "digits": digits}
-    return (
-        options | {"pass_rule": _rule_beside_mark(table, options)}
-        if "pass_mark" in options
-        else options
+    tests = sorted((n, p) for (n, p), rows in sizes.items() if n and p and 2 * rows > n + 1)
+    if not tests:
+        raise InputError(f"The table has no whole test in it. {_REMEDY}")
+    lengths, guesses = [n for n, _ in tests], sorted({guess for _, guess in tests})
+    first, last = (
+        table.filter(pc.field("n_items") == n).slice(0, 1).to_pylist()[0]
+        for n in (lengths[0], lengths[-1])
     )
+    options = {"items": lengths, "prior": first["prior"], "level": first["level"]}
+    options["digits"] = len(str(first["known_rounded"]).partition(".")[2])
+    if len(guesses) > 1:
+        options["choices"] = [guess.removeprefix("1/") for guess in guesses]
+    else:
+        options["mix" if "x" in guesses[0] else "guess"] = guesses[0]
+    if "grade_scale" in first:
+        options["grades"] = first["grade_scale"]
+    if first.get("pass_rule") == "mark":
+        options["pass_mark"] = first["pass_mark"]
+        return options | {"pass_rule": _rule_beside_mark(table, options)}
+    if "pass_rule" in first:
+        options["pass_rule"] = first["pass_rule"]
+    if (standard := first.get("standard")) is not None:
+        share = f"{100 * standard / lengths[0]:.12g}%"
+        options["standard"] = f"{standard:.12g}" if standard == last["standard"] else share
+    return options
 
 
 def _rule_beside_mark(table: pa.Table, options: Any) -> str:
