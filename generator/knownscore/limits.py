@@ -40,6 +40,7 @@ TESTS_IN_PLAN = Limit(1_000, "tests in a plan", _SPLIT)
 PLAN_SEARCH = Limit(
     15_000_000, "steps in a search for the shortest test", "Widen --margin, or give --items."
 )
+VERIFY_MIX = Limit(600, "items in a mix for verify")
 VERIFY_TERMS = Limit(6_000_000, "terms for verify (the sum of x + 1 over the rows)")
 
 FILE = Limit(400, "megabytes of text in a file", "Remove unused columns, or split the file.")

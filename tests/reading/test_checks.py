@@ -327,9 +327,10 @@ def test_older_encodings_are_read_and_named(run, write, encoding, names):
     assert f"Read the text as {encoding}" in outcome.err
 
 
-def test_an_accent_far_down_a_long_file(run, write):
-    text = "name,Pisteet\n" + "Student A,15\n" * 20_000 + "Élève B,9\n"
-    assert run(SCORE, write(text)).column("name")[-1] == "Élève B"
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1250"])
+def test_accents_far_down_a_long_file(run, write, encoding):
+    text = "name,Pisteet\n" + "Student A,15\n" * 20_000 + "Uczeń Świeży-Łącki,9\n"
+    assert run(SCORE, write(text.encode(encoding))).column("name")[-1] == "Uczeń Świeży-Łącki"
 
 
 def test_repeats_stop_where_it_is_unsure_who_is_who(run, write):

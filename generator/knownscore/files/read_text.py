@@ -8,6 +8,7 @@ from collections import Counter
 from contextlib import suppress
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -28,13 +29,13 @@ _NUMBER = re.compile(r" ?\d+([.,]\d+)? ?")
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str | None]:
     """The text as UTF-8, and the encoding that it had, if that was another."""
-    if not encoding and data.isascii():  # nothing to detect, so spare a large file the time
-        return data, None
-    from chardet import detect
+    if not encoding and not data.isascii():
+        from chardet import detect
 
-    if not encoding:
-        found = detect(data, max_bytes=len(data), include_encodings=ENCODINGS, compat_names=False)
-        encoding = found["encoding"] or "utf-8"
+        # It judges by the start of what it is given, so begin where the ASCII lines end.
+        start = data.rfind(b"\n", 0, int((np.frombuffer(data, np.uint8) > 127).argmax())) + 1
+        encoding = detect(data[start:], include_encodings=ENCODINGS, compat_names=False)["encoding"]
+    encoding = encoding or "utf-8"
     try:
         text = data.decode(encoding)
     except (LookupError, ValueError):

@@ -36,7 +36,9 @@ def find_people(roster: Roster, options: ReadingOptions) -> People | None:
     """None if nobody repeats. Names tell people apart only for --repeats, and without ids."""
     ways = [[place] for place in roster.ids]
     if options.get("repeats") not in CHOOSING:
-        return next(_repeating(roster, ways), None)
+        # One column of ids will do to point repeats out, unless it just numbers the responses.
+        is_serial = ways and roster.name(len(roster.sheet) - 1, ways[0]) == str(len(roster.sheet))
+        return next(_repeating(roster, ways if is_serial else ways[:1]), None)
     if not roster.ids and not roster.names:
         raise InputError(
             "--repeats needs to know who is who, and no heading says. Name the column of ids with "

@@ -76,6 +76,7 @@ def _check_effort(request: Request, rows: int) -> None:
         n, bits = exam.items, exam.bits + exam.items + prior.bits(exam.items) / 2
         microseconds += count * (1 + bits / 6000) + n * (60 + (bits / 1000) ** 2)
         if exam.is_mix:
+            limits.VERIFY_MIX.check(n)
             microseconds += count * (n * (0.1 + exam.bits / 10_000) + bits * exam.bits / 1e6)
     limits.WORK.check(microseconds / 1e6)
 
