@@ -205,3 +205,13 @@ def test_help_has_a_subject_for_every_option_and_the_usual_ones_first(run):
     assert names - set(" ".join(SUBJECTS.values()).split()) == {"file", "right"}
     text = run("score --help").out
     assert text.index("--exam") < text.index("--standard S") < text.index("The test:")
+
+
+def test_the_command_in_a_pdf_breaks_only_between_words(run, exam):
+    settings = {name: values[0] for name, values in CHOICES.items()}
+    line = f"score exam/versions.csv {exam(key='versions-key.csv', standard='50%', **settings)}"
+    result(run, f"{line} -o out.html")
+    command = recorded(Path("out.html")).replace("again.html", "again.pdf")
+    result(run, f"{line} -o out.pdf")
+    with pdfplumber.open("out.pdf") as pdf:
+        assert command in " ".join(pdf.pages[-1].extract_text().split())

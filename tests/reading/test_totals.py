@@ -405,3 +405,10 @@ def test_shuffling_changes_no_score_and_score_lookup_and_the_book_agree(run, wri
         for command in (f"score {path.name}", f"lookup {' '.join(rights)} --digits 2"):
             known = run(f"{command} --items 37 --choices 3").column("known")
             assert known == [expected[x] for x in rights]
+
+
+@pytest.mark.parametrize(
+    "text", ["id,Grade/10\n1,5\n2,10\n3,7.5\n", "name,Grade/10\nA,5\nB,10\nC,7.5\n"]
+)
+def test_someone_whose_points_are_the_others_mean_is_kept(run, write, text):
+    assert run(f"{SCORE} --out-of 10", write(text)).column("n_correct") == ["10", "20", "15"]

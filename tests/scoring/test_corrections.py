@@ -69,20 +69,12 @@ def test_everyone_gets_the_better_of_the_two_keys(seed):
 
 
 def test_the_best_attempt_may_be_best_by_the_original_key():
-    """Without Q1 to Q3, the first attempt has 8 right and the second 9. With them, 11 and 9."""
-    papers = ["AAAAAAAAAAAB", "BBBAAAAAAAAA"]
+    """The first attempt has 12 right, and 9 by the corrected key. The second has 8, and 10."""
+    papers = ["AAAAAAAAAAAA", "BBCAAAAAAAAC"]
     data = {"id": [7, 7], **dict(zip(ITEMS, map(list, zip(*papers, strict=True)), strict=True))}
-    first, second = list("A" * 12), ["B", "void", "void", *"A" * 9]
-    options = {"choices": 4, "standard": "50%", "grades": "0,5,100", "repeats": "best"}
-    best = [
-        max(
-            int(g)
-            for g in knownscore.score(data, **keys, **options).table["grade"].to_pylist()
-            if g
-        )
-        for keys in ({"key": first}, {"key": second}, {"key": second, "original_key": first})
-    ]
-    assert best[2] == max(best[:2])
+    keys = {"key": "BBBAAAAAAAAA", "original_key": "A" * 12, "choices": 4}
+    scores = knownscore.score(data, **keys, standard="50%", grades="0,50,100", repeats="best")
+    assert scores.table["grade"].to_pylist() == ["100", None]
 
 
 @pytest.mark.parametrize("change", ["void", "A|B"])

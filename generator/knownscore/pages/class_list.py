@@ -21,7 +21,8 @@ from knownscore.render.document import Block, Document, Facts, Heading, Page, Ta
 from knownscore.render.line_breaks import LANDSCAPE, least_width
 from knownscore.scoring.scores import Scores
 
-NEED_A_LOOK = ("fail", "fail (original key)", "check version")  # an absence is no fault
+BY_ORIGINAL = {"pass": "pass (original key)", "fail": "fail (original grade)"}
+NEED_A_LOOK = ("fail", BY_ORIGINAL["fail"], "check version")  # an absence is no fault
 TALLIED_AS = {
     "pass": "passed",
     "fail": "failed",
@@ -118,7 +119,7 @@ def _table(scores: Scores, rows: pa.Table, own: list[int]) -> Table:
         for place in own
     }
     pairs = zip(_results(rows), scores.by_original, strict=False)
-    results = [f"{result} (original key)" if is_kept else result for result, is_kept in pairs]
+    results = [BY_ORIGINAL[result] if is_kept else result for result, is_kept in pairs]
     after = {"Result" if settings.has_verdicts else "Note": results} if any(results) else {}
     table = widened(score_table(ours, settings), before, after)
     calm = sorted({*results} - {*NEED_A_LOOK})
