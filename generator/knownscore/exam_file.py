@@ -9,7 +9,7 @@ from knownscore.errors import InputError, quote
 from knownscore.model.planning import PlanOptions
 from knownscore.model.request import TableOptions
 from knownscore.model.settings import ReportOptions, SheetOptions
-from knownscore.options import CLASHES, OutputOptions, flag, helps
+from knownscore.options import CLASHES, NEED_A_KEY, OutputOptions, flag, helps
 
 SETTINGS = helps(TableOptions, PlanOptions, ReportOptions, SheetOptions, OutputOptions)
 FOR_ONE_FILE = ("rows", "accept")
@@ -20,7 +20,6 @@ ALTERNATIVES = [
     ("items", "mix"),
     *((name, other) for name, others in CLASHES.items() for other in others),
 ]
-NEED_A_KEY = ("original_key", "version_column", "answers")
 
 
 def with_exam(given: Mapping[str, Any], used: Collection[str]) -> Any:
@@ -28,14 +27,18 @@ def with_exam(given: Mapping[str, Any], used: Collection[str]) -> Any:
     options = {name: value for name, value in given.items() if value is not None}
     if (path := options.pop("exam", None)) is None:
         return options
+    settings = _read(path)
     replaced = {name for names in ALTERNATIVES if options.keys() & names for name in names}
+    if "key" in options:
+        replaced.add("column")
     if "items" in options and "answers" not in used:  # a table's length is its key's, or --items
+        replaced.add("key")
+    if "margin" in used and "choices" in settings | options:  # a plan can come before the key
         replaced.add("key")
     if "key" in replaced and "key" not in options:
         replaced.update(NEED_A_KEY)
     if "=" in str(options.get("grades")) or isinstance(options.get("grades"), Mapping):
         replaced.add("grade_step")  # bands have no step
-    settings = _read(path)
     return {name: settings[name] for name in settings.keys() & set(used) - replaced} | options
 
 

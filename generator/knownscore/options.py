@@ -18,12 +18,13 @@ REPORT_FORMATS = ("pdf", "html", "json", "txt")
 FEEDBACK_FORMATS = ("pdf", "zip")
 # Each option that describes a class's test, with the options that don't go with it.
 CLASHES = {
-    "key": ("marks", "column", "blank_column", "items_column", "out_of", "guess", "mix"),
+    "key": ("marks", "blank_column", "items_column", "out_of", "guess", "mix"),
     "marks": ("column", "blank_column", "items_column", "out_of"),
     "items_column": ("items", "mix", "out_of"),
     "items": (),
     "mix": (),
 }
+NEED_A_KEY = ("original_key", "version_column", "answers")
 
 
 class Help(NamedTuple):

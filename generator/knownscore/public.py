@@ -13,7 +13,7 @@ from knownscore.model.lookup import Score, score_of
 from knownscore.model.planning import Plan, PlanOptions
 from knownscore.model.request import Request, TableOptions
 from knownscore.model.settings import ReportOptions, ScoreOptions, SheetOptions
-from knownscore.options import helps
+from knownscore.options import KeyOptions, helps
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -48,7 +48,7 @@ def takes(declaration: Any) -> Callable[[Callable[P, T]], Callable[P, T]]:
     return decorate
 
 
-def with_test_of_key(options: TableOptions) -> Any:
+def with_test_of_key(options: KeyOptions) -> Any:
     """The options, with the test that their key describes in its place."""
     if "key" not in options:
         return options
@@ -92,7 +92,7 @@ def plan(**options: Unpack[PlanOptions]) -> "pa.Table":
     """
     from knownscore.table.plan import plan_rows
 
-    return plan_rows(Plan.make(options), "doubles")
+    return plan_rows(Plan.make(with_test_of_key(options)), "doubles")
 
 
 @takes(ScoreOptions)

@@ -94,6 +94,11 @@ def test_the_count_without_an_item_is_what_the_advice_gives(
         keys = {"key": voided, "original_key": original, "accept": "amended"}
         scores = knownscore.score(answers, **keys, **options)
         assert found[f"{name} in B" if versions == "unlinked" else name] == scores.passed.sum()
+    for each in report.data["look_first"] if versions != "unlinked" else ():
+        if each["item"] == "Q2":
+            keys = {"key": key(versions, Q2="B"), "original_key": original}
+            rekeyed = knownscore.score(answers, **keys, **options)
+            assert each["passed_with_suggested"] == rekeyed.passed.sum()
 
 
 def test_with_marks_the_count_is_for_leaving_the_column_out(answers):
@@ -113,3 +118,20 @@ def test_no_count_where_there_can_be_none(answers, options):
     marks = {name: (answers[name] == "A").astype(int) for name in NAMES}
     found = knownscore.report(marks, marks="Q*", resamples=200, **options).data["look_first"]
     assert {each["passed_without"] for each in found} == {None}
+
+
+def test_another_answer_follows_each_versions_order(answers):
+    """Version B has Q2's choices in the order CADB, so A's B is its D."""
+    shuffled = np.array(
+        [{"C": "A", "A": "B", "D": "C", "B": "D"}.get(x, "") for x in answers["Q2"]]
+    )
+    data = answers | {"Q2": np.where(np.array(answers["version"]) == "B", shuffled, answers["Q2"])}
+    order = {"order": [""] * 13 + ["CADB"] + [""] * 10}
+    first, second = key("linked") | order, key("linked", Q2="B") | order
+    options = {"standard": "50%", "blanks": "wrong", "repeats": "all"}
+    concerns = knownscore.report(data, key=first, resamples=200, **options).data["look_first"]
+    found = {each["item"]: each["passed_with_suggested"] for each in concerns}
+    assert (
+        found["Q2"]
+        == knownscore.score(data, key=second, original_key=first, **options).passed.sum()
+    )

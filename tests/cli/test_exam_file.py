@@ -63,7 +63,7 @@ def exam(run, tmp_path):
 
 def as_flags(settings, command):
     known = {each.name for each in commands.commands[command].params}
-    for name in known & settings.keys():
+    for name in known & settings.keys() - ({"key"} if command == "plan" else set()):
         flag, value = "--" + name.replace("_", "-"), settings[name]
         value = f"exam/{value}" if name in ("key", "original_key") else value
         for each in value if isinstance(value, list) else [value]:
@@ -215,3 +215,18 @@ def test_the_command_in_a_pdf_breaks_only_between_words(run, exam):
     result(run, f"{line} -o out.pdf")
     with pdfplumber.open("out.pdf") as pdf:
         assert command in " ".join(pdf.pages[-1].extract_text().split())
+
+
+def test_a_plan_and_totals_take_their_test_from_the_key(run, exam, write):
+    write(
+        "item,key,choices\n" + "".join(f"Q{i},A,{2 + i // 4 * 2}\n" for i in range(8)), "exam/k.csv"
+    )
+    write("id,Midterm\n1,7\n2,5\n")
+    file, mix = exam(key="k.csv", standard="50%"), "--mix 4x2,4x4 --standard 50%"
+    for line in ("plan", "score class.csv --column Midterm"):
+        assert run(f"{line} {file}").rows == run(f"{line} {mix}").rows
+    run(f"score class.csv {file}").refuses("--column")
+    run(f"table {exam(key='k.csv', choices=4)}").refuses("the line choices in the exam file")
+    file = exam(key="k.csv", original_key="k.csv", standard="50%")
+    run(f"score class.csv --column Midterm {file}").refuses("--mix '4x2,4x4'")
+    assert run(f"score class.csv --column Midterm {file} --mix 4x2,4x4").status == 0

@@ -194,7 +194,7 @@ def test_items_to_look_at_are_ranked_on_page_one_and_a_clean_test_has_none(said,
     assert "Q5. Those who had it right" in first
     headings = ["Who passed", "Grades run from", "How sure the verdicts are", "What to do"]
     assert sorted(headings, key=first.index) == headings
-    assert first.count("would pass (") == 3
+    assert (first.count("Without the item"), first.count("as the key,")) == (3, 1)
     assert "give the old key as --original-key" in first
     assert "A (C?)" in " ".join(others)
     assert all(
@@ -398,7 +398,7 @@ def test_items_past_the_first_few_follow_on_the_next_page(said):
     text = said(sheet(choices), key="A" * 40, standard="50%", choices=4, resamples=200)
     first, _, second = text.partition("More items to look at")
     assert "The next page has 2 more items" in first
-    assert (first.count("Without it"), second.count("Without it")) == (4, 2)
+    assert (first.count("Without the item"), second.count("Without the item")) == (4, 2)
 
 
 @pytest.mark.parametrize(("items", "is_short"), [(10, True), (80, False)])

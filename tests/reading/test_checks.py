@@ -335,7 +335,7 @@ def test_accents_far_down_a_long_file(run, write, encoding):
 
 def test_repeats_stop_where_it_is_unsure_who_is_who(run, write):
     line = "score class.csv --items 20 --choices 4 --repeats best"
-    write("ID,Email,Score\n1,a@example.org,9\n2,b@example.org,12\n3,a@example.org,15\n")
+    write("ID,Email,Score\n71,a@example.org,9\n72,b@example.org,12\n73,a@example.org,15\n")
     run(line).refuses("--id-column 'Email'")
     assert run(f"{line} --id-column Email").column("n_correct") == ["", "12", "15"]
     write("Tunnus,Name,Score\n70011,Student A,9\n70012,Student A,12\n70012,Student A,15\n")

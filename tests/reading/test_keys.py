@@ -1,6 +1,7 @@
 """Keys that could be read in more than one way."""
 
 import openpyxl
+import pandas as pd
 import pytest
 
 import knownscore
@@ -178,3 +179,72 @@ def test_any_other_shape_is_refused_with_the_plain_form(write, typed):
     answers = {"id": [101], **{f"Q{i}": [a] for i, a in enumerate("BBDCCA", 1)}}
     with pytest.raises(InputError, match="item,key,choices"):
         right(answers, write(typed, "key.txt"), choices=4)
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "No,Key,Chapter\n1,B,1\n2,A,1\n3,D,2\n",
+        "Question,A,B,C,D,Correct\nQ1,w,x,y,z,B\nQ2,w,x,y,z,A\nQ3,w,x,y,z,D\n",
+        "set,item,key\nA,Q1,B\nA,Q2,A\nA,Q3,D\nB,Q1,A\nB,Q2,A\nB,Q3,A\n",
+        "Key Letter,Question Number,Response/Mapping,Point Value\nA,1,B,1\nA,2,A,1\nA,3,D,1\n",
+        "id,name,Q1,Q2,Q3\n,Answer Key,B,A,D\n102,Key,B,A,A\n",
+    ],
+    ids=["no", "choices as headings", "set", "a scanner's", "beside a surname"],
+)
+def test_a_keys_own_heading_decides(write, key):
+    data = {
+        "id": [101, 102],
+        "Form": ["A"] * 2,
+        "Q1": ["B", "B"],
+        "Q2": ["A", "C"],
+        "Q3": ["D", "D"],
+    }
+    assert right(data, write(key, "key.csv"), choices=4) == [3, 2]
+
+
+def test_no_item_is_lost_from_a_row_under_names(write):
+    data = {"id": [101, 102], "cells": ["B", "A"], "co2": ["D", "D"], "h2o": ["C", "C"]}
+    assert right(data, write("cells,co2,h2o\nB,D,C\n", "key.csv"), choices=4) == [3, 2]
+    with pytest.raises(InputError, match="under 'Bonus'"):
+        right(data, write("Bonus,Q1,Q2\nA,B,A\n", "key.csv"), choices=4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,group,name,cell,gene,leaf\n11,A,Ax,B,A,\n12,B,Bx,B,C,\n",
+        "id,group,Q1,Q2\n11,A,B,A\n12,B,B,C\n",
+    ],
+)
+def test_another_column_never_makes_up_a_missing_item(write, text):
+    with pytest.raises(InputError, match="no run of just 3"):
+        right(write(text), "BAD", choices=4)
+
+
+def test_a_series_names_its_items_by_number_too():
+    frame = pd.DataFrame({"id": [101, 102], 3: ["B", "B"], 1: ["A", "C"], 2: ["D", "D"]})
+    assert right(frame, frame.iloc[0, 1:], choices=4) == [3, 2]
+    assert right(frame, pd.Series(list("ADB")), choices=4) == [3, 2]
+
+
+def test_no_other_column_overrules_one_headed_as_versions():
+    data = {"section": ["A", "B"], "version": [1, 2], "Q1": ["A", "B"], "Q2": ["C", "C"]}
+    key = {"version": list("AABB"), "item": ["Q1", "Q2"] * 2, "key": list("ACBC")}
+    with pytest.raises(InputError, match="version_column="):
+        right(data, key, choices=4)
+
+
+def test_columns_whose_names_have_commas_are_advised_by_letter(run, write):
+    write('id,"Cells, what?",Genes?,note,"Leaves, why?",Roots?\n11,A,B,late,C,D\n12,A,C,,C,D\n')
+    run("score class.csv --key AB --choices 4").refuses("--answers 'B:C' or --answers 'E:F'")
+    assert run("score class.csv --key AB --choices 4 --answers B:C").column("n_correct") == [
+        "2",
+        "1",
+    ]
+
+
+def test_another_exams_original_key_stops():
+    data = {"id": [101], **{f"Q{i}": [a] for i, a in enumerate("ABCDAB", 1)}}
+    with pytest.raises(InputError, match=r"amended.*6 of the 6 items"):
+        right(data, "ABCDAB", original_key="BCDABC", choices=4, standard="50%")

@@ -412,3 +412,26 @@ def test_shuffling_changes_no_score_and_score_lookup_and_the_book_agree(run, wri
 )
 def test_someone_whose_points_are_the_others_mean_is_kept(run, write, text):
     assert run(f"{SCORE} --out-of 10", write(text)).column("n_correct") == ["10", "20", "15"]
+
+
+def test_an_examinee_who_looks_a_little_like_a_summary_is_never_dropped(run, write):
+    path = write("Ability,Code,correct\nAverage,S101,12\nHigh,S103,18\nLow,S104,9\n")
+    assert len(run(f"{SCORE} --accept odd-row", path).rows) == 3
+    path = write("id,name,score\n101,Ax,6\n102,Bx,9\n,Student D,7.5\n")
+    run(f"{SCORE} --out-of 10", path).refuses("--accept odd-row")
+    path = write("Schüler,correct\nStudent A,12\nStudent B,14\nStudent de C,\n")
+    assert run(f"{SCORE} --id-column Schüler", path).column("score_status")[-1] == "absent"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Email,Score\nanonymous,12\nanonymous,14\n", ["12", "14"]),
+        ("id,Score\n101,12\nNA,14\nNA,9\n101,15\n", ["", "14", "9", "15"]),
+        ("ID number,Email address,Score\n,a@example.org,9\n,a@example.org,12\n", ["", "12"]),
+        ("ID,Email,Score\n1,a@example.org,9\n2,a@example.org,12\n", ["", "12"]),
+    ],
+    ids=["anonymous", "missing", "an unused column", "numbered responses"],
+)
+def test_only_a_real_id_makes_two_rows_one_person(run, write, text, expected):
+    assert run(f"{SCORE} --repeats best", write(text)).column("n_correct") == expected

@@ -110,7 +110,7 @@ def test_one_id_may_have_its_name_written_differently(run, write, names):
     ("repeats", "right", "words"),
     [
         ("best", ["16", "3", ""], "The best attempt counts"),
-        ("last", ["", "3", "9"], "The last row"),
+        ("last", ["", "3", "9"], "The last attempt"),
     ],
     ids=["best", "last"],
 )

@@ -52,8 +52,12 @@ def look_first(scores: Scores, items: list[ItemFigures], pooled: list[Pooled]) -
             reason, rank = "low_correlation", (4, item["item_total_correlation"] or 0)
         else:
             continue
-        passed = voiding.passed_without(each)
-        concern: Concern = {"item": item["item"], "reason": reason, "passed_without": passed}
+        concern: Concern = {
+            "item": item["item"],
+            "reason": reason,
+            "passed_without": voiding.passed_without(each),
+            "passed_with_suggested": voiding.passed_with(each, item["suggested_key"]),
+        }
         found.append((rank, concern))
     return [concern for _, concern in sorted(found, key=lambda each: each[0])]
 

@@ -94,6 +94,7 @@ class Concern(TypedDict):
     item: str
     reason: Reason
     passed_without: int | None
+    passed_with_suggested: int | None
 
 
 class Borderline(TypedDict):

@@ -1,4 +1,4 @@
-"""How many would pass if an item were dropped."""
+"""How many would pass if an item were dropped, or keyed otherwise."""
 
 from fractions import Fraction
 from functools import cache, cached_property
@@ -53,7 +53,25 @@ class Voiding:
                 passed[rows] = self._passes(member, (self.rows & ~kept)[rows])
         except InputError:  # The standard or a band is past the shorter test.
             return None
-        passed |= kept
+        return self._count(passed | kept)
+
+    def passed_with(self, pooled: Pooled, answer: str | None) -> int | None:
+        """With this answer as the key. None unless one choice takes the place of one."""
+        first = pooled.members[0].item
+        is_plain = first.kind == "one" and len(first.accepted) == 1 and pooled.shares_choices
+        if not is_plain or answer is None or not self.scores.settings.has_verdicts:
+            return None
+        choice, passed = first.labels.index(answer) + 1, self._passed.copy()
+        # Where no number right passes, the mark is NaN, which nobody reaches.
+        marks = self._by_row(self._cases.of_examinees("pass_mark", float))
+        for member in pooled.members:
+            part, order = self.scores.sitting.parts[member.part], member.item.order
+            own = order.index(choice) + 1 if order else choice
+            right = part.right - np.isin(member.marks, list(member.item.right_marks))
+            passed[part.rows] = right + (member.marks == own) >= marks[part.rows]
+        return self._count(passed & self.rows | self._passed_by_original)
+
+    def _count(self, passed: Flags) -> int:
         return int(passed.sum()) if self.people is None else len(np.unique(self.people[passed]))
 
     def _passes(self, member: Member, wanted: Flags) -> Flags:

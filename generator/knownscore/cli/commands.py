@@ -88,7 +88,7 @@ def plan(destination: Destination, options: Any) -> None:
       knownscore plan --choices 2-5 --standard 50% --margin 10% --risk 10%
       knownscore plan --items 20,40,60 --choices 4 --standard 50% -o plan.pdf
     """
-    found = Plan.make(options)
+    found = Plan.make(public.with_test_of_key(options))
     with destination.writer() as writer:
         writer.plan(found)
 

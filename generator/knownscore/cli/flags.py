@@ -47,7 +47,13 @@ class Grouped(click.Command):
         inputs = [arguments.get("file"), options.get("key"), options.get("original_key")]
         destination = Destination(path, format_, formats, options, inputs)
         assert self.callback, "every command has one"
-        return self.callback(**arguments, destination=destination, options=options)
+        try:
+            return self.callback(**arguments, destination=destination, options=options)
+        except InputError as error:
+            if error.option and error.option in options and given[error.option] is None:
+                where = f"Here {flag(error.option)} is the line {error.option} in the exam file."
+                raise InputError(f"{error.args[0]} {where}") from None
+            raise
 
 
 def flags(*declarations: Any) -> Decorator:

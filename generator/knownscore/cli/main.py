@@ -89,7 +89,9 @@ def run() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     status = main()
-    if status in (BAD_INPUT, PIPE_CLOSED):  # or Python would try a failed write again as it exits
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    gc.freeze()  # nothing is left to collect that the end of the process won't free
-    sys.exit(status)
+    with suppress(OSError):
+        sys.stderr.flush()
+        if status not in (BAD_INPUT, PIPE_CLOSED):  # or a write that failed would be tried again
+            sys.stdout.flush()
+    # Python's own shutdown frees nothing that matters, and can abort under Arrow's last threads.
+    os._exit(status)

@@ -40,9 +40,11 @@ class Exam:
 
     @property
     def guess(self) -> str:
-        """p exactly, or the mix as `--mix` takes it."""
-        if not self.is_mix:
-            return str(self.kinds[0][0])
+        """p exactly, or the mix."""
+        return self.mix if self.is_mix else str(self.kinds[0][0])
+
+    @property
+    def mix(self) -> str:
         return ",".join(f"{n}x{p.denominator if p.numerator == 1 else p}" for p, n in self.kinds)
 
     @property

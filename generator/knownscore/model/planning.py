@@ -19,14 +19,14 @@ from knownscore.model.request import check_effort
 from knownscore.model.settings import PassOptions, Settings
 from knownscore.model.standards import Standard
 from knownscore.model.uniform import at_most
-from knownscore.options import ExamOptions, Help, Number
+from knownscore.options import Help, KeyOptions, Number
 
 ROUND = 5  # a round length is a multiple of this
 MOST_ROUND_TRIED = 30  # since each can be slow, and a few nearly always do
 FLOAT_ERROR = 1e-7  # more than any chance from `bulk` is off by
 
 
-class PlanOptions(PassOptions, ExamOptions, total=False):
+class PlanOptions(KeyOptions, PassOptions, total=False):
     margin: Annotated[
         Number, Help("M", "How far from the standard a verdict must be right; default 10%.")
     ]

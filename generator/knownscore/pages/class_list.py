@@ -50,7 +50,7 @@ def class_list(scores: Scores, sources: list[Fact]) -> Document:
     if scores.blanks == "skip" and marks:
         marks = f"{marks.rstrip('.')}, with no blanks."
     blocks: list[Block] = [
-        Heading(_tally(_results(rows))),
+        Heading(_tally(_results(rows.take(scores.rows_that_count)))),
         *verdict_notes(scores),
         *_first_score(scores, rows, HOW_TO_READ),
         replace(table, running_head=wording.sentences(f"{subtitle}.", marks)),
@@ -92,7 +92,6 @@ def class_screen(scores: Scores) -> list[Block]:
 def _tally(results: list[str]) -> str:
     counts = Counter({"pass": 0, "fail": 0} if {*results} & {"pass", "fail"} else {})
     counts.update(each or "scored" for each in results)
-    del counts["superseded"]  # these are attempts, and not more people
     order = sorted(counts, key=lambda result: result not in ("pass", "fail", "scored"))
     return ", ".join(f"{counts[result]:,} {TALLIED_AS.get(result, result)}" for result in order)
 

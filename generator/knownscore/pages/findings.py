@@ -87,11 +87,17 @@ def concerns(style: Style, found: list[Concern]) -> list[Text]:
         name, names = item["item"], [f"{own} in {v}" for v, own in item["versions"].items()]
         if names:
             name = f"{names[0]} ({', '.join(names[1:])})" if len(names) > 1 else names[0]
-        text, passed = _why(item, concern["reason"]), concern["passed_without"]
-        if passed is not None:
-            change = passed - (style.data["passed"] or 0)
-            gain = f"{abs(change):,} {'more' if change > 0 else 'fewer'}" if change else "as now"
-            text += f" Without it, {passed:,} would pass ({gain})."
+        text = _why(item, concern["reason"])
+        for how, passed in (
+            (f"With {item['suggested_key']} as the key", concern["passed_with_suggested"]),
+            ("Without the item", concern["passed_without"]),
+        ):
+            if passed is not None:
+                change = passed - (style.data["passed"] or 0)
+                gain = (
+                    f"{abs(change):,} {'more' if change > 0 else 'fewer'}" if change else "as now"
+                )
+                text += f" {how}, {passed:,} would pass ({gain})."
         texts.append(Text(wording.visible(text), wording.visible(f"{name}.")))
     return texts
 

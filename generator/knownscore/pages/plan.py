@@ -84,7 +84,8 @@ def _table(plan: Plan, risk: str) -> Table:
         ]
         for each in plan.designs
     ]
-    kind = "Choices" if plan.designs[0].exam.choices else "Guess"
+    exam = plan.designs[0].exam
+    kind = "Choices" if exam.choices else "Mix" if exam.is_mix else "Guess"
     head = [kind, "Items", "Pass\nmark", "False\npass", "False\nfail", f"Both within\n{risk}"]
     table = Table(head, rows)
     # A search finds only tests that are within the risk.
@@ -122,7 +123,7 @@ def _round_lengths(plan: Plan) -> Text:
     advice = "Check any other length with --items."
     if lengths:
         which = "length is" if len(lengths) == 1 else "lengths are"
-        advice = f"The next safe round {which} {wording.and_list(lengths)}."
+        advice = f"The first safe round {which} {wording.and_list(lengths)}."
     return Text(
         f"as a pass mark is a whole number. {advice}", "A slightly longer test can be worse,"
     )

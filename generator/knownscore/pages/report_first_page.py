@@ -14,6 +14,7 @@ from knownscore.model.standards import Scale
 from knownscore.pages import findings, plots, wording
 from knownscore.pages.facts import verdict_notes
 from knownscore.pages.findings import FEW, Style, fixed
+from knownscore.reading.sitting import not_scored
 from knownscore.render.document import Block, Bullets, Figure, Heading, Table, Text
 from knownscore.scoring.correction import correction_text
 from knownscore.scoring.scores import Scores
@@ -74,7 +75,9 @@ def _average(style: Style) -> Text:
         text += f" Allowing for lucky guesses, they knew about {known} items"
         text += " on average." if size > 1 else "."
     if left_out := style.data["not_scored"]:
-        text += f" These figures leave out {counted(left_out, 'row')} without a score."
+        scores = style.report.scores
+        kinds = f": {not_scored(scores.sitting.status)}" if scores else ""
+        text += f" These figures leave out {counted(left_out, 'row')} without a score{kinds}."
     return Text(text)
 
 
@@ -184,7 +187,9 @@ def _what_to_do(style: Style) -> Iterator[Block]:
     if not concerns:
         yield Text(checked)
     elif any(concern["passed_without"] is not None for concern in concerns):
-        yield Text(f"Each count is for dropping that one item: {_how_to_drop(style)}", small=True)
+        yield Text(
+            f"Each count is for changing that one item. {_how_to_correct(style)}", small=True
+        )
 
 
 def _too_short(style: Style) -> Iterator[Text]:
@@ -202,16 +207,15 @@ def _too_short(style: Style) -> Iterator[Text]:
     )
 
 
-def _how_to_drop(style: Style) -> str:
+def _how_to_correct(style: Style) -> str:
     """The way that analysis/voiding.py assumes."""
-    if "key" not in style.report.record.origins:
-        return "leave its column out of --marks. Someone can lose a pass by that."
+    scores, origins = style.report.scores, style.report.record.origins
+    if "key" not in origins:
+        return "To drop it, leave its column out of --marks. Someone can lose a pass by that."
     is_pooled = any(item["versions"] for item in style.data["items"])
-    void = "write void for all its versions" if is_pooled else "write void for it"
-    if not is_pooled and style.report.scores and len(style.report.scores.sitting.parts) > 1:
-        return "in its version alone. To drop it, write void for it in every version’s key."
-    if "original_key" in style.report.record.origins:
-        return f"{void} in the corrected key, and keep the same --original-key."
-    return (
-        f"{void} in a copy of the key, and give the old key as --original-key. Nobody loses by it."
-    )
+    if not is_pooled and scores and len(scores.sitting.parts) > 1:
+        return "It is for that version alone, but a correction belongs in every version’s key."
+    change = "Write its right answer, or void to drop it,"
+    if "original_key" in origins:
+        return f"{change} in the corrected key, and keep the same --original-key."
+    return f"{change} in a copy of the key. Give the old key as --original-key, and nobody loses."

@@ -8,6 +8,7 @@ from decimal import Decimal
 from knownscore.errors import InputError, listing, quote
 from knownscore.reading.cells import tidy
 from knownscore.reading.labels import MAXIMUM_LABELS
+from knownscore.reading.sheet import Sheet
 
 _NUMBER = r"(\d{1,9}(?:[.,]\d{1,9})?)"
 _UNIT = r"(?:pts?|points?|marks?|items|questions)\b\.?"
@@ -25,10 +26,12 @@ _COUNT = re.compile(
     r"( answers| count)?|((total|raw) ?)?score|raw"
 )
 _POINTS = re.compile(r"((total|earned) )?(grade|marks?|points)( earned)?")
+VERSION = r"((test|exam|key) )?(version|form|set|booklet|variant)( code| id)?|key letter"
 _OWNER = r"((student|pupil|examinee|candidate|learner|what is your|your)( s)? ?)"
 # These match whole headings, so `Partner email` and `Quiz name` are not the examinee's.
 _ID = re.compile(
-    rf"{_OWNER}?((sis )?(user|login) ?id|org defined id|[su]?id( number| no)?|uin|user ?name|login)"
+    rf"{_OWNER}?((sis )?(user|login) ?id|[su]?id( number| no)?|uin|user ?name|login)"
+    r"|(org defined|zipgrade|external) id"
     rf"|({_OWNER}|(roll|matriculation|registration|reg) )(number|no|nr|nummer)"
     r"|matrikel(nummer|nr)|学号|学籍番号|학번"
 )
@@ -82,12 +85,7 @@ def says_length(name: str) -> bool:
 
 
 def says_version(name: str) -> bool:
-    return bool(
-        re.fullmatch(
-            r"((test|exam|key|question) )?(version|form|set|booklet|variant)( code| id)?",
-            words(name),
-        )
-    )
+    return bool(re.fullmatch(VERSION, words(name)))
 
 
 def says_id(name: str) -> bool:
@@ -158,17 +156,19 @@ def families(names: Sequence[str]) -> list[list[int]]:
     return [places for each, places in found.items() if "#" in each]
 
 
-def pattern_for(names: Sequence[str], places: Sequence[int]) -> str:
+def pattern_for(sheet: Sheet, places: Sequence[int]) -> str:
     """What to give --marks or --answers for just these columns."""
-    if len(places) == 1:
-        return names[places[0]]
+    names, is_run = sheet.names, list(places) == list(range(places[0], places[-1] + 1))
     prefix = re.split(r"\d", names[places[0]])[0]
     starting = [i for i, name in enumerate(names) if tidy(name).startswith(tidy(prefix))]
-    if starting == list(places):
+    if len(places) > 1 and starting == list(places) and "," not in prefix:
         return prefix + "*"
-    if list(places) == list(range(places[0], places[-1] + 1)):
-        return f"{names[places[0]]}:{names[places[-1]]}"
-    return ",".join(names[place] for place in places)
+    spans = [(places[0], places[-1])] if is_run else [(place, place) for place in places]
+    if all(names[p] and names.count(names[p]) == 1 and not {*",:"} & {*names[p]} for p in places):
+        return ",".join(names[a] if a == b else f"{names[a]}:{names[b]}" for a, b in spans)
+    from xlsxwriter.utility import xl_col_to_name
+
+    return ",".join(":".join(xl_col_to_name(sheet.letters[p]) for p in span) for span in spans)
 
 
 def find_column(names: Sequence[str], wanted: str, option: str) -> int:

@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+from itertools import pairwise
+from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -125,7 +127,13 @@ def _listed(given: Any) -> dict[Any, Any]:
     if not is_series and not isinstance(given, list | tuple):
         return {}
     names = list(getattr(given, "keys", list)())
-    if len(set(names)) == len(given) and all(isinstance(name, str) for name in names):
+    # pandas numbers a plain list's entries in a row, and those numbers name nothing.
+    is_counting = all(isinstance(a, Integral) and b == a + 1 for a, b in pairwise(names))
+    if (
+        names
+        and len(set(names)) == len(given)
+        and not (is_counting and isinstance(names[0], Integral))
+    ):
         return dict(zip(names, given, strict=True))
     return dict(enumerate(given, 1))
 

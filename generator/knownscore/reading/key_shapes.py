@@ -9,14 +9,15 @@ from knownscore.reading import headings
 from knownscore.reading.cells import parse_value, plain, tidy
 from knownscore.reading.headings import words
 from knownscore.reading.key import PLAIN_FORM, Entry, is_choice
-from knownscore.reading.labels import MAXIMUM_LABELS, is_key_label
+from knownscore.reading.labels import MAXIMUM_LABELS, is_key_label, may_be_a_name
 
 # The headings that each field of an `Entry` can have. The field's own name goes before these.
 _HEADINGS = {
     "item": r"(item|question|q)( (id|identifier|name|number|no))?|no|nr|number",
-    "key": r"(correct |right |answer )?(key|answer|solution)|correct( response| option| choice)?",
+    "key": r"(correct |right |answer )?(key|answer|solution)|correct( response| option| choice)?"
+    r"|response mapping",
     "choices": r"choices|options|alternatives",
-    "version": r"version|form",
+    "version": headings.VERSION,
     "same_as": r"same as",
     "order": r"order",
     "guess": r"guess",
@@ -24,7 +25,7 @@ _HEADINGS = {
 _NUMBERED = re.compile(r"\b(Q?\d+)(?: ?[.:)=–-] *| +)(\(?\w+\)?(?: ?[|+] ?\w+)*|\[\w+\])")
 _BLOCKS = re.compile(r"(\w{4}[ -]+)+\w{1,4}|(\w{5}[ -]+)+\w{1,5}")
 _ONE_ANSWER = re.compile(r"\(\w+\)|\[\w+\]|\w(?:\|\w)+|.")
-_POINTS = ("weight", "weights", "pts", "marks", *MAXIMUM_LABELS)
+_POINTS = ("weight", "weights", "pts", "point value", "marks", *MAXIMUM_LABELS)
 LABEL_COLUMNS = 4  # a row's label stands among its first few cells
 
 
@@ -73,9 +74,9 @@ def _without_titles(rows: list[Row]) -> list[Row]:
 
 
 def _labelled(rows: list[Row]) -> list[Row]:
-    """The rows named KEY. If there are none in capitals, those named Key."""
+    """The rows named KEY. Key is a surname too, so it counts only where no other label does."""
     labels = [(row, c) for row in rows for c in row.cells[:LABEL_COLUMNS] if is_key_label(c)]
-    sure = [(row, cell) for row, cell in labels if cell.isupper()]
+    sure = [(row, cell) for row, cell in labels if cell.isupper() or not may_be_a_name(cell)]
     return list({row.number: row for row, _ in sure or labels}.values())
 
 
@@ -103,17 +104,22 @@ def _are_unequal(points: Sequence[str], answers: Sequence[str]) -> bool:
 
 
 def _headed_row(rows: list[Row]) -> int | None:
-    """The header that has a key's heading. A row named KEY has answers beside that word."""
+    """The header that has a key's heading."""
+    first = _without_titles(rows)[0].number
     for at, row in enumerate(rows[:-1]):
-        if any(map(is_choice, row.cells)):
-            break
         has_key = any(re.fullmatch(_HEADINGS["key"], words(cell)) for cell in row.cells)
-        is_title = sum(map(bool, row.cells)) < min(sum(map(bool, rows[at + 1].cells)), 2)
-        if has_key and not is_title:
+        has_answers = any(map(is_choice, row.cells))
+        # Under a first row, the word KEY beside answers labels them. In it, `No` is a heading.
+        if has_key and (row.number == first or (row.number > first and not has_answers)):
             return at
-        if max(map(len, headings.families(row.cells)), default=0) > 2:  # the items' names
+        if row.number >= first and (has_answers or _names_items(row.cells)):
             break
     return None
+
+
+def _names_items(names: list[str]) -> bool:
+    """Are there columns such as Q1, Q2 and Q3?"""
+    return any(len(family) > 2 for family in headings.families(names))
 
 
 def _headed_columns(rows: list[Row]) -> Found | None:
@@ -292,9 +298,8 @@ def _strings(rows: list[Row]) -> Found | None:
     chosen = labelled or (rows if any(map(is_string, names)) else rows[1:])
     places = [i for i in range(len(names)) if all(is_string(row.cells[i]) for row in chosen)]
     places = [i for i in places if not headings.says_id(names[i])]
-    names_items = any(re.fullmatch(_HEADINGS["item"], words(name)) for name in names)
-    has_columns = max(map(len, headings.families(names)), default=0) > 2
-    if len(names) < 2 or not chosen or len(places) != 1 or names_items or has_columns:
+    has_items = any(re.fullmatch(_HEADINGS["item"], words(name)) for name in names)
+    if len(names) < 2 or not chosen or len(places) != 1 or has_items or _names_items(names):
         return None
     heading, versions = _versions(names, chosen, places)
     entries = [
@@ -331,41 +336,38 @@ def _item_places(names: list[str], rows: list[Row], is_in_a_class: bool) -> list
     cells = rows[0].cells
     free = [i for i, name in enumerate(names) if name and not headings.is_no_item(name)]
     free = [i for i in free if not is_key_label(cells[i])]
-    numbered = [i for i in free if re.search(r"\d", names[i]) and cells[i]]
-    is_down = len(rows) > 1 and headings.by_number([row.cells[0] for row in rows]) is not None
-    if not is_in_a_class and _has_a_row_for_each_item(names, rows, numbered, is_down):
+    alike = {i for family in headings.families(names) if len(family) > 1 for i in family}
+    numbered = [i for i in free if i in alike and cells[i]]
+    if not is_in_a_class and _has_a_row_for_each_item(names, rows, len(numbered)):
         return []
-    if len(numbered) < 2:
-        return [i for i in free if cells[i] and (i or len(rows) == 1)]
-    in_digits = cells[numbered[0]][0].isdigit()
-    later = [i for i in free if i > numbered[-1] and is_choice(cells[i])]
-    later = [i for i in later if cells[i][0].isdigit() == in_digits]
-    if later and is_in_a_class:
+    if not numbered:  # with several rows, the first column names their versions
+        return [i for i in free if cells[i] and (i > 0 or len(rows) == 1)]
+    first, last = numbered[0], max(alike & set(free))
+    in_digits = cells[first][0].isdigit()
+    keyed = [i for i in free if is_choice(cells[i]) and cells[i][0].isdigit() == in_digits]
+    before, after = [i for i in keyed if i < first], [i for i in keyed if i > last]
+    # A class has other columns after its answers, and a key can name its version before them.
+    if unclear := after if is_in_a_class else before if len(rows) == 1 else []:
         raise InputError(
-            f"The key's row has an entry under {quote(names[later[0]])}. If that is an item, "
-            "number it like the others. If not, clear that cell."
+            f"The key's row has an entry under {quote(names[unclear[0]])}. If that is an item, "
+            "number it like the others. If it is the version, head it version. If neither, clear "
+            "that cell."
         )
-    last = max(i for i in free if re.search(r"\d", names[i]))
-    return sorted({*(i for i in free if numbered[0] <= i <= last), *later})
+    return [i for i in free if first <= i <= last] + after
 
 
-def _has_a_row_for_each_item(
-    names: list[str], rows: list[Row], numbered: list[int], is_down: bool
-) -> bool:
-    """Are these rather pairs, or items with a column for each version?"""
+def _has_a_row_for_each_item(names: list[str], rows: list[Row], numbered: int) -> bool:
+    """Does the first column name the items, rather than the first row?"""
     firsts = [row.cells[0] for row in rows]
     if re.fullmatch(_HEADINGS["item"], words(names[0])):
         return True
     if any(map(headings.says_version, names)):
         return False
-    if all(re.search(r"\d", name) for name in [names[0], *firsts]):
-        # `1,2` over `2,4` reads alike either way, but `1,2,3` over `2,4,1` has three items.
-        is_across = len(rows) == 1 and len(numbered) == len(names)
-        could_be_pairs = len(names) <= 3 and is_choice(names[1]) and not headings.by_number(names)
-        return could_be_pairs or not is_across
     if len(rows) == 1:
-        return is_choice(names[1]) and len(names) <= 3 and not numbered
-    return len(numbered) < 2 or (is_down and len(rows) > len(numbered))
+        # Two short rows can be pairs, as `Q1,B` over `Q2,A`.
+        return len(names) <= 3 and is_choice(names[1]) and not headings.by_number(names)
+    are_numbered = all(re.search(r"\d", first) for first in firsts)
+    return not numbered or (are_numbered and (len(rows) > numbered or is_choice(names[1])))
 
 
 def _versions(names: list[str], rows: list[Row], items: list[int]) -> tuple[str, list[str]]:
@@ -377,11 +379,8 @@ def _versions(names: list[str], rows: list[Row], items: list[int]) -> tuple[str,
     }
     fitting = [p for p, own in columns.items() if all(own) and len(set(map(tidy, own))) == len(own)]
     headed = [place for place in fitting if headings.says_version(names[place])]
-    if len(rows) == 1:  # a lone letter names the version, but in a class it may be a group
-        lettered = [p for p in fitting if re.fullmatch("[A-Z]", columns[p][0])]
-        fitting = headed or ([] if _labelled(rows) else lettered)
-        if len(fitting) != 1:
-            return "", [""]
+    if len(rows) == 1 and not headed:
+        return "", [""]
     fitting = headed or [p for p in fitting if not is_key_label(columns[p][0])] or fitting
     if len(fitting) != 1:
         raise InputError(

@@ -28,3 +28,7 @@ def is_key_label(text: str) -> bool:
     """`KEY`, `Answer key:` or `Key B`, but not `Key, Ed`."""
     label = text.casefold().strip(" :")
     return label in KEY_LABELS or bool(re.fullmatch(r"(answer )?key \w", label))
+
+
+def may_be_a_name(key_label: str) -> bool:
+    return key_label.casefold().startswith("key")

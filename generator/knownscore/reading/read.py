@@ -10,7 +10,7 @@ import numpy as np
 from knownscore import limits, progress
 from knownscore.errors import InputError, counted, quote
 from knownscore.model.exam import parse_exam
-from knownscore.options import CLASHES, ReadingOptions, flag
+from knownscore.options import CLASHES, NEED_A_KEY, ReadingOptions, flag
 from knownscore.reading.cells import Flags, Status
 from knownscore.reading.checks import run_checks
 from knownscore.reading.checks.odd_answers import refuse_odd_answers
@@ -104,7 +104,7 @@ def _check_options(options: ReadingOptions) -> None:
         raise InputError(f"{flag(clash[0])} doesn't go with {flag(chosen)}. Leave it out.")
     if (blanks := options.get("blanks")) not in (None, "wrong", "skip"):
         raise InputError(f"--blanks can't be {quote(blanks)}. Choose one:\n{BLANKS_CHOICE}")
-    for name in ("original_key", "version_column", "answers"):
+    for name in NEED_A_KEY:
         if name in options and "key" not in options:
             raise InputError(f"{flag(name)} needs the key too. Give that with --key.")
     shows_blanks = options.keys() & {"key", "marks", "blank_column"}

@@ -13,7 +13,8 @@ from knownscore.reading.cells import NOTHING, Integers, tidy
 from knownscore.reading.layout import Layout
 from knownscore.reading.sheet import Sheet, all_blank
 
-NO_ID = r"^(00+|[^\pL\pN]*)$"  # a scanner gives zeros to everyone who left the id out
+# What scanners and forms give to everyone who left the id out.
+NO_ID = r"^(00+|n/?a|anonymous|[^\pL\pN]*)$"
 
 
 class Roster:

@@ -55,9 +55,14 @@ class Sitting:
         return found
 
 
+def not_scored(status: Integers) -> str:
+    """`3 absent, 1 excused`."""
+    counts = list(enumerate(np.bincount(status)))[1:]
+    return ", ".join(f"{n:,} {Status(i).name.replace('_', ' ')}" for i, n in counts if n)
+
+
 def status_counts(status: Integers, people: Integers | None) -> str:
-    counts = np.bincount(status)
-    parts = (f"{count:,} {Status(i).name}" for i, count in enumerate(counts) if count or not i)
+    parts = filter(None, (f"{(status == 0).sum():,} scored", not_scored(status)))
     who = counted(len(status), "examinee")
     if people is not None:
         firsts = int((people == np.arange(len(people))).sum())

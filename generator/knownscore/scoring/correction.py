@@ -72,8 +72,8 @@ def correction_text(found: Correction) -> str:
     )
     if (rose := found["grades_rose"]) is not None:
         told.append(
-            f"Nobody’s grade fell: {rose:,} rose, and the original key kept "
-            f"{found['grades_kept']:,}."
+            f"Nobody’s grade fell: {rose:,} rose, and {found['grades_kept']:,} kept theirs by the "
+            "original key."
         )
     return " ".join(told)
 

@@ -3,15 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 import pyarrow.compute as pc
 
 from knownscore import limits
 from knownscore.errors import InputError, listing, quote
 from knownscore.model.settings import SheetOptions
-from knownscore.reading.cells import Status
 from knownscore.scoring.record import Record
-from knownscore.scoring.repeats import CHOOSING
 from knownscore.scoring.scores import Scores, score_class
 
 
@@ -41,7 +38,7 @@ class Feedback:
 
 def feedback_for(data: Any, options: SheetOptions) -> Feedback:
     scores, show_key = score_class(data, options), options.get("show_key", False)
-    roster, rows = scores.sitting.roster, _rows_that_count(scores)
+    roster, rows = scores.sitting.roster, scores.rows_that_count
     if roster.others and not roster.ids and not roster.names:
         headings = listing(quote(roster.sheet.names[place]) for place in roster.others)
         raise InputError(
@@ -53,16 +50,6 @@ def feedback_for(data: Any, options: SheetOptions) -> Feedback:
     answers = len(rows) * _answers_on_a_sheet(scores, show_key)
     limits.ANSWERS_ON_SHEETS.check(answers)
     return Feedback(scores, show_key, rows, answers)
-
-
-def _rows_that_count(scores: Scores) -> list[int]:
-    """One for each person: the attempt that was scored, else a paper that waits, else the last."""
-    status = scores.sitting.status
-    if scores.people is None or scores.repeats not in CHOOSING:
-        return list(range(len(status)))
-    is_waiting = np.isin(status, (Status.pending, Status.check_version))
-    order = np.lexsort((is_waiting, scores.sitting.scored))
-    return sorted(dict(zip(scores.people.firsts[order], order.tolist(), strict=True)).values())
 
 
 def _answers_on_a_sheet(scores: Scores, show_key: bool) -> float:

@@ -36,9 +36,7 @@ def find_people(roster: Roster, options: ReadingOptions) -> People | None:
     """None if nobody repeats. Names tell people apart only for --repeats, and without ids."""
     ways = [[place] for place in roster.ids]
     if options.get("repeats") not in CHOOSING:
-        # One column of ids will do to point repeats out, unless it just numbers the responses.
-        is_serial = ways and roster.name(len(roster.sheet) - 1, ways[0]) == str(len(roster.sheet))
-        return next(_repeating(roster, ways if is_serial else ways[:1]), None)
+        return next(_repeating(roster, ways[:1]), None)
     if not roster.ids and not roster.names:
         raise InputError(
             "--repeats needs to know who is who, and no heading says. Name the column of ids with "
@@ -48,7 +46,8 @@ def find_people(roster: Roster, options: ReadingOptions) -> People | None:
     if not found:
         return None
     if len(found) < len(ways) or any((each.firsts != found[0].firsts).any() for each in found):
-        choices = (f"--id-column {quote(roster.sheet.names[place])}" for (place,) in ways)
+        places = dict.fromkeys([*(each.places[0] for each in found), *roster.ids])
+        choices = (f"--id-column {quote(roster.sheet.names[place])}" for place in places)
         raise InputError(
             f"The {roster.sheet.where(*roster.ids)} disagree on which rows are one person's. Say "
             f"which is the examinee's own: {' or '.join(choices)}."
@@ -108,10 +107,11 @@ def _refuse_namesakes(roster: Roster, people: People) -> None:
         for one, other in pairs:
             if one != other and re.fullmatch(r"[^\W\d]*\d{4,}|\S+@\S+", one):
                 name = quote(sheet.names[place])
+                by_names = (f"--name-column {quote(sheet.names[each])}" for each in roster.names)
                 raise InputError(
                     f"Rows with one name differ in column {name}. If that holds the ids, give "
-                    f"--id-column {name}. To go by the names, give --name-column "
-                    f"{quote(sheet.names[roster.names[0]])}, once for each part of them."
+                    f"--id-column {name}. If the same name is the same person, give "
+                    f"{' '.join(by_names)}."
                 )
 
 

@@ -20,8 +20,10 @@ from knownscore.model.columns import (
 )
 from knownscore.model.exam import Exam
 from knownscore.model.settings import ScoreOptions, Settings
+from knownscore.options import NEED_A_KEY
 from knownscore.reading.cells import Flags, Status
 from knownscore.reading.checks import accepted
+from knownscore.reading.key_file import keys_of_one_test
 from knownscore.reading.read import read_sitting
 from knownscore.reading.sitting import Sitting, notes, status_counts
 from knownscore.scoring.cases import Cases, score_cases
@@ -114,6 +116,16 @@ class Scores:
         is_kept = self.original.merits > self.cases.merits
         return np.where(is_kept, self.original.of_examinees("grade", object), grades)
 
+    @property
+    def rows_that_count(self) -> list[int]:
+        """One for each person: the scored attempt, else a paper that waits, else the last."""
+        status = self.sitting.status
+        if self.people is None or self.repeats not in CHOOSING:
+            return list(range(len(status)))
+        is_waiting = np.isin(status, (Status.pending, Status.check_version))
+        order = np.lexsort((is_waiting, self.sitting.scored))
+        return sorted(dict(zip(self.people.firsts[order], order.tolist(), strict=True)).values())
+
     @cached_property
     def by_original(self) -> Flags:
         """For each row: does the original key give it a pass or a grade that the other doesn't?"""
@@ -132,7 +144,10 @@ class Scores:
         if self.correction:
             lines.append(correction_text(self.correction))
         if self.people is not None:
-            counts = {"best": "The best attempt counts.", "last": "The last row of each counts."}
+            counts = {
+                "best": "The best attempt counts.",
+                "last": "The last attempt with a score counts.",
+            }
             default = "Each row is scored on its own; --repeats best or last keeps one."
             outcome = counts.get(self.repeats or "", default)
             lines.append(f"{repeated(sitting.roster, self.people)} {outcome}")
@@ -210,6 +225,8 @@ def score_class(data: Any, options: ScoreOptions) -> Scores:
             "--pass-mark fixes the number right that passes, so it can't go with --blanks skip. "
             "Give --standard instead, or use --blanks wrong."
         )
+    if "key" in options and "column" in options:
+        options = _totals_on_the_keys_test(options)
     sitting = read_sitting(data, options)
     longest = max((part.exam for part in sitting.parts), key=lambda exam: exam.items)
     settings.check(longest)
@@ -232,6 +249,18 @@ def score_class(data: Any, options: ScoreOptions) -> Scores:
     dropped = superseded(people, sitting.scored, _merits(scores) if repeats == "best" else [])
     status = np.where(dropped, np.int8(Status.superseded), sitting.status)
     return scored(replace(sitting, status=status))
+
+
+def _totals_on_the_keys_test(options: ScoreOptions) -> Any:
+    """Totals need a key only to tell what the items were."""
+    mix = keys_of_one_test(options)[0].exam.mix
+    if "original_key" in options:
+        raise InputError(
+            "--original-key needs each examinee's answers, and --column has only totals. If they "
+            f"are by the corrected key, give --mix '{mix}' in place of both keys."
+        )
+    unused = ("key", "items", "choices", *NEED_A_KEY)
+    return {name: value for name, value in options.items() if name not in unused} | {"mix": mix}
 
 
 def _merits(scores: Scores) -> list[Any]:

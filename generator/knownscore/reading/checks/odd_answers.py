@@ -52,7 +52,7 @@ def _names(items: list[Item]) -> str:
 def _refuse_marks(cells: AnswerCells, key: Key) -> None:
     is_keyed_otherwise = any(item.answer not in ("0", "1") for item in key.scored)
     if is_keyed_otherwise and _seen(cells) == {"0", "1"}:
-        pattern = pattern_for(cells.sheet.names, sorted(cells.places.values()))
+        pattern = pattern_for(cells.sheet, sorted(cells.places.values()))
         raise InputError(
             "The cells hold only 0 and 1, so they seem to be marks for wrong and right, not "
             f"answers. Leave --key out, and give --marks {quote(pattern)} with the number of "

@@ -48,6 +48,8 @@ def amended(reading: Reading) -> Iterator[InputError]:
             f"Remarks in the key aren't followed: {listing(remarks, 6)}. If one changes its item, "
             "put that in the key itself: another answer, A|B or void. Then clear the remark."
         )
+    if reading.key and reading.key.originals:
+        yield from _another_exams_key(reading.key.keys[0], reading.key.originals[0])
     if reading.key and len(reading.key.keys) > 1:
         yield from _uneven_corrections(reading.key)
     if not (totals := reading.totals) or reading.items != totals.expected:
@@ -66,6 +68,17 @@ def amended(reading: Reading) -> Iterator[InputError]:
                 row=rows[0],
                 column=totals.column.name,
             )
+
+
+def _another_exams_key(key: Key, original: Key) -> Iterator[InputError]:
+    """At a resit, an exam file can still name the first sitting's original key."""
+    before = {tidy(item.name): item.accepted for item in original.items}
+    changed = sum(not item.accepted & before.get(tidy(item.name), set()) for item in key.scored)
+    if changed > max(len(key.items) / 2, 2):
+        yield InputError(
+            f"--original-key has other answers for {changed} of the {len(key.items)} items. If it "
+            "is another exam's, leave it out, in the exam file too."
+        )
 
 
 def _uneven_corrections(found: KeyFile) -> Iterator[InputError]:
@@ -112,4 +125,4 @@ def _item_columns(totals: Totals, items: int) -> Iterator[tuple[list[int], Point
 
 
 def _marks_option(totals: Totals, places: list[int]) -> str:
-    return f"--marks {quote(pattern_for(totals.sheet.names, places), 200)}"
+    return f"--marks {quote(pattern_for(totals.sheet, places), 200)}"

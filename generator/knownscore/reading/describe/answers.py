@@ -141,20 +141,21 @@ def _only_run(sheet: Sheet, key: KeyFile) -> list[int]:
     }
     found = []
     if by_number(key.names):  # items with names of their own must be found by those
-        found = _numbered_alike(sheet, cells, key) or _neighbours(cells, count, is_answer)
+        found = _numbered_alike(sheet, cells, key) or _neighbours(sheet, cells, count, is_answer)
     is_string = partial(_is_string, key=key, is_answer=is_answer)
     found = found or [[place] for place in cells if _mostly(is_string, cells, [place])]
     if len(found) == 1:
         return found[0]
     if found:
-        ways = (f"--answers {quote(headings.pattern_for(sheet.names, run), 200)}" for run in found)
+        ways = (f"--answers {quote(headings.pattern_for(sheet, run), 200)}" for run in found)
         raise InputError(f"The answers could be in several places. Give {' or '.join(ways)}.")
     if len(set(key.names) & set(map(tidy, sheet.texts(0)))) > 2 and not key.names[0].isdecimal():
         raise InputError(TRANSPOSE)
     raise InputError(
         f"The key has {count} items, but no columns have their names, and there is no run of just "
         f"{count} columns of answers. Check the key. {PLAIN_FORM} If it is right, name the "
-        f"columns, as in --answers 'G:P'. The columns are {listing(map(quote, sheet.names), 8)}."
+        "columns, as in --answers 'G:P'. If the file has only totals, name them with --column. "
+        f"The columns are {listing(map(quote, sheet.names), 8)}."
     )
 
 
@@ -184,13 +185,14 @@ def _numbered_alike(sheet: Sheet, cells: dict[int, list[str]], key: KeyFile) -> 
 
 
 def _neighbours(
-    cells: dict[int, list[str]], count: int, is_answer: Callable[[str], bool]
+    sheet: Sheet, cells: dict[int, list[str]], count: int, is_answer: Callable[[str], bool]
 ) -> list[list[int]]:
-    """The runs of just so many columns of answers, or else all such columns together."""
+    """The runs of just so many columns of answers."""
     places = [place for place in cells if _mostly(is_answer, cells, [place])]
-    runs = groupby(enumerate(places), lambda pair: pair[1] - pair[0])
-    found = [[place for _, place in run] for _, run in runs]
-    return [places] if len(places) == count else [run for run in found if len(run) == count]
+    groups = groupby(enumerate(places), lambda pair: pair[1] - pair[0])
+    runs = [[place for _, place in group] for _, group in groups]
+    # A column just before Q1, Q2 and so on is a group or the like, and makes up no missing item.
+    return [run for run in runs if len(run) == count and run[1:] not in families(sheet.names)]
 
 
 def version_column(
@@ -228,7 +230,7 @@ def _only_version_column(sheet: Sheet, scores: list[int], key: KeyFile) -> int |
     if len(versions) == 1 and not headed:
         return None
     found = [place for place in headed if versions & set(cells[place])]
-    if not found and len(versions) > 1:
+    if not headed:
         found = [place for place in cells if _mostly(versions.__contains__, cells, [place])]
     if len({tuple(cells[place]) for place in found}) == 1:
         return found[0]

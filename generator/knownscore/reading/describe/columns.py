@@ -123,6 +123,9 @@ def who_is_who(
     taken = {*scores, *names, id_}
     free = [(place, name) for place, name in enumerate(sheet.names) if place not in taken]
     ids = [place for place, name in free if headings.says_id(name)] if id_ is None else [id_]
+    if len(ids) > 1:  # a form numbers its responses, and a gradebook has columns that nobody uses
+        serial = [str(row + 1) for row in sheet.sample()]
+        ids = [p for p in ids if any(sheet.texts(p)) and sheet.texts(p) != serial] or ids[:1]
     ids.sort(key=lambda place: headings.says_address(sheet.names[place]))  # addresses last
     return ids, names or [place for place, name in free if headings.says_name(name)]
 

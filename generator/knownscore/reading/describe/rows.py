@@ -13,7 +13,7 @@ from knownscore.reading.cells import parse_value, plain, statuses, tidy
 from knownscore.reading.headings import words
 from knownscore.reading.key import Item, is_choice
 from knownscore.reading.key_file import KeyFile
-from knownscore.reading.labels import MAXIMUM_LABELS, SUMMARY_LABELS, is_key_label
+from knownscore.reading.labels import MAXIMUM_LABELS, SUMMARY_LABELS, is_key_label, may_be_a_name
 from knownscore.reading.roster import Roster
 
 MOST_AT_AN_END = 2_000
@@ -48,8 +48,10 @@ def label_of(roster: Roster, row: int) -> str:
     own = {text for text in own if re.search(r"[^\W0]", text)}  # a scanner's empty id is zeros
     if own:
         return own.pop() if len(own) == 1 else ""
-    others = (roster.text(row, place) for place in roster.others)
-    return next((text for text in others if re.search(r"[^\W0]", text)), "")
+    # Without those, it is the only text before the scores. A long number may be an id.
+    texts = [roster.text(row, place) for place in roster.others if place < roster.scores[0]]
+    texts = [text for text in texts if re.search(r"[^\W\d]|^[1-9]\d{3,}$", text)]
+    return texts[0] if len(texts) == 1 else ""
 
 
 def is_mean(roster: Roster, row: int, others: list[int]) -> bool:
@@ -87,12 +89,11 @@ def _why_nobody(
 def _as_a_key(roster: Roster, row: int, label: str, key: KeyFile | None) -> str | None:
     """Key is a surname too. It is no name if it alone is in capitals, or stands for an id."""
     differences = _differences(roster, row, key) if key and roster.layout.items else None
-    is_surname = words(label).split()[0] == "key"
     middle = roster.name(len(roster.sheet) // 2, roster.names or roster.others[:1])
     others_shout = bool(re.search(r"[^\W\d]{3}", middle)) and middle.isupper() and middle != label
     stands_out = label.isupper() and not others_shout
     is_the_key = differences == [] and (label.isupper() or bool(roster.ids))
-    if is_surname and not stands_out and not is_the_key:
+    if may_be_a_name(label) and not stands_out and not is_the_key:
         return None
     if differences:
         return f"{quote(label)}, which differs from --key on {listing(differences, 5)}"
@@ -125,8 +126,9 @@ def _is_no_paper(roster: Roster, row: int) -> bool:
 
 
 def _is_footnote(roster: Roster, row: int, label: str) -> bool:
-    """Are there just some words, standing alone where the others have an id?"""
-    in_ids = any(roster.text(row, place) == label for place in roster.ids)
+    """Are there just some words, standing alone where the others have an id of one word?"""
+    places = [place for place in roster.ids if roster.text(row, place) == label]
+    in_ids = bool(places) and " " not in roster.name(len(roster.sheet) // 2, places)
     is_alone = in_ids and sum(map(bool, roster.sheet.cells(row))) == 1
     return is_alone and len(label.split()) > 2
 
@@ -138,8 +140,9 @@ def _is_unlabelled_mean(
     value = parse_value(roster.text(row, roster.scores[0]))
     if not value or value.points == value.points.to_integral_value():
         return False
-    # A count is never a fraction. But points can be, and then only a missing id tells.
-    could_be_somebody = "out_of" in options and not roster.ids
+    # A count is never a fraction. But points can be, and then a part of the name must lack too.
+    has_name = all(roster.text(row, place) for place in roster.names) and label_of(roster, row)
+    could_be_somebody = "out_of" in options and (not roster.ids or has_name)
     has_id = bool(roster.name(row, roster.ids))
     return not has_id and not could_be_somebody and is_mean(roster, row, found)
 

@@ -1,1 +1,1 @@
-"""Reading the cells that a `Layout` points to: totals, marks, or answers. Nothing here guesses."""
+"""Reading the cells that a `Layout` points to. Nothing here chooses a row, a column or a key."""
