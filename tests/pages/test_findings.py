@@ -195,7 +195,7 @@ def test_items_to_look_at_are_ranked_on_page_one_and_a_clean_test_has_none(said,
     headings = ["Who passed", "Grades run from", "How sure the verdicts are", "What to do"]
     assert sorted(headings, key=first.index) == headings
     assert (first.count("Without the item"), first.count("as the key,")) == (3, 1)
-    assert "give the old key as --original-key" in first
+    assert "Give the old key as --original-key" in first
     assert "A (C?)" in " ".join(others)
     assert all(
         f"{item} {rank} " in " ".join(others) for item, rank in (("Q9", 1), ("Q12", 2), ("Q5", 3))
