@@ -36,7 +36,7 @@ class Status(IntEnum):
 
 NOTHING = frozenset({"", "-", "--", "–", "—", "n/a", "na"})
 _STATUS_WORDS = {
-    Status.absent: (*NOTHING, "abs", "absent"),
+    Status.absent: (*sorted(NOTHING), "abs", "absent"),
     Status.excused: ("ex", "exc", "excused", "exempt"),
     Status.pending: (
         *("needs grading", "requires grading", "not yet graded", "not graded", "ungraded"),
