@@ -110,4 +110,4 @@ def grade_counts(scores: Scores) -> dict[str, int]:
     counts = Counter(scores.grades.tolist())
     if isinstance(grades, Bands):
         return {name: counts[name] for name in reversed(grades.names)}
-    return dict(sorted(counts.items(), key=lambda each: grades.steps_to(Fraction(each[0]))))
+    return dict(sorted(counts.items(), key=lambda each: grades.merit(each[0])))

@@ -67,7 +67,7 @@ class Voiding:
         for member in pooled.members:
             part, order = self.scores.sitting.parts[member.part], member.item.order
             own = order.index(choice) + 1 if order else choice
-            right = part.right - np.isin(member.marks, list(member.item.right_marks))
+            right = _right_on_the_rest(part, member)
             passed[part.rows] = right + (member.marks == own) >= marks[part.rows]
         return self._count(passed & self.rows | self._passed_by_original)
 
@@ -78,7 +78,7 @@ class Voiding:
         """The verdicts in one version. Scoring needs only a pass mark for each test attempted."""
         part, item = self.scores.sitting.parts[member.part], member.item
         standard = self._standard(_without(part.exam, item.guess).kinds)
-        right = part.right - np.isin(member.marks, list(item.right_marks))
+        right = _right_on_the_rest(part, member)
         wanted = wanted & (right >= ceil(standard))  # No rule passes anyone with fewer.
         # Whoever skipped the item has attempted the same test as before.
         is_shorter = member.marks[wanted] != BLANK if self.skip else True
@@ -132,5 +132,8 @@ class Voiding:
 
 def _without(exam: Exam, dropped: Fraction) -> Exam:
     """The test with one item fewer of a kind."""
-    left = [(guess, count - (guess == dropped)) for guess, count in exam.kinds]
-    return Exam(tuple(kind for kind in left if kind[1]) or ((dropped, 0),))
+    return exam.without([guess == dropped for guess, _ in exam.kinds])
+
+
+def _right_on_the_rest(part: Part, member: Member) -> Integers:
+    return part.right - np.isin(member.marks, list(member.item.right_marks))

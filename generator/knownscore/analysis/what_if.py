@@ -15,6 +15,7 @@ from knownscore.reading.sitting import Part, Sitting
 from knownscore.scoring.cases import score_cases
 from knownscore.scoring.scores import Scores
 
+MOST_ITEMS = limits.ITEMS_IN_MIX_WITH_PRIOR.most  # The test becomes a mix, under any prior.
 MOST_ANSWERS_WITH_SKIP = 100_000  # Nearly everyone has a test of their own, which takes long.
 Guesses = dict[tuple[int, str], Fraction | None]  # by a version's place and an item's name
 
@@ -23,9 +24,7 @@ def what_if(scores: Scores, items: list[ItemFigures], pooled: list[Pooled]) -> d
     """As if each key drew guessers like its least, or its most, popular wrong choice."""
     sitting, skip = scores.sitting, scores.blanks == "skip"
     size = int(sitting.scored.sum()) * scores.exam.items
-    if scores.exam.items > limits.ITEMS_IN_MIX_WITH_PRIOR.most or (
-        skip and size > MOST_ANSWERS_WITH_SKIP
-    ):
+    if scores.exam.items > MOST_ITEMS or (skip and size > MOST_ANSWERS_WITH_SKIP):
         return {}
     found: dict[str, WhatIf] = {}
     settings = replace(scores.settings, grades=None)

@@ -34,7 +34,8 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str | None]:
 
         # It judges by the start of what it is given, so begin where the ASCII lines end.
         start = data.rfind(b"\n", 0, int((np.frombuffer(data, np.uint8) > 127).argmax())) + 1
-        encoding = detect(data[start:], include_encodings=ENCODINGS, compat_names=False)["encoding"]
+        sample = data[start : start + SAMPLE_CHARACTERS]
+        encoding = detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]
     encoding = encoding or "utf-8"
     try:
         text = data.decode(encoding)

@@ -52,6 +52,14 @@ class Exam:
         """The size of the integers in its exact sums."""
         return sum(count * log2(guess.denominator) for guess, count in self.kinds)
 
+    def without(self, counts: Sequence[int]) -> "Exam":
+        """The test with so many items fewer of each kind. It may have none left."""
+        if not any(counts):
+            return self
+        pairs = zip(self.kinds, counts, strict=True)
+        kinds = tuple((guess, count - fewer) for (guess, count), fewer in pairs if count > fewer)
+        return Exam(kinds or ((self.kinds[0][0], 0),))
+
     def classical(self, rights: Iterable[int]) -> tuple[Sequence[int], int]:
         """The formula scores (x − Σp) / (1 − mean p), as numerators and their denominator."""
         lucky, scale = 0, 1  # Σp as a ratio

@@ -73,7 +73,7 @@ def book(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings) -
     if not exam.choices:
         foot += f" Items have {what}."
     if settings.standard:
-        foot += f" Standard {settings.standard}, by the rule “{settings.pass_rule}”."
+        foot += f" {wording.standard_and_rule(settings)}"
     if settings.has_verdicts:
         foot += " Under each block is the number right that passes (see page 1)."
     return Document(

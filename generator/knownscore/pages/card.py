@@ -118,7 +118,7 @@ def _record(marks: PassMarks | None, settings: Settings) -> str:
     """A card has no room to spare, so its record is the foot of its first page."""
     notes = [wording.grading(settings) if settings.grades else wording.LUCK]
     if marks and settings.standard:
-        notes.append(f"Standard {settings.standard}, by the rule “{settings.pass_rule}”.")
+        notes.append(wording.standard_and_rule(settings))
         notes.append(wording.other_marks(marks))
     return wording.sentences(*notes, wording.record(settings))
 

@@ -16,7 +16,7 @@ from knownscore.pages.card import (
     unusual_prior,
     widened,
 )
-from knownscore.pages.facts import Fact, class_facts, class_test, pass_marks, verdict_notes
+from knownscore.pages.facts import Fact, class_facts, class_test, verdict_notes
 from knownscore.render.document import Block, Document, Facts, Heading, Page, Table, Text
 from knownscore.render.line_breaks import LANDSCAPE, least_width
 from knownscore.scoring.scores import Scores
@@ -46,12 +46,13 @@ def class_list(scores: Scores, sources: list[Fact]) -> Document:
             own.remove(place)
             table = _table(scores, rows, own)
     subtitle = f"{wording.visible(scores.sitting.sheet.origin.name)} — {class_test(scores)}"
-    marks = pass_marks(scores) if scores.settings.has_verdicts else ""
+    notes = verdict_notes(scores)
+    marks = notes[0].lead if notes else ""
     if scores.blanks == "skip" and marks:
         marks = f"{marks.rstrip('.')}, with no blanks."
     blocks: list[Block] = [
         Heading(_tally(_results(rows.take(scores.rows_that_count)))),
-        *verdict_notes(scores),
+        *notes,
         *_first_score(scores, rows, HOW_TO_READ),
         replace(table, running_head=wording.sentences(f"{subtitle}.", marks)),
     ]
@@ -68,7 +69,7 @@ def class_list(scores: Scores, sources: list[Fact]) -> Document:
     guide = marks.rstrip(".") if len(scores.tests) == 1 else ""
     foot = wording.sentences(
         f"{counted(scores.exam.items, 'item')}." if len(scores.tests) == 1 else marks,
-        f"{wording.MEANING}, allowing for lucky guesses.",
+        wording.MEANING,
         legend(table),
         unusual_prior(scores.settings).text,
     )

@@ -63,19 +63,16 @@ def verdict_notes(scores: Scores) -> list[Text]:
     if not scores.settings.has_verdicts:
         return []
     first = wording.passing(scores.tests[0])
-    lead, text = pass_marks(scores), first.text
+    lead, text = first.lead, first.text
     if len(scores.tests) > 1:
-        text = f"Take the first of these. {text}"
+        lead, text = _mark_of_each_test(scores), f"Take the first of these. {text}"
     if scores.blanks == "skip":
         text += f" {wording.OWN_MARKS}"
     grades = wording.grades(scores.settings)
     return [Text(text, lead), Text(grades)] if grades else [Text(text, lead)]
 
 
-def pass_marks(scores: Scores) -> str:
-    """Just the mark, or each test's."""
-    if len(scores.tests) == 1:
-        return wording.passing(scores.tests[0]).lead
+def _mark_of_each_test(scores: Scores) -> str:
     marks = []
     for test in scores.tests[:MOST_MARKS]:
         mark = pass_mark(test.posterior, test.standard or Fraction())

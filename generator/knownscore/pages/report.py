@@ -42,9 +42,8 @@ def report_document(report: Report, sources: list[Fact]) -> Document:
     style, scores = Style(report), report.scores
     if scores:
         test = class_test(scores)
-        meaning = f"{wording.MEANING}, allowing for lucky guesses."
         prior = f"{wording.prior_name(scores.settings)}."
-        foot = wording.sentences(meaning, wording.BLANKS.get(scores.blanks or ""), prior)
+        foot = wording.sentences(wording.MEANING, wording.BLANKS.get(scores.blanks or ""), prior)
     else:
         test = f"points out of {report.data['settings']['maximum']:g}"
         foot = "The points are described as they are, with no allowance for guessing."

@@ -122,7 +122,7 @@ def _by_whole_grades(scale: Scale, counts: dict[str, int]) -> dict[str, int]:
     for multiple in range(floor(least / width) + 1, floor(most / width) + 1):
         steps = scale.steps_to(Fraction(multiple * width))
         starts.add(ceil(steps) if is_rising else floor(steps) + 1)
-    by_steps = {int(scale.steps_to(Fraction(name))): each for name, each in counts.items()}
+    by_steps = {scale.merit(name): each for name, each in counts.items()}
     found = {}
     for start, end in pairwise(sorted(starts)):
         ends = sorted({scale.name(start), scale.name(end - 1)}, key=Fraction)

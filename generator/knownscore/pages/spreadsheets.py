@@ -58,7 +58,7 @@ def _columns(settings: Settings) -> list[Fact]:
     """What the columns mean whose names don't say it."""
     likely = f"It is at least {wording.level(settings)} likely that the examinee knew"
     about = [
-        ("known", f"{wording.MEANING}, allowing for lucky guesses."),
+        ("known", wording.MEANING),
         ("known_low, known_high", f"{likely} from known_low to known_high of these items."),
         ("formula_score", wording.CLASSICAL),
     ]

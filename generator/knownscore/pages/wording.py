@@ -59,7 +59,10 @@ SCALE = "Grades run from {lowest} (worst) to {highest} (best), and {passing} pas
 BAND = "{edge} for {name}"  # `edges` lists these
 BANDS = "Each grade has its own standard: to know {edges}. A paper that meets none gets {lowest}."
 
-MEANING = "“Known” is the number of items that an examinee can be expected to have known"
+MEANING = (
+    "“Known” is the number of items that an examinee can be expected to have known, allowing for "
+    "lucky guesses."
+)
 ENOUGH = "“Knew enough” is the chance that the examinee met the standard."
 CLASSICAL = "The classical score takes off a share for each wrong answer."
 LUCK = "An interval allows for luck on these items, not for which items were asked."
@@ -196,7 +199,7 @@ def rounding(settings: Settings) -> str:
 
 def foot(settings: Settings, blanks: str | None = "wrong") -> str:
     """What lets a page without its first one stand alone."""
-    return f"{MEANING}, allowing for lucky guesses. {record(settings, blanks)}"
+    return sentences(MEANING, record(settings, blanks))
 
 
 def record(settings: Settings, blanks: str | None = "wrong") -> str:
@@ -220,6 +223,11 @@ def standard_name(settings: Settings, standard: Fraction) -> str:
         return f"{rounded(*standard.as_integer_ratio(), settings.digits)} items known"
     share = f" ({settings.standard})" if settings.standard.is_percentage else ""
     return f"{in_full(standard)} {'item' if standard == 1 else 'items'} known{share}"
+
+
+def standard_and_rule(settings: Settings) -> str:
+    """Both in brief, for a page's foot."""
+    return f"Standard {settings.standard}, by the rule “{settings.pass_rule}”."
 
 
 def rule(settings: Settings) -> str:

@@ -10,6 +10,7 @@ from knownscore.reading.cells import parse_value, plain, tidy
 from knownscore.reading.headings import words
 from knownscore.reading.key import PLAIN_FORM, Entry, is_choice
 from knownscore.reading.labels import MAXIMUM_LABELS, is_key_label, may_be_a_name
+from knownscore.reading.sheet import spanning_rows
 
 # The headings that each field of an `Entry` can have. The field's own name goes before these.
 _HEADINGS = {
@@ -67,8 +68,7 @@ def holds_key(rows: list[Row]) -> bool:
 
 def _without_titles(rows: list[Row]) -> list[Row]:
     """From the first row that spans the table, and without its empty columns."""
-    filled = [sum(map(bool, row.cells)) for row in rows]
-    rows = rows[next(i for i, count in enumerate(filled) if count > max(filled) / 2) :]
+    rows = rows[spanning_rows(row.cells for row in rows)[0] :]
     used = [i for i in range(len(rows[0].cells)) if any(row.cells[i] for row in rows)]
     return [Row(row.number, [row.cells[i] for i in used]) for row in rows]
 

@@ -1,6 +1,6 @@
 """A table of text: the names in its header, and the rows under them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -91,6 +91,13 @@ def all_blank(columns: Iterable[pa.ChunkedArray], height: int) -> Flags:
             break
         blank &= is_blank(column)
     return blank
+
+
+def spanning_rows(rows: Iterable[Sequence[str]]) -> list[int]:
+    """The rows that fill more than half as many cells as the fullest. A title doesn't."""
+    filled = [sum(map(bool, row)) for row in rows]
+    half = max(filled, default=0) / 2
+    return [row for row, count in enumerate(filled) if count > half]
 
 
 def rows_option(numbers: Integers) -> str:

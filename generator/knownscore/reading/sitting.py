@@ -61,12 +61,12 @@ def not_scored(status: Integers) -> str:
     return ", ".join(f"{n:,} {Status(i).name.replace('_', ' ')}" for i, n in counts if n)
 
 
-def status_counts(status: Integers, people: Integers | None) -> str:
+def status_counts(status: Integers, repeats: int) -> str:
+    """`repeats` is how many rows are somebody's second or later."""
     parts = filter(None, (f"{(status == 0).sum():,} scored", not_scored(status)))
     who = counted(len(status), "examinee")
-    if people is not None:
-        firsts = int((people == np.arange(len(people))).sum())
-        who = f"{len(status):,} attempts by {counted(firsts, 'examinee')}"
+    if repeats:
+        who = f"{len(status):,} attempts by {counted(len(status) - repeats, 'examinee')}"
     return f"{who}: {', '.join(parts)}."
 
 

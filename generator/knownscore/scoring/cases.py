@@ -56,7 +56,7 @@ def score_cases(parts: Sequence[Part], scored: Flags, settings: Settings, skip: 
         index[part.rows[own]] = places + done
         done += len(distinct)
         for blanks, group in groupby(distinct, lambda case: case[:-1]):
-            tests.append((_attempted(part.exam, blanks), [case[-1] for case in group]))
+            tests.append((part.exam.without(blanks), [case[-1] for case in group]))
             owners.append(scorers[-1])
     check_effort([(test, len(rights)) for test, rights in tests], settings)
     # Every column is there even if nobody has a score.
@@ -71,14 +71,6 @@ def score_cases(parts: Sequence[Part], scored: Flags, settings: Settings, skip: 
             for name, value in scorer.constants(form).items():
                 columns[form][name] += [value] * len(rights)
     return Cases(scorers, tests, columns, index[scored])
-
-
-def _attempted(exam: Exam, blanks: list[int]) -> Exam:
-    if not any(blanks):
-        return exam
-    left = zip(exam.kinds, blanks, strict=True)
-    kinds = tuple((guess, count - blank) for (guess, count), blank in left if count > blank)
-    return Exam(kinds or ((exam.kinds[0][0], 0),))
 
 
 def _distinct_rows(columns: list[Integers]) -> tuple[list[list[int]], Integers]:

@@ -137,8 +137,8 @@ class Scores:
 
     @cached_property
     def account(self) -> list[str]:
-        sitting, firsts = self.sitting, self.people.firsts if self.people else None
-        lines = [sitting.account, status_counts(sitting.status, firsts)]
+        sitting, repeats = self.sitting, len(self.people.again) if self.people else 0
+        lines = [sitting.account, status_counts(sitting.status, repeats)]
         if self.passed is not None:
             lines.append(f"{self.passed.sum():,} passed and {(~self.passed).sum():,} did not.")
         if self.correction:

@@ -110,7 +110,7 @@ def _unequal_points(reading: Reading) -> str:
         return "The key" if reading.key.found.has_unequal_points else ""
     if not reading.sitting or not (cells := reading.sitting.cells):
         return ""
-    full = {full_points(cells.column(tidy(name)).texts) for name in cells.places}
+    full = {full_points(cells.column(name).texts) for name in cells.places}
     return "The file" if len(full - {0}) > 1 else ""
 
 

@@ -115,7 +115,9 @@ def _differences(roster: Roster, row: int, key: KeyFile) -> list[str]:
 def _is_no_paper(roster: Roster, row: int) -> bool:
     """Is there no name, no id, and nothing that could be a score or an answer?"""
     own = [*roster.ids, *roster.names] or roster.others
-    if not own or any(re.search(r"\w", roster.text(row, p).removeprefix("```csv")) for p in own):
+    # A table copied from Markdown comes between two fences, and the first names its format.
+    texts = (roster.text(row, place).removeprefix("```csv") for place in own)
+    if not own or any(re.search(r"\w", text) for text in texts):
         return False
     if roster.sheet.frame is not None or not roster.name(len(roster.sheet) // 2, own):
         return False  # where others have no name either, this is someone absent

@@ -14,7 +14,7 @@ from knownscore.model.numbers import wholes
 from knownscore.options import ReadingOptions, Wholes
 from knownscore.reading.cells import Flags, parse_value, statuses, tidy
 from knownscore.reading.headings import says_name
-from knownscore.reading.sheet import Sheet, all_blank, is_blank
+from knownscore.reading.sheet import Sheet, all_blank, is_blank, spanning_rows
 
 SEARCH_ROWS = 60
 FEWEST_IN_A_TABLE = 3  # rows of numbers; fewer can be the details of an export
@@ -84,7 +84,7 @@ def _choose_header(top: Top, wanted: Wanted, height: int, chosen: Flags | None) 
     named = _named_header(top, wanted)
     if named is not None and named < end:
         return named
-    spanning = [row for row in _spanning(top) if row < end] or [0]
+    spanning = [row for row in spanning_rows(top) if row < end] or [0]
     candidates = _above_the_answers(top, spanning, wanted)
     if chosen is not None:
         return candidates[-1] if candidates else spanning[0]
@@ -107,15 +107,9 @@ def _heads_ids(top: Top) -> bool:
     return ",1,2,3" in ",".join(top[0]) and any(word.isalpha() for word in ids)
 
 
-def _spanning(top: Top) -> list[int]:
-    """The rows that fill more than half as many cells as the fullest. A title doesn't."""
-    filled = [sum(map(bool, row)) for row in top]
-    return [row for row, count in enumerate(filled) if count > max(filled) / 2]
-
-
 def _named_header(top: Top, wanted: Wanted) -> int | None:
     """The row that has the names looked for, and scores under them before any other such row."""
-    spanning = _spanning(top) or [0]
+    spanning = spanning_rows(top) or [0]
     named = [row for row, cells in enumerate(top) if wanted.has_names(cells)]
     for row, following in zip(named, [*named[1:], len(top)], strict=False):
         is_title = sum(map(bool, top[row])) == 1 and row < spanning[0]
