@@ -18,13 +18,20 @@ class InputError(ValueError):
     fault in a file, as a spreadsheet shows it. Each is None where it doesn't apply.
     """
 
-    def __init__(self, message: str, *, row: int | None = None, column: str | None = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        *,
+        option: str | None = None,
+        row: int | None = None,
+        column: str | None = None,
+    ) -> None:
         """Write options in the message as the command line has them."""
         super().__init__(message)
         self.for_command_line = message
         self.row, self.column = None if row is None else int(row), column
         named = (match["name"] for match in re.finditer(_MENTION, message) if match["name"])
-        self.option = next(named, "").replace("-", "_") or None
+        self.option = option or next(named, "").replace("-", "_") or None
 
     def __str__(self) -> str:
         return for_python(self.for_command_line)

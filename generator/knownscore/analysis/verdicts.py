@@ -47,9 +47,8 @@ def borderline(scores: Scores) -> Borderline | None:
     reach = int((error or 0) + 0.5)  # The line runs half an item under the pass mark.
     farthest = max(reach, -min(OFFSETS))
     leads = _leads(scores, scores.cases, parts, farthest)
-    if scores.original:  # Either key can pass.
-        originals = [part.original for part in parts if part.original]
-        leads = np.maximum(leads, _leads(scores, scores.original, originals, farthest))
+    for cases, earlier in zip(scores.originals, scores.sitting.originals, strict=True):
+        leads = np.maximum(leads, _leads(scores, cases, list(earlier), farthest))  # any key passes
     if error is None and np.isinf(leads).all():
         return None
     near = (-reach <= leads) & (leads < reach)

@@ -16,7 +16,7 @@ from knownscore.model.passing import pass_mark
 from knownscore.reading.cells import Flags, Integers, Status
 from knownscore.reading.key import BLANK
 from knownscore.reading.sitting import Part
-from knownscore.scoring.cases import Cases, score_cases
+from knownscore.scoring.cases import Cases, any_pass, score_cases
 from knownscore.scoring.scores import Scores
 
 Kinds = tuple[tuple[Fraction, int], ...]
@@ -107,11 +107,11 @@ class Voiding:
 
     @cached_property
     def _passed_by_original(self) -> Flags:
-        if not (cases := self.scores.original):
+        if not (by_key := self.scores.originals):
             return self._passed
         if self.people is not None:
-            cases = self._score([p.original for p in self.scores.sitting.parts if p.original])
-        return self._by_row(cases.of_examinees("passed", bool))
+            by_key = [self._score(list(parts)) for parts in self.scores.sitting.originals]
+        return self._by_row(any_pass(by_key))
 
     def _score(self, parts: list[Part]) -> Cases:
         return score_cases(parts, self.rows, self.scores.settings, self.skip)

@@ -38,7 +38,7 @@ def what_if(scores: Scores, items: list[ItemFigures], pooled: list[Pooled]) -> d
         except InputError:  # It is past the limit on work.
             return {}
         passed = None
-        if scores.settings.standard and not scores.original:
+        if scores.settings.standard and not scores.originals:
             passed = int(cases.of_examinees("passed", bool).sum())
         found[name] = {"known": float(cases.of_examinees("known", float).mean()), "passed": passed}
     return found

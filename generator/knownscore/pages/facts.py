@@ -53,7 +53,7 @@ def class_facts(scores: Scores) -> list[Fact]:
     facts = [("Test", class_test(scores)), *settings_facts(scores.settings, test)]
     if scores.blanks:
         facts.append(("Blanks", wording.BLANKS[scores.blanks]))
-    if scores.original:
+    if scores.originals:
         facts.append(("Corrected key", "The better result counts, by this key or the original."))
     return facts
 

@@ -127,15 +127,16 @@ def _test(part: Part, has_versions: bool) -> Text:
 
 def _correction(scores: Scores, part: Part, place: int, row: dict[str, Any]) -> Iterator[Text]:
     """Only where the two keys make something different of this paper."""
-    if not part.original:
+    if not part.originals:
         return
-    before, is_kept = part.original.right[place], scores.by_original[part.rows[place]]
+    original = part.originals[-1]
+    before, is_kept = original.right[place], scores.by_original[part.rows[place]]
     now = (row["n_correct"], row["passed"], row.get("grade"))
     if is_kept or now != (before, row["passed_original"], row.get("grade_original")):
         outcome = "a pass" if row["passed_original"] else "no pass"
         grade = f", with the grade {row['grade_original']}" if scores.settings.grades else ""
         yield Text(
-            f"By the original key you had {before} right of {part.original.exam.items}: {outcome}"
+            f"By the original key you had {before} right of {original.exam.items}: {outcome}"
             f"{grade}. The better of the two counts. Your result is by the "
             f"{'original' if is_kept else 'corrected'} key.",
             "The key was corrected.",

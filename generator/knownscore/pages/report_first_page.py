@@ -149,7 +149,7 @@ def _how_sure(style: Style, scores: Scores) -> Iterator[Block]:
             )
         yield Text(text + ("their verdict." if near else "nobody’s."), lead)
     mark, head, row = style.data["settings"]["pass_mark"], ["With a pass mark"], ["Would pass"]
-    has_one_mark = mark is not None and scores.blanks != "skip" and not scores.original
+    has_one_mark = mark is not None and scores.blanks != "skip" and not scores.originals
     for each in border["would_pass"]:
         offset, passed = each["offset"], each["passed"]
         if not offset:

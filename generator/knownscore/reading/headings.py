@@ -3,24 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from decimal import Decimal
 
 from knownscore.errors import InputError, listing, quote
 from knownscore.reading.cells import tidy
 from knownscore.reading.labels import MAXIMUM_LABELS
+from knownscore.reading.maxima import says_percentage, without_maximum
 from knownscore.reading.sheet import Sheet
 
-_NUMBER = r"(\d{1,9}(?:[.,]\d{1,9})?)"
-_UNIT = r"(?:pts?|points?|marks?|items|questions)\b\.?"
-_MAXIMUM = re.compile(
-    rf"(?<!\d)/ ?{_NUMBER}(?![\d/])"  # Grade/10.00, but not a date such as 3/4
-    rf"|\b(?:out of|ma(?:x|ks)(?:im\w+)?\b\.?|total pts|points possible)(?: {_UNIT}| score)?"
-    rf" ?[:=]? ?{_NUMBER}"
-    rf"|(?<![\w.,]){_NUMBER} ?(?:pts?|points|marks)\b(?! (?:each|per)\b)"
-    rf"|[(\[] ?{_NUMBER} ?{_UNIT}|[(\[]of {_NUMBER}"
-    rf"|^(?:total )?(?:score|correct|grade|marks?|points) ?[(\[]{_NUMBER}[)\]]$"
-)
-_PERCENTAGE = re.compile(r"(?<!\d)(?<!\d )%|\bpercent(age)?\b")  # "Midterm 30%" is a weight
 _COUNT = re.compile(
     r"((n|no|nr|num|number|total|items|answers|questions)( of)? ?)?(correct|right)"
     r"( answers| count)?|((total|raw) ?)?score|raw"
@@ -47,24 +36,15 @@ def words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", tidy(name)))
 
 
-def stated_maximum(name: str) -> Decimal | None:
-    if match := _MAXIMUM.search(tidy(name)):
-        return Decimal(next(filter(None, match.groups())).replace(",", "."))
-    return Decimal(100) if _PERCENTAGE.search(tidy(name)) else None
-
-
-def _subject(name: str) -> str:
-    """The name without the maximum that it states."""
-    plain = re.sub(rf"[(\[]{_NUMBER}[)\]]$", "", tidy(name))
-    return words(_PERCENTAGE.sub("", _MAXIMUM.sub("", plain)))
-
-
 def says_count(name: str) -> bool:
-    return bool(_COUNT.fullmatch(_subject(name))) and not _PERCENTAGE.search(tidy(name))
+    return bool(_COUNT.fullmatch(words(without_maximum(name)))) and not says_percentage(name)
 
 
 def says_points(name: str) -> bool:
-    return bool(_POINTS.fullmatch(_subject(name)) or _COUNT.fullmatch(_subject(name)))
+    return bool(
+        _POINTS.fullmatch(words(without_maximum(name)))
+        or _COUNT.fullmatch(words(without_maximum(name)))
+    )
 
 
 def says_maximum(text: str, of: str = "") -> bool:

@@ -16,9 +16,10 @@ from knownscore.model.numbers import whole
 from knownscore.options import ReadingOptions, flag
 from knownscore.reading.cells import tidy
 from knownscore.reading.headings import words
-from knownscore.reading.key import Key, parse_keys
+from knownscore.reading.key import Key, is_choice, parse_keys
 from knownscore.reading.key_shapes import Found, Row, find_entries, holds_key
 
+KEY_FILES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".parquet")
 TRANSPOSE = (
     "The file seems to have a row for each item and a column for each examinee. It needs a row "
     "for each examinee: transpose it, with Paste Special in a spreadsheet."
@@ -27,7 +28,7 @@ TRANSPOSE = (
 
 class KeyFile(NamedTuple):
     keys: list[Key]  # one for each version
-    originals: list[Key]  # the same before their correction, if given
+    originals: list[list[Key]]  # the same for each earlier key
     found: Found
     sheet: str | None  # a worksheet's name
 
@@ -41,15 +42,34 @@ def read_keys(data: Any, options: ReadingOptions) -> KeyFile:
     found = _read(options["key"], data, options, "--key")
     for key in found.keys:
         _check_options(key, options)
-    if "original_key" not in options:
-        return found
-    originals = _read(options["original_key"], data, options, "--original-key").keys
-    if len(originals) > 1 or len(found.keys) > 1:
-        by_version = {tidy(key.version): key for key in originals}
-        if by_version.keys() != {tidy(key.version) for key in found.keys}:
-            raise InputError("--original-key and --key must have the same versions.")
-        originals = [by_version[tidy(key.version)] for key in found.keys]
-    return found._replace(originals=originals)
+    given = earlier_keys(options.get("original_key"))
+    originals = (_read(each, data, options, "--original-key").keys for each in given)
+    return found._replace(originals=[_in_order_of(found.keys, each) for each in originals])
+
+
+def earlier_keys(given: Any) -> list[Any]:
+    """The keys in --original-key. A list of single answers is one key, as it is for --key."""
+    if given is None:
+        return []
+    is_list = isinstance(given, list | tuple)
+    return list(given) if is_list and all(map(_is_whole_key, given)) else [given]
+
+
+def _is_whole_key(given: Any) -> bool:
+    """Is this a file, a table, a list or a row of letters, and not one item's answer?"""
+    if not isinstance(given, str):
+        return not isinstance(given, Integral | float)
+    is_letters = is_typed(given) and not is_choice(given)
+    return is_letters or Path(given).suffix.lower() in KEY_FILES or identity(given) is not None
+
+
+def _in_order_of(keys: list[Key], originals: list[Key]) -> list[Key]:
+    if len(originals) == len(keys) == 1:
+        return originals
+    by_version = {tidy(key.version): key for key in originals}
+    if by_version.keys() != {tidy(key.version) for key in keys}:
+        raise InputError("--original-key and --key must have the same versions.")
+    return [by_version[tidy(key.version)] for key in keys]
 
 
 def keys_of_one_test(options: Any) -> list[Key]:

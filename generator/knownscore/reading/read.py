@@ -3,6 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -117,8 +118,8 @@ def _check_options(options: ReadingOptions) -> None:
 
 def _refuse_blanks(sitting: Sitting) -> None:
     has_blanks = np.zeros(len(sitting.sheet), bool)
-    for part in sitting.parts:
-        for counts in (part.blank or []) + ((part.original and part.original.blank) or []):
+    for part in chain(sitting.parts, *sitting.originals):
+        for counts in part.blank or []:
             has_blanks[part.rows] |= counts > 0
     if len(rows := sitting.sheet.rows[has_blanks & sitting.scored]):
         raise InputError(

@@ -25,7 +25,7 @@ class Part:
     blank: list[Integers] | None = None  # for each kind of item, or in all; None where unknown
     key: Key | None = None
     marks: list[Integers] | None = None  # for each scored item: choices from 1, and 0 for a blank
-    original: "Part | None" = None  # the same people under the key before its correction
+    originals: Sequence["Part"] = ()  # the same people under each earlier key
     oddities: Sequence[Oddity] = ()  # its double marks, and marks outside the choices
 
 
@@ -46,6 +46,11 @@ class Sitting:
     @property
     def scored(self) -> Flags:
         return self.status == Status.scored.value  # type: ignore[no-any-return]
+
+    @property
+    def originals(self) -> list[Sequence[Part]]:
+        """For each earlier key, its parts."""
+        return list(zip(*(part.originals for part in self.parts), strict=True))
 
     def gathered(self, values: Iterable[Any], kind: Any = np.int32) -> Any:
         """One array in the sheet's order, from an array or a number for each part."""

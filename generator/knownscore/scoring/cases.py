@@ -43,6 +43,22 @@ class Cases:
         return np.array([merit(name) for name in self.columns["doubles"]["grade"]], int)[self.index]
 
 
+def any_pass(by_key: Sequence[Cases]) -> Flags:
+    """For each examinee scored: do they pass under any of these keys?"""
+    return np.asarray(np.any([each.of_examinees("passed", bool) for each in by_key], axis=0))
+
+
+def best_merits(by_key: Sequence[Cases]) -> Integers:
+    return np.asarray(np.max([each.merits for each in by_key], axis=0))
+
+
+def best_grades(by_key: Sequence[Cases]) -> Any:
+    """For each examinee scored, their best grade under any of these keys."""
+    best = np.argmax([each.merits for each in by_key], axis=0)
+    grades = np.array([each.of_examinees("grade", object) for each in by_key])
+    return grades[best, np.arange(len(best))]
+
+
 def score_cases(parts: Sequence[Part], scored: Flags, settings: Settings, skip: bool) -> Cases:
     tests: list[tuple[Exam, list[int]]] = []
     scorers, owners = [], []  # of each part, and of each of those tests

@@ -20,12 +20,13 @@ class Correction(TypedDict):
     grades_kept: int | None  # by the original key, where the corrected one gives a worse grade
 
 
-def correction_of(sitting: Sitting, now: Cases, before: Cases) -> Correction:
+def correction_of(sitting: Sitting, now: Cases, earlier: list[Cases]) -> Correction:
+    before = earlier[-1]
     items = []
     for part in sitting.parts:
-        if not (part.key and part.original and part.original.key):
+        if not (part.key and (original := part.originals[-1].key)):
             continue
-        originals = {tidy(item.name): item.answer or "void" for item in part.original.key.items}
+        originals = {tidy(item.name): item.answer or "void" for item in original.items}
         for item in part.key.items:
             old, new = originals[tidy(item.name)], item.answer or "void"
             if old != new:

@@ -26,7 +26,7 @@ from knownscore.reading.checks import accepted
 from knownscore.reading.key_file import keys_of_one_test
 from knownscore.reading.read import read_sitting
 from knownscore.reading.sitting import Sitting, notes, status_counts
-from knownscore.scoring.cases import Cases, score_cases
+from knownscore.scoring.cases import Cases, any_pass, best_grades, best_merits, score_cases
 from knownscore.scoring.correction import Correction, correction_of, correction_text
 from knownscore.scoring.record import Record
 from knownscore.scoring.repeats import CHOOSING, People, find_people, policy, repeated, superseded
@@ -45,7 +45,7 @@ class Scores:
     settings: Settings
     blanks: str | None
     cases: Cases
-    original: Cases | None  # under the key before its correction
+    originals: list[Cases]  # under each earlier key
     people: People | None  # if anyone has several rows
     pandas_frame: Any = None
     to_html: Callable[["Scores"], str | None] | None = None  # for a notebook
@@ -87,7 +87,7 @@ class Scores:
     @property
     def record(self) -> Record:
         part, origins = self.sitting.parts[0], {"input": self.sitting.sheet.origin}
-        for role, own in (("key", part), ("original_key", part.original)):
+        for role, own in (("key", part), *(("original_key", p) for p in part.originals)):
             if role in self.options and own and own.key:
                 origins[role] = own.key.origin
         return Record("score", self.options, origins)
@@ -99,22 +99,13 @@ class Scores:
 
     @cached_property
     def passed(self) -> Flags | None:
-        """The verdicts of those scored. Whoever passes under either key passes."""
-        if not self.settings.has_verdicts:
-            return None
-        passed: Flags = self.cases.of_examinees("passed", bool)
-        return passed | self.original.of_examinees("passed", bool) if self.original else passed
+        """The verdicts of those scored. Whoever passes under any of the keys passes."""
+        return any_pass([self.cases, *self.originals]) if self.settings.has_verdicts else None
 
     @cached_property
     def grades(self) -> Any:
-        """Those of the scored, or None. Each gets the better of the two keys' grades."""
-        if not self.settings.grades:
-            return None
-        grades = self.cases.of_examinees("grade", object)
-        if not self.original:
-            return grades
-        is_kept = self.original.merits > self.cases.merits
-        return np.where(is_kept, self.original.of_examinees("grade", object), grades)
+        """Those of the scored, or None. Each gets the best grade under any of the keys."""
+        return best_grades([self.cases, *self.originals]) if self.settings.grades else None
 
     @property
     def rows_that_count(self) -> list[int]:
@@ -130,9 +121,11 @@ class Scores:
     def by_original(self) -> Flags:
         """For each row: does the original key give it a pass or a grade that the other doesn't?"""
         found = np.zeros(len(self.sitting.sheet), bool)
-        if self.original:
+        if self.originals:
             is_saved = self.passed != self.cases.of_examinees("passed", bool)
-            found[self.sitting.scored] = is_saved | (self.original.merits > self.cases.merits)
+            found[self.sitting.scored] = is_saved | (
+                best_merits(self.originals) > self.cases.merits
+            )
         return found
 
     @cached_property
@@ -155,7 +148,7 @@ class Scores:
 
     @cached_property
     def correction(self) -> Correction | None:
-        return correction_of(self.sitting, self.cases, self.original) if self.original else None
+        return correction_of(self.sitting, self.cases, self.originals) if self.originals else None
 
     def rows(self, form: Form, *, keep_types: bool = False) -> pa.Table:
         """Our columns are dictionaries over one index, so a case's cells are formatted once."""
@@ -206,12 +199,12 @@ class Scores:
         if sitting.parts[0].blank is not None:
             blank = sitting.gathered(sum(part.blank or []) for part in sitting.parts)
             found["n_blank"] = blank[sitting.scored]
-        if self.original:
+        if self.originals:
             found["passed"] = self.passed
-            found["passed_original"] = self.original.of_examinees("passed", bool)
+            found["passed_original"] = any_pass(self.originals)
             if self.grades is not None:
                 found["grade"] = self.grades
-                found["grade_original"] = self.original.of_examinees("grade", object)
+                found["grade_original"] = best_grades(self.originals)
         return found
 
 
@@ -231,17 +224,16 @@ def score_class(data: Any, options: ScoreOptions) -> Scores:
     longest = max((part.exam for part in sitting.parts), key=lambda exam: exam.items)
     settings.check(longest)
     settings.refuse_grade_as_standard(longest)
-    originals = [part.original for part in sitting.parts if part.original]
     blanks = None if sitting.parts[0].blank is None else options.get("blanks")
     frame = data.copy() if is_pandas(data) else None  # its owner may go on to sort or change it
     people = find_people(sitting.roster, options)
 
     def scored(sitting: Sitting) -> Scores:
-        cases = score_cases(sitting.parts, sitting.scored, settings, blanks == "skip")
-        original = None
-        if originals:
-            original = score_cases(originals, sitting.scored, settings, blanks == "skip")
-        return Scores(sitting, options, settings, blanks, cases, original, people, frame)
+        cases, *originals = (
+            score_cases(parts, sitting.scored, settings, blanks == "skip")
+            for parts in (sitting.parts, *sitting.originals)
+        )
+        return Scores(sitting, options, settings, blanks, cases, originals, people, frame)
 
     scores = scored(sitting)
     if repeats not in CHOOSING or people is None:
@@ -266,7 +258,7 @@ def _totals_on_the_keys_test(options: ScoreOptions) -> Any:
 def _merits(scores: Scores) -> list[Any]:
     """What makes an attempt the best: a pass, then the grade, then the share of its test known."""
     cases = scores.cases
-    grade = np.maximum(cases.merits, (scores.original or cases).merits)
+    grade = best_merits([cases, *scores.originals])
     share = cases.of_examinees("known", float) / cases.of_examinees("n_items", float)
     return [grade, share] if scores.passed is None else [scores.passed, grade, share]
 

@@ -47,7 +47,7 @@ def _signs_of_versions(reading: Reading) -> Iterator[InputError]:
         for number, cells in sheet.outside
         if any(is_key_label(cells[place]) for place in roster.others[:MOST_COLUMNS])
     }
-    if len(keys) > (2 if "original_key" in reading.options else 1):
+    if len(keys) > 1 + len(reading.key.originals if reading.key else ()):
         yield InputError(
             f"Rows {listing(keys.values())} hold different keys. For versions of a test, give "
             "this file as --key too. Otherwise delete the rows that don't apply."

@@ -11,6 +11,7 @@ from knownscore.reading import headings
 from knownscore.reading.cells import Status, parse_value, tidy
 from knownscore.reading.checks.reading import Reading, Totals
 from knownscore.reading.describe.columns import fitting_columns, maximum_columns
+from knownscore.reading.maxima import stated_maximum
 
 FEWEST_IN_STEPS = 16  # luck makes so many counts all even once in 65,000 classes
 _LENGTH = re.compile(r"(?<![\w.,–-])(\d+) (?:questions|items)\b", re.I)
@@ -73,7 +74,7 @@ def _refuse_date(text: str) -> None:
 
 
 def _in_heading(totals: Totals) -> Iterator[Stated]:
-    if (stated := headings.stated_maximum(totals.column.name)) is not None:
+    if (stated := stated_maximum(totals.column.name)) is not None:
         yield Stated(float(stated), f"Column {quote(totals.column.name)}")
 
 
@@ -101,7 +102,7 @@ def _in_other_rows(totals: Totals) -> Iterator[Stated]:
         elif is_above and not value:
             text = " ".join(filled) if len(filled) <= 2 else own
             # In a title, a percentage is the test's weight.
-            stated = headings.stated_maximum(text if text == "%" else text.replace("%", ""))
+            stated = stated_maximum(text if text == "%" else text.replace("%", ""))
             if stated is not None and stated >= totals.top:
                 yield Stated(float(stated), f"Row {number} ({quote(text)})", number)
 
@@ -127,7 +128,7 @@ def _in_percentages(totals: Totals) -> Iterator[Stated]:
     sheet, counts = totals.sheet, totals.values
     for place, values in totals.beside.items() if len(set(counts) - {0}) > 1 else ():
         is_marked = "%" in sheet.text(totals.rows[0], place)
-        if not (is_marked or headings.stated_maximum(sheet.names[place]) == 100):
+        if not (is_marked or stated_maximum(sheet.names[place]) == 100):
             continue
         percents = values * 100 if values.max() <= 1 else values
         most = round(100 * counts.sum() / percents.sum()) if percents.any() else 0
@@ -161,7 +162,7 @@ def _other_lengths(totals: Totals, items: int | None) -> Iterator[InputError]:
         text = cells[totals.column.place] or " ".join(cells).strip()
         if not rows[0] < number < rows[-1] or parse_value(text):
             continue
-        length, stated = _LENGTH.search(text), headings.stated_maximum(text.replace("%", ""))
+        length, stated = _LENGTH.search(text), stated_maximum(text.replace("%", ""))
         if (length and items not in (None, int(length[1]))) or stated not in (
             None,
             totals.expected,

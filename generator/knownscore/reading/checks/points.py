@@ -48,8 +48,9 @@ def amended(reading: Reading) -> Iterator[InputError]:
             f"Remarks in the key aren't followed: {listing(remarks, 6)}. If one changes its item, "
             "put that in the key itself: another answer, A|B or void. Then clear the remark."
         )
-    if reading.key and reading.key.originals:
-        yield from _another_exams_key(reading.key.keys[0], reading.key.originals[0])
+    for original in reading.key.originals if reading.key else ():
+        assert reading.key, "an earlier key needs a present one"
+        yield from _another_exams_key(reading.key.keys[0], original[0])
     if reading.key and len(reading.key.keys) > 1:
         yield from _uneven_corrections(reading.key)
     if not (totals := reading.totals) or reading.items != totals.expected:
@@ -85,7 +86,7 @@ def _uneven_corrections(found: KeyFile) -> Iterator[InputError]:
     """Versions share their items, so a correction to one belongs in the others too."""
     counts = np.array(list(map(_void_and_widened, found.keys)))
     if found.originals:
-        counts -= np.array(list(map(_void_and_widened, found.originals)))
+        counts -= np.array(list(map(_void_and_widened, found.originals[0])))
     elif len({key.exam.items for key in found.keys}) == 1:
         counts[:, 0] = 0  # a version can fill its unused lines with void
     if np.ptp(counts, axis=0).any():

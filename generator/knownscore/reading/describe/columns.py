@@ -10,6 +10,7 @@ from knownscore.reading import headings
 from knownscore.reading.cells import parse_value, tidy
 from knownscore.reading.describe.table import Wanted
 from knownscore.reading.headings import find_column
+from knownscore.reading.maxima import stated_maximum
 from knownscore.reading.sheet import Sheet
 
 TOP_ROWS = 40  # where a column's maximum is looked for
@@ -62,7 +63,7 @@ def fitting_columns(sheet: Sheet, most: float) -> list[int]:
 
 def _has_stated_maximum(sheet: Sheet, place: int) -> bool:
     """Does the file state this column's maximum? Without one, `Grade` can be a school year."""
-    if headings.stated_maximum(sheet.names[place]) or place + 1 in maximum_columns(sheet, place):
+    if stated_maximum(sheet.names[place]) or place + 1 in maximum_columns(sheet, place):
         return True
     rows = [row for _, row in sheet.outside]
     rows += map(sheet.cells, range(min(len(sheet), TOP_ROWS)))

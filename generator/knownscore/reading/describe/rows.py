@@ -1,7 +1,7 @@
 """Which rows are surely nobody's. The check `odd-row` stops at those that are only doubtful."""
 
 import re
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
@@ -108,7 +108,7 @@ def _differences(roster: Roster, row: int, key: KeyFile) -> list[str]:
         text = "" if place is None else plain(roster.text(row, place))
         return text != plain(item.answer) and not (item.choices(text) or {0}) <= item.accepted
 
-    keys = [*key.keys, *key.originals]
+    keys = chain(key.keys, *key.originals)
     return min(([item.name for item in each.scored if differs(item)] for each in keys), key=len)
 
 

@@ -42,11 +42,11 @@ def read_answers(roster: Roster, found: KeyFile, options: ReadingOptions) -> Sit
         rows = np.flatnonzero(version.clip(min=0) == number)
         part, scored = _part(cells, key, rows), rows[status[rows] == Status.scored]
         odd = [each for item in (part.key or key).scored for each in cells.oddities(item, scored)]
-        original = None
-        if originals:
-            _refuse_other_items(key, originals[number])
-            original = _part(cells, originals[number], rows)
-        parts.append(replace(part, original=original, oddities=odd))
+        earlier = []
+        for original in originals:
+            _refuse_other_items(key, original[number])
+            earlier.append(_part(cells, original[number], rows))
+        parts.append(replace(part, originals=earlier, oddities=odd))
 
     def as_read(row: int) -> dict[str, str]:
         return {name: sheet.text(row, place) for name, place in places.items()}
@@ -57,7 +57,7 @@ def read_answers(roster: Roster, found: KeyFile, options: ReadingOptions) -> Sit
 
 def _named_by_columns(
     found: KeyFile, roster: Roster
-) -> tuple[list[Key], list[Key], dict[str, int]]:
+) -> tuple[list[Key], list[list[Key]], dict[str, int]]:
     """The keys, the originals and each item's place, with numbered items named as their columns."""
     places = roster.layout.items
     headings = {name: roster.sheet.names[place] for name, place in places.items()}
@@ -73,7 +73,8 @@ def _named_by_columns(
         return replace(key, items=items)
 
     places = {tidy(headings[name]): place for name, place in places.items()}
-    return list(map(named, found.keys)), list(map(named, found.originals)), places
+    originals = [list(map(named, each)) for each in found.originals]
+    return list(map(named, found.keys)), originals, places
 
 
 def _refuse_other_items(key: Key, original: Key) -> None:
