@@ -39,7 +39,7 @@ class Outcome(NamedTuple):
     def refuses(self, *words):
         assert (self.status, self.out) == (2, ""), self.err
         assert all(word in self.err for word in words), self.err
-        assert len(self.err) < 700, self.err
+        assert len(self.err.partition("\n\n")[0]) < 700, self.err  # an excerpt may follow
 
 
 @pytest.fixture

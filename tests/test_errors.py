@@ -18,13 +18,13 @@ from knownscore.render.text import document_text
 def test_an_error_names_keywords_and_carries_its_place():
     with pytest.raises(InputError) as caught:
         knownscore.score({"id": [1, 2], "score": ["5", "15/25"]}, items=20, choices=4)
-    assert "give out_of=25;" in str(caught.value)
+    assert "with out_of=." in str(caught.value)
     assert "--" not in str(caught.value)
     assert (caught.value.option, caught.value.row, caught.value.column) == ("items", 2, "score")
 
 
 def test_a_users_text_is_not_taken_for_an_option():
-    with pytest.raises(InputError, match=r"'--sick' is not a score.* absent='--sick'"):
+    with pytest.raises(InputError, match=r"'--sick' is not a score.* to absent="):
         knownscore.score({"id": [1, 2], "score": ["5", "--sick"]}, items=20, choices=4)
 
 

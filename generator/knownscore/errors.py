@@ -6,16 +6,17 @@ from collections.abc import Iterable
 # A user's own text, which stays as it is, or an option with the value that follows it.
 _MENTION = (
     r"""(?<!\w)(?:'[^']*'|"[^"]*")(?!\w)|--(?P<name>[a-z][a-z-]+)"""
-    r"""(?: (?P<value>'[^']*'|"[^"]*"|\d(?:\S*[\w%])?|(?<=accept )[a-z-]+|utf-16-le"""
-    r"|(?:wrong|skip|best|last|all|likely|score|classical)\b))?"
+    r"""(?: (?P<value>'[^']*'|"[^"]*"|\d(?:\S*[\w%])?|FIRST.LAST|utf-16-le"""
+    r"|(?:wrong|skip|best|last|all|likely|score|classical|weights)\b))?"
 )
 
 
 class InputError(ValueError):
     """The input can't be used. The message names the value and says what to do.
 
-    `option` is the first keyword that the message names. `row` and `column` are the place at
-    fault in a file, as a spreadsheet shows it. Each is None where it doesn't apply.
+    `option` is the keyword whose value is at fault. `row` and `column` are the place at fault in
+    a file, as a spreadsheet shows it, and `excerpt` draws that part of the file. Each is None
+    where it doesn't apply.
     """
 
     def __init__(
@@ -25,29 +26,40 @@ class InputError(ValueError):
         option: str | None = None,
         row: int | None = None,
         column: str | None = None,
+        excerpt: str | None = None,
     ) -> None:
         """Write options in the message as the command line has them."""
         super().__init__(message)
-        self.for_command_line = message
+        self.message, self.option, self.excerpt = message, option, excerpt
         self.row, self.column = None if row is None else int(row), column
-        named = (match["name"] for match in re.finditer(_MENTION, message) if match["name"])
-        self.option = option or next(named, "").replace("-", "_") or None
+
+    @property
+    def for_command_line(self) -> str:
+        return self._with_excerpt(self.message)
 
     def __str__(self) -> str:
-        return for_python(self.for_command_line)
+        return self._with_excerpt(for_python(self.message))
+
+    def _with_excerpt(self, message: str) -> str:
+        return f"{message}\n\n{self.excerpt}" if self.excerpt else message
+
+
+def keyword(name: str) -> str | None:
+    """The keyword of a flag: `out_of` for `--out-of`. Any other name of a value has none."""
+    return name.split()[0][2:].replace("-", "_") if name.startswith("--") else None
 
 
 def for_python(message: str) -> str:
     """The message with each `--out-of 25` written as `out_of=25`."""
 
-    def keyword(match: re.Match[str]) -> str:
+    def rewritten(match: re.Match[str]) -> str:
         if not match["name"]:
             return match[0]
         value = match["value"] or ""
         is_literal = re.fullmatch(r"""[\d.]*|['"].*""", value)
         return f"{match['name'].replace('-', '_')}={value if is_literal else repr(value)}"
 
-    return re.sub(_MENTION, keyword, message)
+    return re.sub(_MENTION, rewritten, message)
 
 
 def quote(value: object, longest: int = 60) -> str:

@@ -101,7 +101,7 @@ def test_other_shapes_of_key(score, key):
     ("answers", "key", "words"),
     [
         ("id,Q1,Q2,Q3\n1,A,E,C\n", KEY, ["Row 2", "'Q2'", "'E'", "A to D"]),
-        ("id,Q1,Q2,Q3\n1,A,0,C\n", KEY, ["--blank-code '0'"]),
+        ("id,Q1,Q2,Q3\n1,A,0,C\n", KEY, ["'0'", "--blank-code"]),
         ("id,Q1,Q2\n1,A,B\n", KEY, ["none for 'Q3'"]),
         ("id,Q1,Q2,Q3,Q4\n1,A,B,C,D\n", KEY, ["no answer for 'Q4'"]),
         ("id,Q1,Q2,Q3,q3\n1,A,B,C,D\n", KEY, ["More than one column"]),
@@ -112,7 +112,7 @@ def test_other_shapes_of_key(score, key):
         ("id,Q1\n1,A\n", "item,key,choices\nQ1,A,4\nq1,B,4\n", ["Row 3", "of its own"]),
         ("id,Q1\n1,A\n", "item,key\nQ1,A\n", ["--choices"]),
         ("id,Q1\n1,A\n", "Who,What,When\nsome,other,table\nof,plain,words\n", ["item,key,choices"]),
-        ("id,name,Q1,Q2,Q3\n7,ANSWER KEY,A,B,C\n8,Key,A,B,C\n", KEY, ["odd-row", "--rows 3"]),
+        ("id,name,Q1,Q2,Q3\n7,ANSWER KEY,A,B,C\n8,Key,A,B,C\n", KEY, ["odd-row", "Row 2"]),
         ("id,Version,Q1,Q2,Q3\n1,A,A,B,C\n2,B,C,B,A\n", KEY, ["'Version'", "versions"]),
         ("name,Q1,Q2,Q3\nKEY A,A,B,C\nKEY B,C,B,A\nD,A,A,A\n", KEY, ["different keys"]),
     ],

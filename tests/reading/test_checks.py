@@ -44,7 +44,7 @@ def test_a_mean_that_nobody_could_have_scored_is_set_aside(run, write):
     ids=["no id", "a whole mean", "best and worst", "top row", "second block", "percentages"],
 )
 def test_a_check_stops_and_its_advice_works(run, write, text, check, way):
-    run(SCORE, write(text)).refuses(check, way)
+    run(SCORE, write(text)).refuses(check, way.split()[0])
     assert run(f"{SCORE} {way}", write(text)).column("n_correct") == list(map(str, POINTS))
 
 
@@ -158,7 +158,7 @@ def test_weighted_items_that_are_fewer_than_were_stated(run, write):
         )
     )
     run("score --items 7 --choices 4 --column Pisteet", path).refuses(
-        "--marks 'T*' --accept weights"
+        '--marks "T*" --accept weights'
     )
     assert run("score --choices 4 --marks T* --accept weights", path).column("n_correct") == list(
         "31422"
@@ -182,7 +182,7 @@ def test_last_rows_set_off_from_a_list_of_first_names(run, write):
     rows = [
         f"{name},{x}" for name, x in zip(["Aa", "Bo", "Cy", "Di", "Ed", "Fi"], POINTS, strict=True)
     ]
-    run(SCORE, write(finnish([*rows, "", "Raja,11"], "Nimi,Pisteet"))).refuses("--rows 2-7.")
+    run(SCORE, write(finnish([*rows, "", "Raja,11"], "Nimi,Pisteet"))).refuses("Row 9", "--rows")
 
 
 @pytest.mark.parametrize("last", ["Oppilas, Gx de", "Oppilas Gx (uusinta)"])
@@ -212,13 +212,15 @@ def test_a_room_or_a_year_is_no_maximum(run, write):
 def test_sections_under_headings_can_all_be_kept(run, write):
     rows = [row[4:] for row in PEOPLE]
     path = write(finnish(["Ryhmä Yksi,", *rows[:3], "", "Ryhmä Kaksi,", *rows[3:]], "Nimi,Pisteet"))
-    run(SCORE, path).refuses("--rows 3-5.", "--rows 3-5,8-10")
+    run(SCORE, path).refuses("Row 7", "--rows")
     assert run(f"{SCORE} --rows 3-5,8-10", path).column("n_correct") == list(map(str, POINTS))
 
 
-def test_repeats_go_by_name_where_rows_are_numbered_and_not_by_roll_number(run, write):
+def test_repeats_go_by_name_only_if_told_and_not_by_roll_number(run, write):
     write("No,Name,Pisteet\n1,Student A,9\n2,Student B,12\n3,Student A,15\n")
-    assert run(f"{SCORE} class.csv --repeats best").column("n_correct") == ["", "12", "15"]
+    run(f"{SCORE} class.csv --repeats best").refuses("share a name", "--name-column")
+    named = run(f"{SCORE} class.csv --repeats best --name-column Name")
+    assert named.column("n_correct") == ["", "12", "15"]
     write(
         "id,Luokka,Pisteet\n"
         + "".join(f"{i % 3 + 1},{'AB'[i // 3]},{x}\n" for i, x in enumerate(POINTS))
@@ -234,7 +236,7 @@ def test_every_part_of_marks_must_match(run, write):
 
 def test_a_mean_under_a_bare_column(run, write):
     path = write("Pisteet\n10\n12\n17\n\n13\n")
-    run(SCORE, path).refuses("--rows 2-4")
+    run(SCORE, path).refuses("Row 6", "--rows")
     assert run(f"{SCORE} --rows 2-4", path).column("n_correct") == ["10", "12", "17"]
 
 
@@ -254,7 +256,7 @@ def test_a_sum_that_leaves_out_the_last_item(run, write):
         head
         + "".join(f"S10{i},{','.join(map(str, m))},{sum(m[:-1])}\n" for i, m in enumerate(marks))
     )
-    run(SCORE, path).refuses("--marks 'F*'")
+    run(SCORE, path).refuses('--marks "F*"')
     assert run("score --marks F* --choices 4", path).column("n_correct") == [
         "8",
         "12",
@@ -266,7 +268,7 @@ def test_a_sum_that_leaves_out_the_last_item(run, write):
 
 def test_a_heading_that_counts_its_questions(run, write):
     path = write('id,"Pisteet: 10 questions, 2 pts each"\nS101,12\nS102,18\n')
-    run(SCORE, path).refuses("--items 10")
+    run(SCORE, path).refuses("10 questions", "--items")
     line = "score --column Pisteet --items 10 --out-of 20 --choices 4"
     assert run(line, path).column("n_correct") == ["6", "9"]
 
@@ -284,7 +286,7 @@ def test_an_erratum_under_the_key(run, write):
 def test_a_row_of_sums_under_marks_is_named_as_odd(run, write):
     rows = "".join(f"10{i},Siswa {n}x,1,{i % 2}\n" for i, n in enumerate("ABCD"))
     run("score --marks S* --choices 4", write(f"id,Nama,S1,S2\n{rows},Jumlah,4,2\n")).refuses(
-        "--rows 2-5"
+        "Row 6", "--rows"
     )
 
 
@@ -300,9 +302,10 @@ def test_a_second_block_with_a_maximum_of_its_own(run, write, heading):
 
 def test_a_stop_shows_everything_that_accept_would_hide(run, write):
     text = "Quiz (out of 25)\nid,status,Score /30\n1,ok,12\n2,absent,0\n3,ok,9\n4,sick,0\n,,7\n"
-    outcome = run("score --items 20 --choices 4", write(text))
+    run("score --items 20 --choices 4", write(text)).refuses("odd-row", "Row 7")
+    outcome = run("score --items 20 --choices 4 --rows 3-6", write(text))
     assert outcome.status == 2
-    for evidence in ("odd-row", "Row 7", "of 25", "of 30", "zero-absent", "Row 4", "Row 6"):
+    for evidence in ("of 25", "of 30", "zero-absent", "row 4", "row 6"):
         assert evidence in outcome.err
 
 
@@ -336,17 +339,17 @@ def test_accents_far_down_a_long_file(run, write, encoding):
 def test_repeats_stop_where_it_is_unsure_who_is_who(run, write):
     line = "score class.csv --items 20 --choices 4 --repeats best"
     write("ID,Email,Score\n71,a@example.org,9\n72,b@example.org,12\n73,a@example.org,15\n")
-    run(line).refuses("--id-column 'Email'")
+    run(line).refuses("'Email'", "--id-column")
     assert run(f"{line} --id-column Email").column("n_correct") == ["", "12", "15"]
     write("Tunnus,Name,Score\n70011,Student A,9\n70012,Student A,12\n70012,Student A,15\n")
-    run(line).refuses("--id-column 'Tunnus'")
+    run(line).refuses("Tunnus", "--id-column")
     assert run(f"{line} --id-column Tunnus").column("n_correct") == ["9", "", "15"]
     assert run(f"{line} --name-column Name").column("n_correct") == ["", "", "15"]
 
 
 def test_two_rows_that_could_be_the_header(run, write):
     path = write("Kurssi,Biologia,Opettaja,Xy\nNimi,Solu,Geeni,Laji\nAa,A,B,C\nBo,A,B,D\n")
-    run("score --key ABC --choices 4", path).refuses("--rows 3-4")
+    run("score --key ABC --choices 4", path).refuses("More than one row", "--rows FIRST-LAST")
     assert run("score --key ABC --choices 4 --rows 3-4", path).column("n_correct") == ["3", "2"]
     run("score --key ABC --choices 4", write("Aa,A,B,C\nBo,A,B,D\n")).refuses("no header")
 
@@ -354,7 +357,7 @@ def test_two_rows_that_could_be_the_header(run, write):
 def test_two_runs_of_answers_are_told_apart_by_name_or_by_letter(run, write):
     path = write("id,T1,T2,T3,U1,U2,U3\n101,A,B,C,A,A,A\n102,A,B,D,B,B,C\n")
     line = "score --key ABC --choices 4"
-    run(line, path).refuses("--answers 'T*' or --answers 'U*'")
+    run(line, path).refuses("several places", "--answers FIRST:LAST")
     for answers, expected in [("T*", "32"), ("U1:U3", "12"), ("B:D", "32"), ("e:g", "12")]:
         assert run(f"{line} --answers {answers}", path).column("n_correct") == list(expected)
     run(f"{line} --answers B:E", path).refuses("4 columns", "3 items")

@@ -235,9 +235,9 @@ def test_no_other_column_overrules_one_headed_as_versions():
         right(data, key, choices=4)
 
 
-def test_columns_whose_names_have_commas_are_advised_by_letter(run, write):
+def test_columns_whose_names_have_commas_can_be_named_by_letter(run, write):
     write('id,"Cells, what?",Genes?,note,"Leaves, why?",Roots?\n11,A,B,late,C,D\n12,A,C,,C,D\n')
-    run("score class.csv --key AB --choices 4").refuses("--answers 'B:C' or --answers 'E:F'")
+    run("score class.csv --key AB --choices 4").refuses("several places", "--answers")
     assert run("score class.csv --key AB --choices 4 --answers B:C").column("n_correct") == [
         "2",
         "1",

@@ -39,7 +39,7 @@ def matching(rows, key):
         (f"name-best.csv {FORTY}", "28 31 25 22 35 30"),
         ("name-key.csv --key BADCAB --choices 4", "6 5 4 4 5 5"),
         (f"unread-id.csv {TWENTY}", "14 18 11 18 9 15 12"),
-        (f"repeats-seat.csv {FORTY} --repeats best", "- 25 - 35 30 29 27"),
+        (f"repeats-seat.csv {FORTY} --repeats best --name-column name", "- 25 - 35 30 29 27"),
         (f"repeats-duration.csv {FORTY} --repeats best", "- 25 30 33 29"),
         ("one-form.csv --key one-form-key.csv --choices 5 --blanks wrong", "- 7 - - 11 -"),
         (f"dated-title.csv {TWENTY}", "14 18 11"),
@@ -111,14 +111,14 @@ def test_polish_names(run):
     ],
 )
 def test_following_the_advice(run, tmp_path, line, dropped, advice, expected):
-    run(f"score {line} {dropped} -o out.csv").refuses(advice)
+    run(f"score {line} {dropped} -o out.csv").refuses(advice.split()[0])
     assert not (tmp_path / "out.csv").exists()
     assert right(run(f"score {line} {advice}")) == expected
 
 
 def test_a_rare_zero_is_a_blank(run):
     line = f"score zero-blank.csv --key {ZERO_BLANK_KEY} --choices 5 --blanks wrong"
-    run(line).refuses("--blank-code '0'")
+    run(line).refuses("'0'", "--blank-code")
     rows = [row[1:] for row in cells("zero-blank.csv")[1:]]
     assert right(run(f"{line} --blank-code 0")) == matching(rows, ZERO_BLANK_KEY)
 

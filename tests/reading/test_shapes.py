@@ -61,7 +61,7 @@ def test_scored_rightly(run, line, expected):
     ("line", "cause"),
     [
         (f"header-two-lines.csv {TWENTY}", "'Score Total'"),
-        (f"zero-but-absent.csv {TWENTY}", "Row 3"),
+        (f"zero-but-absent.csv {TWENTY}", "row 3"),
         (f"all-zero.csv {TWENTY}", "at-chance"),
         (f"dates.csv {TWENTY}", "is a date"),
         (f"near-names.csv {TWENTY} --column correct", "matches no column"),
@@ -99,7 +99,7 @@ def test_stops_and_writes_nothing(run, tmp_path, line, cause):
     ],
 )
 def test_following_the_advice(run, line, dropped, advice, expected):
-    run(f"score {line} {dropped}").refuses(advice)
+    run(f"score {line} {dropped}").refuses(advice.split()[0])
     assert right(run(f"score {line} {advice}")) == expected
 
 
@@ -122,7 +122,7 @@ def test_following_the_advice_on_select_all(run, write):
 
 def test_following_the_advice_on_absent_zeros(run, write):
     write("id,Stato,score\n1,ok,16\n2,Assente,0.00\n3,ok,9\n4,ok,12\n")
-    run(f"score class.csv {TWENTY}").refuses("Row 3", "--absent 0")
+    run(f"score class.csv {TWENTY}").refuses("row 3", "--absent 0")
     assert right(run(f"score class.csv {TWENTY} --absent 0")) == "16 - 9 12"
     write("id,Stato,score\n1,ok,16\n2,missing,0\n3,ok,0\n4,ok,12\n")
     assert "--absent" not in run(f"score class.csv {TWENTY}").err

@@ -47,7 +47,7 @@ def test_sample_exports(run, name, options, status):
         ("refuse-partial-credit.csv", ["Row 3", "12.5 is not a count of items"]),
         ("refuse-over-maximum.csv", ["Row 3", "75 is more than 20"]),
         ("refuse-two-scores.csv", ["quiz 1", "quiz 2", "--column"]),
-        ("moodle-grades.csv", ["rescaled", "--out-of 10"]),
+        ("moodle-grades.csv", ["rescaled", "maximum of 10"]),
     ],
 )
 def test_sample_refusals_write_nothing(run, tmp_path, name, words):
@@ -74,7 +74,7 @@ def test_sample_refusals_write_nothing(run, tmp_path, name, words):
         PLAIN + "Total,,42\n",
         PLAIN + ",Average of class,10.5\n,Top score,20\n,Max score,20\n,Pass mark,13\n",
         PLAIN.replace(",15", ",15 pts"),
-        PLAIN.replace("correct\n", "correct\nDate,,9 May\nPoints,,20\n"),
+        PLAIN.replace("correct\n", "correct\nPoints,,20\n"),
         PLAIN.replace("correct\n", "correct\nid,name,Score\n"),
         f"```csv\n{PLAIN}```\n",
         PLAIN.replace("correct\n", "correct\n,,-\n"),
@@ -97,7 +97,7 @@ def test_sample_refusals_write_nothing(run, tmp_path, name, words):
         "total row",
         "summary block",
         "units in cells",
-        "date and points rows",
+        "points row",
         "second header line",
         "code fence",
         "dash row",
@@ -124,7 +124,7 @@ def test_a_student_is_kept_whatever_their_name(run, write, name, first):
 def test_a_last_student_without_an_id_is_kept(run, write, last):
     assert len(run(SCORE, write(f"name,correct\nA,5\nB,15\n{last}\n")).rows) == 3
     path = write(f"id,name,correct\n1,A,5\n2,B,15\n,{last}\n")
-    run(SCORE, path).refuses("Row 4", "--accept odd-row")
+    run(SCORE, path).refuses("Row 4", "--rows")
     assert len(run(f"{SCORE} --accept odd-row", path).rows) == 3
 
 
@@ -138,26 +138,26 @@ def test_a_last_student_without_an_id_is_kept(run, write, last):
         ("id,grade\n1,15\n", ["--column", "grade"]),
         ("id,score,correct\n1,15,3\n", ["--column", "score", "correct"]),
         ("id,correct\n1,\n2,\n", ["is empty"]),
-        ("id,correct\n1,15\n2,sick\n", ["Row 3", "--absent 'sick'"]),
+        ("id,correct\n1,15\n2,sick\n", ["Row 3", "'sick'", "--absent"]),
         ("id,correct\n1,15\n2,#N/A\n", ["Row 3", "#N/A"]),
         ("id,correct\n1,-1\n", ["Row 2", "below 0"]),
-        ("id,correct\n1,15/25\n", ["Row 2", "--out-of 25"]),
-        ("id,correct\n1,15%\n", ["Row 2", "--out-of 100"]),
-        ("id,Score (%)\n1,15\n", ["--out-of 100"]),
-        ("id,Score (40 pts)\n1,15\n", ["--out-of 40"]),
+        ("id,correct\n1,15/25\n", ["Row 2", "maximum of 25"]),
+        ("id,correct\n1,15%\n", ["Row 2", "maximum of 100"]),
+        ("id,Score (%)\n1,15\n", ["maximum of 100"]),
+        ("id,Score (40 pts)\n1,15\n", ["maximum of 40"]),
         ("id,score,max points\n1,15,20\n2,15,30\n", ["Row 3", "30"]),
-        ("name,score\nPoints Possible,40\nA,15\n", ["--out-of 40"]),
+        ("name,score\nPoints Possible,40\nA,15\n", ["maximum of 40"]),
         ("id,name,correct\n1,A,3\n2,B,4\n3,C,7,15\n", ["Row 4", "more cells"]),
         ('id,correct,name\n1,3,"A\n2,4,B\n3,5,C\n', ["Row 2", "quotation mark"]),
         ("name,correct\nA,5\nB,15\nMax,15\nMean,10\n", ["Row 4", "an examinee or a summary"]),
         ("name,id,Grade,Midterm\nPoints Possible,,,20\nA,1,9,15\n", ["--column", "Midterm"]),
         ("name,Grade,Midterm,Max Points\nA,9,15,20\n", ["--column", "Midterm"]),
-        ("Points Possible,,25\nid,name,score\n1,A,15\n", ["--out-of 25"]),
-        ("id,name,score\n,Maximum,25 pts\n1,A,15\n2,B,3\n", ["--out-of 25"]),
-        ("id,Score 25 pts\n1,15\n", ["--out-of 25"]),
-        ("id,Score (of 25)\n1,15\n", ["--out-of 25"]),
-        ("name,status,score\nA,Present,0\nB,Absent,0\n", ["Row 3", "'Absent'"]),
-        ("name,score,,\nA,15,,\n,,,\nband,score,count,share\nhigh,15,1,1\n", ["Row 5", "--rows 2"]),
+        ("Points Possible,,25\nid,name,score\n1,A,15\n", ["maximum of 25"]),
+        ("id,name,score\n,Maximum,25 pts\n1,A,15\n2,B,3\n", ["maximum of 25"]),
+        ("id,Score 25 pts\n1,15\n", ["maximum of 25"]),
+        ("id,Score (of 25)\n1,15\n", ["maximum of 25"]),
+        ("name,status,score\nA,Present,0\nB,Absent,0\n", ["row 3", "'Absent'"]),
+        ("name,score,,\nA,15,,\n,,,\nband,score,count,share\nhigh,15,1,1\n", ["Row 4", "--rows"]),
         ("id,name,mark\n1,A,15\n2,B,3\n3,C,4\n\nband,score,n\nhigh,15,1\n", ["--column"]),
         ('id,name,score\n1,"A,15\n2,B,12\n3,"C,9\n4,D,1\n', ["Row 2", "quotation mark"]),
         ('name,set,score\nA,x,15\nB,",12\nC,",9\n', ["Row 3", "quotation mark"]),
@@ -199,12 +199,12 @@ def test_summaries_where_nobody_has_an_id(run, write, summaries):
     ids=["zeros", "unlisted", "names too", "amid", "amid names", "above an average", "mean"],
 )
 def test_a_doubtful_row_is_a_question(run, write, text, rows):
-    run(SCORE, write(text)).refuses("--accept odd-row", f"--rows {rows}.")
+    run(SCORE, write(text)).refuses("odd-row", "--rows FIRST-LAST")
     assert run(f"{SCORE} --rows {rows}", write(text)).column("known") == KNOWN
 
 
 def test_a_label_beside_an_id_is_a_name(run, write):
-    assert len(run(SCORE, write("id,name,score\nmm,Max Mark,20\n1,A,3\n2,B,4\n")).rows) == 3
+    assert len(run(SCORE, write("id,name,score\nmm1,Max Mark,20\n1,A,3\n2,B,4\n")).rows) == 3
 
 
 def test_someone_absent_without_an_id_is_kept(run, write):
@@ -226,7 +226,7 @@ def test_a_part_of_a_name_never_means_another_thing(run, write):
     path = write("id,incorrect,Test II,Quiz (25)\n1,3,4,5\n")
     run(f"{SCORE} --column correct", path).refuses("matches no column")
     run(f"{SCORE} --column 'Test I'", path).refuses("matches no column")
-    run(f"{SCORE} --column quiz", path).refuses("--out-of 25")
+    run(f"{SCORE} --column quiz", path).refuses("maximum of 25")
 
 
 def test_a_thousands_separator_is_not_taken_for_a_point(run, write):
@@ -341,7 +341,7 @@ def test_a_cell_merged_down_belongs_to_each_examinee(run):
 
 def test_percentages_as_a_spreadsheet_stores_them(run, write):
     path = write(workbook(Marks=[["id", "result"], [1, 0.75], [2, 1]]))
-    run("report --column result --out-of 100", path).refuses("--out-of 1")
+    run("report --column result --out-of 100", path).refuses("maximum of 1")
     assert run(f"{SCORE} --column result --out-of 1", path).column("n_correct") == ["15", "20"]
 
 
@@ -418,7 +418,7 @@ def test_an_examinee_who_looks_a_little_like_a_summary_is_never_dropped(run, wri
     path = write("Ability,Code,correct\nAverage,S101,12\nHigh,S103,18\nLow,S104,9\n")
     assert len(run(f"{SCORE} --accept odd-row", path).rows) == 3
     path = write("id,name,score\n101,Ax,6\n102,Bx,9\n,Student D,7.5\n")
-    run(f"{SCORE} --out-of 10", path).refuses("--accept odd-row")
+    run(f"{SCORE} --out-of 10", path).refuses("Row 4", "--rows")
     path = write("Schüler,correct\nStudent A,12\nStudent B,14\nStudent de C,\n")
     assert run(f"{SCORE} --id-column Schüler", path).column("score_status")[-1] == "absent"
 

@@ -116,7 +116,7 @@ def test_one_id_may_have_its_name_written_differently(run, write, names):
 )
 def test_without_ids_attempts_go_by_name(run, write, repeats, right, words):
     write("name,correct\nAna Lee,16\nBo Chan,3\nAna Lee,9\n")
-    outcome = run(f"score class.csv {TWENTY} --repeats {repeats}")
+    outcome = run(f"score class.csv {TWENTY} --repeats {repeats} --name-column name")
     assert outcome.column("n_correct") == right
     assert f"'Ana Lee'. {words}" in " ".join(outcome.err.split())
 

@@ -82,7 +82,7 @@ def report_on(data: Any, options: ReportOptions) -> Report:
     # Where blanks are skipped, one number right can be a pass or a fail.
     compared = "known" if scores and scores.blanks == "skip" else "score"
     if (wanted := options.get("by")) is not None:
-        place = find_column(sheet.names, wanted, "--by")
+        place = find_column(sheet, wanted, "--by")
         groups, by = (
             Groups(sheet, place, scored, measures[compared], samples[compared]),
             sheet.names[place],

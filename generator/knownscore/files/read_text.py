@@ -21,6 +21,8 @@ ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
     *("cp932", "gb18030", "cp949"),
 )
+# Spanish names look Polish by a hair, and far more files are Western.
+WEIGHTS: dict[str | None, float] = {"cp1252": 1.5}
 SEPARATORS = "\t;,|"  # by preference: a comma is the likeliest to be part of a value
 SAMPLE_CHARACTERS = 1_000_000
 SAMPLE_ROWS = 300
@@ -30,19 +32,22 @@ _NUMBER = re.compile(r" ?\d+([.,]\d+)? ?")
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str | None]:
     """The text as UTF-8, and the encoding that it had, if that was another."""
     if not encoding and not data.isascii():
-        from chardet import detect
+        from chardet import detect_all
 
         # It judges by the start of what it is given, so begin where the ASCII lines end.
         start = data.rfind(b"\n", 0, int((np.frombuffer(data, np.uint8) > 127).argmax())) + 1
         sample = data[start : start + SAMPLE_CHARACTERS]
-        encoding = detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]
+        found = detect_all(sample, True, include_encodings=ENCODINGS, compat_names=False)
+        best = max(found, key=lambda each: each["confidence"] * WEIGHTS.get(each["encoding"], 1))
+        encoding = best["encoding"]
     encoding = encoding or "utf-8"
     try:
         text = data.decode(encoding)
     except (LookupError, ValueError):
         raise InputError(
             f"The file isn't a table, or isn't text in {quote(encoding)}. Name its encoding with "
-            "--encoding, or save it as .xlsx."
+            "--encoding, or save it as .xlsx.",
+            option="encoding",
         ) from None
     if encoding.startswith("utf-8"):
         return data.removeprefix(codecs.BOM_UTF8), None

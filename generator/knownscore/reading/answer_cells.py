@@ -65,12 +65,16 @@ class AnswerCells:
     def is_blank(self, text: str) -> bool:
         return plain(text) in self._special
 
-    def statuses(self) -> Integers:
+    def statuses(self, in_words: bool = False) -> Integers:
+        """Each row's status. `in_words` says that some answers are texts."""
+
+        def meaning(text: str) -> int:
+            is_blank = self._is_no_answer(text) if in_words else self.is_blank(text)
+            return self._special[plain(text)] if is_blank else 1
+
         answered, status = np.zeros(len(self.sheet), bool), np.zeros(len(self.sheet), np.int8)
         for column in self._columns.values():
-            meanings = [
-                each or 0 for each in column.read(lambda text: self._special.get(plain(text), 1))
-            ]
+            meanings = [each or 0 for each in column.read(meaning)]
             if min(meanings) < 0:
                 status = np.maximum(status, -column.spread(meanings, np.int8))
             if not answered.all():
@@ -92,12 +96,6 @@ class AnswerCells:
         given = {
             text.strip(): count for text, count in met if count and not self._is_no_answer(text)
         }
-        # Letter case is a slip in a word, but it is the very point of a symbol such as Aa or CO.
-        is_symbol = re.fullmatch(r"[^\W\d]{1,3}|\S+[A-Z]\S*", right[0])
-        item = replace(
-            item,
-            minds_case=bool(is_symbol) and right[0] in given and len(given) <= len(item.labels),
-        )
         counts, spellings = Counter[str](), dict[str, str]()
         for text, count in given.items():
             counts[_spelling(item, text)] += count
@@ -115,23 +113,27 @@ class AnswerCells:
         return marks if len(rows) == len(marks) else marks[rows]
 
     def _is_no_answer(self, text: str) -> bool:
-        """Among texts, Na is sodium."""
+        """Is this a blank among answers in words? There, Na is sodium."""
         return plain(text) in self._special and text.strip() != "Na"
 
     def _mark(self, item: Item, cell: str) -> int:
         text = plain(cell)
         if item.kind == "text":
-            labels = [_spelling(item, label) for label in item.labels]
-            if _spelling(item, cell) in labels:
-                return labels.index(_spelling(item, cell)) + 1
+            return self._mark_of_text(item, cell)
         if text in self._special:
             return BLANK
-        chosen = None if item.kind == "text" else item.choices(text)
-        if chosen is None:
+        if (chosen := item.choices(text)) is None:
             return DOUBLE if text in _DOUBLES else STRAY
         if item.kind == "all":
             return item.mark_for(chosen)
         return DOUBLE if len(chosen) > 1 else min(chosen)
+
+    def _mark_of_text(self, item: Item, cell: str) -> int:
+        """The key alone decides right, blank or wrong. The class only numbers the wrong answers."""
+        labels, spelling = [_spelling(item, label) for label in item.labels], _spelling(item, cell)
+        if spelling not in labels[: len(item.accepted)] and self._is_no_answer(cell):
+            return BLANK
+        return labels.index(spelling) + 1 if spelling in labels else STRAY
 
     def oddities(self, item: Item, rows: Integers) -> list[Oddity]:
         column = self.column(item.name)

@@ -94,6 +94,18 @@ def _decimal(text: str) -> Decimal:
     return Decimal(text.replace(",", "."))
 
 
+@lru_cache(maxsize=4096)
+def is_no_result(text: str) -> bool:
+    """Is this a blank, a string of blanks, or a word for having no score?"""
+    return tidy(text) in statuses(()) or not text.strip("-._ ")
+
+
+def reads_as_paper(cells: Iterable[str], is_result: Callable[[str], bool]) -> bool:
+    """Are these cells somebody's answers or score? Any number of blanks may stand among them."""
+    filled = [cell for cell in cells if not is_no_result(cell)]
+    return 2 * sum(map(is_result, filled)) >= len(filled) > 0  # a stray mark spoils no paper
+
+
 def in_cell(row: int, column: str, fault: str) -> InputError:
     return InputError(f"Row {row}, column {quote(column)}: {fault}", row=row, column=column)
 
@@ -144,7 +156,7 @@ class Distinct:
                 meanings.append(meaning(text))
             except InputError as error:
                 meanings.append(None)
-                faults[place] = error.for_command_line
+                faults[place] = error.message
         if faults:
             wrong = np.isin(self.places, list(faults))
             at = np.flatnonzero(wrong if among is None else wrong & among)

@@ -2,31 +2,38 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 
-from knownscore.errors import InputError, listing, quote
+from knownscore.errors import keyword, listing, quote
 from knownscore.reading.cells import tidy
+from knownscore.reading.excerpt import letter
 from knownscore.reading.labels import MAXIMUM_LABELS
 from knownscore.reading.maxima import says_percentage, without_maximum
 from knownscore.reading.sheet import Sheet
+from knownscore.shell import shell_word
 
+BY_LETTER = "You can also give a column's letter twice, with a colon between."
 _COUNT = re.compile(
     r"((n|no|nr|num|number|total|items|answers|questions)( of)? ?)?(correct|right)"
     r"( answers| count)?|((total|raw) ?)?score|raw"
 )
-_POINTS = re.compile(r"((total|earned) )?(grade|marks?|points)( earned)?")
+_POINTS = re.compile(
+    r"((total|earned) )?(grade|marks?|points)( earned)?"
+    r"|.* points grade numeric\b.*"  # Brightspace's, after the name of the quiz
+)
 VERSION = r"((test|exam|key) )?(version|form|set|booklet|variant)( code| id)?|key letter"
 _OWNER = r"((student|pupil|examinee|candidate|learner|what is your|your)( s)? ?)"
 # These match whole headings, so `Partner email` and `Quiz name` are not the examinee's.
 _ID = re.compile(
     rf"{_OWNER}?((sis )?(user|login) ?id|[su]?id( number| no)?|uin|user ?name|login)"
-    r"|(org defined|zipgrade|external) id"
+    r"|org ?defined ?id|(zipgrade|external) id"
     rf"|({_OWNER}|(roll|matriculation|registration|reg) )(number|no|nr|nummer)"
     r"|matrikel(nummer|nr)|学号|学籍番号|학번"
 )
 _ADDRESS = re.compile(rf"{_OWNER}?e ?mail( address| adresse| adres)?|(adresse de )?courriel|correo")
 _NAME = re.compile(
-    rf"{_OWNER}?(sur|first|last|full|given|family|middle|vor|nach)? ?name"
+    rf"{_OWNER}?(sur|fore|first|last|full|given|family|middle|vor|nach)? ?name"
     r"|student|pupil|examinee|candidate|learner|model"
     r"|(pré)?nom|nombre|apellidos?|(voor|achter)?naam|姓名|氏名|이름"
 )
@@ -123,6 +130,11 @@ def by_number(names: Sequence[str]) -> list[int] | None:
     return None
 
 
+def numbers_items(row: Sequence[str]) -> bool:
+    """Do some of these cells count 1, 2, 3?"""
+    return ",1,2,3," in f",{','.join(row)},"
+
+
 def in_order(names: list[str]) -> list[str]:
     """Items numbered 1 to n run by their numbers, and any others as they are listed."""
     return [names[place] for place in by_number(names) or range(len(names))]
@@ -136,30 +148,53 @@ def families(names: Sequence[str]) -> list[list[int]]:
     return [places for each, places in found.items() if "#" in each]
 
 
-def pattern_for(sheet: Sheet, places: Sequence[int]) -> str:
-    """What to give --marks or --answers for just these columns."""
-    names, is_run = sheet.names, list(places) == list(range(places[0], places[-1] + 1))
-    prefix = re.split(r"\d", names[places[0]])[0]
-    starting = [i for i, name in enumerate(names) if tidy(name).startswith(tidy(prefix))]
-    if len(places) > 1 and starting == list(places) and "," not in prefix:
-        return prefix + "*"
-    spans = [(places[0], places[-1])] if is_run else [(place, place) for place in places]
-    if all(names[p] and names.count(names[p]) == 1 and not {*",:"} & {*names[p]} for p in places):
-        return ",".join(names[a] if a == b else f"{names[a]}:{names[b]}" for a, b in spans)
-    from xlsxwriter.utility import xl_col_to_name
-
-    return ",".join(":".join(xl_col_to_name(sheet.letters[p]) for p in span) for span in spans)
+def as_option(sheet: Sheet, places: Sequence[int]) -> str:
+    """What to give --marks for just these columns: a pattern, or else their letters."""
+    prefix = re.split(r"\d", sheet.names[places[0]])[0]
+    starting = [i for i, name in enumerate(sheet.names) if tidy(name).startswith(tidy(prefix))]
+    if starting == list(places) and "," not in prefix and (word := shell_word(prefix + "*")):
+        return word
+    runs = [[sheet.letters[place] for place in run] for run in neighbours(places)]
+    return '"' + ",".join(f"{letter(run[0])}:{letter(run[-1])}" for run in runs) + '"'
 
 
-def find_column(names: Sequence[str], wanted: str, option: str) -> int:
-    found = matches(names, str(wanted))
+def neighbours(places: Iterable[int]) -> list[list[int]]:
+    """These columns, in runs that stand side by side."""
+    groups = groupby(enumerate(places), lambda pair: pair[1] - pair[0])
+    return [[place for _, place in group] for _, group in groups]
+
+
+def letters_in(given: str) -> range:
+    """The numbers of the columns in a range of a spreadsheet's letters, such as `G:P`."""
+    if not (span := re.fullmatch(r" *([A-Z]{1,3}) *: *([A-Z]{1,3}) *", given.upper())):
+        return range(0)
+    from xlsxwriter.utility import xl_cell_to_rowcol
+
+    first, last = (xl_cell_to_rowcol(f"{letters}1")[1] for letters in span.groups())
+    return range(first, last + 1)
+
+
+def lettered(sheet: Sheet, given: str) -> list[int]:
+    numbers = letters_in(given)
+    return [place for place, number in enumerate(sheet.letters) if number in numbers]
+
+
+def find_column(sheet: Sheet, wanted: str, option: str) -> int:
+    """The one column that an option names: by its heading, or by its letter, as in `E:E`."""
+    wanted = str(wanted)
+    is_heading = tidy(wanted) in map(tidy, sheet.names)
+    found = ([] if is_heading else lettered(sheet, wanted)) or matches(sheet.names, wanted)
     if not found:
-        known = listing((quote(name) for name in names if name), 20)
-        raise InputError(f"{option} {quote(wanted)} matches no column. The columns are {known}.")
+        known = listing((quote(name) for name in sheet.names if name), 20)
+        raise sheet.stop(
+            f"{option} {quote(wanted)} matches no column. The columns are {known}. {BY_LETTER}",
+            option=keyword(option),
+        )
     if len(found) > 1:
-        candidates = [names[i] for i in found]
-        advice = "Give the whole name" if len(set(candidates)) > 1 else "Rename one in the file"
-        raise InputError(
-            f"{option} {quote(wanted)} matches {listing(map(quote, candidates))}. {advice}."
+        raise sheet.stop(
+            f"{option} {quote(wanted)} matches {listing(quote(sheet.names[i]) for i in found)}. "
+            f"Give the whole name. {BY_LETTER}",
+            places=found,
+            option=keyword(option),
         )
     return found[0]

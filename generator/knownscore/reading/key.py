@@ -19,6 +19,10 @@ PLAIN_FORM = "A key has the columns item,key,choices, and a row such as Q1,B,4 f
 MOST_CHOICES = 26
 MOST_COMBINED = 6  # choices whose combinations all have a number under DOUBLE
 _PAIRS = (({"t", "true", "v", "w"}, {"f", "false"}), ({"y", "yes"}, {"n", "no"}))
+_SYMBOL = re.compile(r"[^\W\d]{1,3}|\S+[A-Z]\S*")  # Aa, CO or mRNA
+GENOTYPE = re.compile(r"(([^\W\d])\2)+", re.I)  # aabb
+# In text, a bar separates right answers, unless it has a space on each side or a \ before it.
+_EITHER = re.compile(r"(?<![ \\])\||(?<= )\|(?! )")
 
 # What a mark can be besides a choice, counted from 1. A person's status is stored negated.
 BLANK, DOUBLE, STRAY = 0, 98, 99
@@ -46,7 +50,6 @@ class Item:
     # One choice, exactly all those accepted, a choice by its text, or already marked.
     kind: Literal["one", "all", "text", "marked"] = "one"
     own_guess: Fraction | None = None
-    minds_case: bool = False  # for text, where Aa and AA are different answers
     same_as: str = ""  # an item of the first version
     order: tuple[int, ...] = ()  # that item's choice for each of ours, if known
 
@@ -57,6 +60,12 @@ class Item:
         if self.kind == "all":
             return Fraction(1, 2 ** len(self.labels) - 1)
         return Fraction(len(self.accepted), len(self.labels))
+
+    @property
+    def minds_case(self) -> bool:
+        """Are Aa and AA different answers? Case is a slip in a word, but the point of a symbol."""
+        shapes = (_SYMBOL, GENOTYPE) if self.kind == "text" else ()
+        return any(shape.fullmatch(self.labels[0]) for shape in shapes)
 
     @property
     def tells_choices(self) -> bool:
@@ -115,7 +124,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Key:
-    """One version's."""
+    """The key to one version of a test."""
 
     origin: Origin
     items: list[Item]
@@ -153,7 +162,7 @@ def parse_keys(entries: Sequence[Entry], origin: Origin, usual_choices: object) 
     """A key for each version, in the order met."""
     # (c), c) and C. are how a choice is lettered. Only [C] is select-all with one mark.
     entries = [e._replace(key=re.sub(r"^\(?([A-Ha-h])[.)]$", r"\1", e.key)) for e in entries]
-    entries = [e._replace(choices=e.choices or str(usual_choices or "")) for e in entries]
+    entries = _with_choices(entries, str(usual_choices or ""))
     style = _style_of(entries)
     versions: dict[str, list[Entry]] = {}
     for entry in entries:
@@ -173,6 +182,19 @@ def parse_keys(entries: Sequence[Entry], origin: Origin, usual_choices: object) 
                 f"{listing(map(quote, twice), 3)}. Correct the column same_as."
             )
     return keys
+
+
+def _with_choices(entries: list[Entry], usual: str) -> list[Entry]:
+    """Give --choices to the items that have none, but two to those keyed true or false."""
+    true_or_false = [e for e in entries if plain(e.key) in ("t", "f", "true", "false")]
+    # One F could be a slip of the finger, and with six choices it is the sixth.
+    is_sure = len(true_or_false) > 1 and usual in ("3", "4", "5")
+    is_sure = is_sure and all(is_choice(entry.key) for entry in entries if entry.key)
+    two = set(true_or_false if is_sure else ())
+    return [
+        entry._replace(choices=entry.choices or ("2" if entry in two else usual))
+        for entry in entries
+    ]
 
 
 def _style_of(entries: list[Entry]) -> _Style:
@@ -200,7 +222,7 @@ def _parse_items(entries: list[Entry], first: dict[str, Item], style: _Style) ->
                 items[tidy(entry.item)] = _parse_item(entry, entry.choices, style)
         except InputError as error:
             raise InputError(
-                f"Row {entry.row}, item {quote(entry.item)}: {error.args[0]}", row=entry.row
+                f"Row {entry.row}, item {quote(entry.item)}: {error.message}", row=entry.row
             ) from None
     return list(items.values())
 
@@ -238,7 +260,7 @@ def _parse_item(entry: Entry, count: object, style: _Style) -> Item:
     # Among answers in text, a key can still be a letter, or letters in capitals for select-all.
     is_lettered = labels[0].isalpha() and (0 not in accepted or (together and entry.key.isupper()))
     if style.has_text and not is_lettered:
-        spelled = [part.strip() for part in entry.key.split("|")]
+        spelled = [part.strip().replace("\\|", "|") for part in _EITHER.split(entry.key)]
         item = replace(item, labels=(*spelled, *[""] * (len(labels) - len(spelled))), kind="text")
         accepted = frozenset(range(1, len(spelled) + 1))
     elif 0 in accepted and together and "|" not in text:
@@ -246,7 +268,8 @@ def _parse_item(entry: Entry, count: object, style: _Style) -> Item:
     if 0 in accepted:
         raise InputError(
             f"{quote(entry.key)} is not among its choices, {item.span}. Write one choice; AC if "
-            "just those two must be marked; B|C if either one is right; or void. " + PLAIN_FORM
+            "just those two must be marked; B|C if either one is right; or void. "
+            f"{PLAIN_FORM} For true or false, write 2 choices."
         )
     if len(accepted) >= len(labels):
         raise InputError(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from knownscore import limits
-from knownscore.errors import InputError, quote
+from knownscore.errors import InputError, keyword, quote
 from knownscore.files.grid import Grid
 from knownscore.files.read_file import Origin, read_grids
 from knownscore.files.write_file import identity
@@ -17,7 +17,7 @@ from knownscore.options import ReadingOptions, flag
 from knownscore.reading.cells import tidy
 from knownscore.reading.headings import words
 from knownscore.reading.key import Key, is_choice, parse_keys
-from knownscore.reading.key_shapes import Found, Row, find_entries, holds_key
+from knownscore.reading.key_shapes import Found, Row, find_entries, heads_items, holds_key
 
 KEY_FILES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".parquet")
 TRANSPOSE = (
@@ -31,6 +31,11 @@ class KeyFile(NamedTuple):
     originals: list[list[Key]]  # the same for each earlier key
     found: Found
     sheet: str | None  # a worksheet's name
+
+    @property
+    def has_text(self) -> bool:
+        """Are any answers in words?"""
+        return any(item.kind == "text" for key in self.keys for item in key.items)
 
     @property
     def names(self) -> list[str]:
@@ -68,19 +73,21 @@ def _in_order_of(keys: list[Key], originals: list[Key]) -> list[Key]:
         return originals
     by_version = {tidy(key.version): key for key in originals}
     if by_version.keys() != {tidy(key.version) for key in keys}:
-        raise InputError("--original-key and --key must have the same versions.")
+        message = "--original-key and --key must have the same versions."
+        raise InputError(message, option="original_key")
     return [by_version[tidy(key.version)] for key in keys]
 
 
 def keys_of_one_test(options: Any) -> list[Key]:
-    """For a table, which needs only the test that the key describes."""
+    """The keys, if all their versions describe one test, as a table needs."""
     if clash := [name for name in ("guess", "mix") if name in options]:
-        raise InputError(f"{flag(clash[0])} doesn't go with --key. Leave it out.")
+        raise InputError(f"{flag(clash[0])} doesn't go with --key. Leave it out.", option=clash[0])
     first, *others = read_keys(None, options).keys
     if any(key.exam.kinds != first.exam.kinds for key in others):
         raise InputError(
             "The key's versions differ in their items or choices, so no one table fits them. "
-            "Give --key one version's key."
+            "Give --key one version's key.",
+            option="key",
         )
     return [first, *others]
 
@@ -95,16 +102,25 @@ def _read(given: Any, data: Any, options: ReadingOptions, option: str) -> KeyFil
     try:
         sheet, rows, origin = _rows(given, options)
         found = find_entries(rows, has_choices="choices" in options)
-        is_the_class_too = isinstance(data, str) and data == given and sheet is None
-        if is_the_class_too and len({entry.row for entry in found.entries}) == len(found.entries):
-            raise InputError(TRANSPOSE)
+        if isinstance(data, str | Path) and data == given and sheet is None:
+            _refuse_class_without_key(rows, found)
         limits.ITEMS.check(len(found.entries))
         keys = parse_keys(found.entries, origin, options.get("choices"))
     except InputError as error:
-        message = f"{option}: {error.args[0]}"
-        raise InputError(message, row=error.row, column=error.column) from None
+        message = f"{option}: {error.message}"
+        raise InputError(
+            message, option=keyword(option), row=error.row, column=error.column
+        ) from None
     limits.VERSIONS.check(len(keys))
     return KeyFile(keys, [], found, sheet)
+
+
+def _refuse_class_without_key(rows: list[Row], found: Found) -> None:
+    """Stop where a file that is its own key has no row that is surely the key."""
+    if len({entry.row for entry in found.entries}) == len(found.entries) or heads_items(rows):
+        raise InputError(TRANSPOSE)
+    if len({entry.row for entry in found.entries}) > limits.VERSIONS.most:
+        raise InputError("The key is to be a row among the answers. Write KEY for its name.")
 
 
 def _rows(given: Any, options: ReadingOptions) -> tuple[str | None, list[Row], Origin]:
@@ -135,7 +151,7 @@ def _rows(given: Any, options: ReadingOptions) -> tuple[str | None, list[Row], O
 
 
 def _typed(answers: str) -> Origin:
-    """A record must not give a key away, so it holds only the fingerprint."""
+    """Where a typed key came from: only its fingerprint, so that no record gives it away."""
     return Origin("the answers given", hashlib.sha256(answers.encode()).hexdigest())
 
 
@@ -171,11 +187,15 @@ def _check_options(key: Key, options: ReadingOptions) -> None:
     if "items" in options and whole(str(options["items"]), "--items", 1) not in lengths:
         raise InputError(
             f"The key has {lengths[0]} items, not {options['items']}. Complete the key, or "
-            "leave --items out."
+            "leave --items out.",
+            option="items",
         )
-    for item in key.scored if "choices" in options else ():
+    # Items that are true or false have two choices, whatever the others have.
+    lettered = [item for item in key.scored if item.labels != ("T", "F")] or key.scored
+    for item in lettered if "choices" in options else ():
         if len(item.labels) != whole(str(options["choices"]), "--choices", 2):
             raise InputError(
                 f"The key gives {quote(item.name)} {len(item.labels)} choices, not "
-                f"{options['choices']}. Leave --choices out."
+                f"{options['choices']}. Leave --choices out.",
+                option="choices",
             )

@@ -9,12 +9,17 @@ from knownscore.reading import headings
 from knownscore.reading.cells import parse_value, plain, tidy
 from knownscore.reading.headings import words
 from knownscore.reading.key import PLAIN_FORM, Entry, is_choice
-from knownscore.reading.labels import MAXIMUM_LABELS, is_key_label, may_be_a_name
+from knownscore.reading.labels import (
+    MAXIMUM_LABELS,
+    OTHER_WORDS_FOR_KEY,
+    is_key_label,
+    may_be_a_name,
+)
 from knownscore.reading.sheet import spanning_rows
 
 # The headings that each field of an `Entry` can have. The field's own name goes before these.
 _HEADINGS = {
-    "item": r"(item|question|q)( (id|identifier|name|number|no))?|no|nr|number",
+    "item": r"(item|question|q)( (id|identifier|code|name|number|no))?|no|nr|number",
     "key": r"(correct |right |answer )?(key|answer|solution)|correct( response| option| choice)?"
     r"|response mapping",
     "choices": r"choices|options|alternatives",
@@ -47,7 +52,8 @@ def find_entries(rows: list[Row], has_choices: bool) -> Found:
     """Titles aside, the rows must have one of these shapes."""
     table = _without_titles(rows)
     found = (
-        _strings(table)
+        _row_without_names(rows)
+        or _strings(table)
         or _headed_columns(rows)
         or _numbered_list(rows)
         or _bare_column(table)
@@ -64,6 +70,15 @@ def find_entries(rows: list[Row], has_choices: bool) -> Found:
 def holds_key(rows: list[Row]) -> bool:
     """Does a heading or a row's label say that a key is here?"""
     return _headed_row(rows) is not None or bool(_labelled(rows[1:]))
+
+
+def heads_items(rows: list[Row]) -> bool:
+    """Does a first row have a heading for items, and another for their keys?"""
+    return any(
+        all(any(re.fullmatch(_HEADINGS[f], words(c)) for c in row.cells) for f in ("item", "key"))
+        and not _labelled(rows)
+        for row in rows[:LABEL_COLUMNS]
+    )
 
 
 def _without_titles(rows: list[Row]) -> list[Row]:
@@ -131,7 +146,7 @@ def _headed_columns(rows: list[Row]) -> Found | None:
 
 
 def _columns_under_other_headings(rows: list[Row]) -> Found | None:
-    """The items' names, then the one column that can be a key, or a column for each version."""
+    """The items' names, then a key headed in another language, or a column for each version."""
     names, body = rows[0].cells, rows[1:]
     taken = [_field(names, field) for field in _HEADINGS]
     if _field(names, "item") is None:
@@ -142,10 +157,16 @@ def _columns_under_other_headings(rows: list[Row]) -> Found | None:
         if name and place not in taken and not _says_points(name)
     }
     keys = [place for place, cells in columns.items() if cells and all(map(is_choice, cells))]
-    if len(columns) == 1:  # then even answers in text are surely the key
-        keys = list(columns)
+    headed = [place for place in columns if words(names[place]) in OTHER_WORDS_FOR_KEY]
+    if len(headed) == 1 and body:
+        return _by_item(names, body, headed[0])
+    if not keys and (len(columns) != 1 or not body):
+        return None
+    if len(keys) < 2 and not re.match(headings.VERSION, words(names[next(iter(keys or columns))])):
+        # Difficulties, levels and topics look just like answers.
+        raise _not_surely_the_key(names[next(iter(keys or columns))])
     if len(keys) < 2:
-        return _by_item(names, body, keys[0]) if keys and body else None
+        return _by_item(names, body, next(iter(keys or columns)))
     versions = {place: _by_item(names, body, place) for place in keys}
     entries = [
         entry._replace(version=names[place].split()[-1])
@@ -154,6 +175,13 @@ def _columns_under_other_headings(rows: list[Row]) -> Found | None:
     ]
     source = f"its columns {listing(quote(names[place]) for place in keys)}"
     return Found(entries, source, has_unequal_points=versions[keys[0]].has_unequal_points)
+
+
+def _not_surely_the_key(heading: str) -> InputError:
+    return InputError(
+        f"Its column {quote(heading)} isn't headed as a key. If it holds the right answers, head "
+        f"it key. {PLAIN_FORM}"
+    )
 
 
 def _pairs(rows: list[Row], has_choices: bool) -> Found | None:
@@ -257,6 +285,24 @@ def _bare_row(rows: list[Row]) -> Found | None:
     return Found(_bare(number, cells), "its one row")
 
 
+def _row_without_names(rows: list[Row]) -> Found | None:
+    """A row named KEY in a class whose header leaves the answers unheaded."""
+    labelled = _labelled(rows[1:])
+    if len(labelled) != 1:
+        return None
+    number, cells = labelled[0]
+    above = [row.cells for row in rows if row.number < number]
+    names = next((row for row in above if any(map(headings.is_no_item, row))), None)
+    unheaded = [at for at, cell in enumerate(cells) if names and not names[at] and is_choice(cell)]
+    if not names or len(unheaded) < 2:
+        return None
+    # One heading can stand over them all.
+    first = unheaded[0]
+    if first and is_choice(cells[first - 1]) and not headings.is_no_item(names[first - 1]):
+        first -= 1
+    return Found(_bare(number, cells[first : unheaded[-1] + 1]), f"its row {number}")
+
+
 def _bare_column(rows: list[Row]) -> Found | None:
     """An answer to a line, or all in one string, perhaps under a heading."""
     if len(rows[0].cells) > 1:
@@ -264,6 +310,13 @@ def _bare_column(rows: list[Row]) -> Found | None:
     first, *rest = (row.cells[0].rstrip(".") for row in rows)
     is_above_answers = all(is_choice(cell) or re.fullmatch(r"[A-Z\d |]+", cell) for cell in rest)
     if rest and not is_choice(first) and (is_above_answers or is_key_label(first)):
+        is_headed = re.fullmatch(_HEADINGS["key"], words(first)) or is_key_label(first)
+        if (
+            all(map(str.isdecimal, rest))
+            and not is_headed
+            and words(first) not in OTHER_WORDS_FOR_KEY
+        ):
+            raise _not_surely_the_key(first)
         rows = rows[1:]
     if len(rows) == 1:
         return Found(_bare(rows[0].number, _split(rows[0].cells[0])), "its one line")

@@ -10,6 +10,24 @@ KEY_LABELS = (
     *("key", "answer key", "master key", "answer", "answers"),
     *("correct answer", "correct answers", "solution", "solutions"),
 )
+# These head a key's column in other languages. On a row, one could be a name.
+OTHER_WORDS_FOR_KEY = (
+    *("lösung", "lösungen", "antwort", "richtige antwort", "antwoord", "sleutel", "facit", "fasit"),
+    *("svar", "réponse", "bonne réponse", "corrigé", "respuesta", "respuesta correcta", "clave"),
+    *("resposta", "gabarito", "risposta", "soluzione", "vastaus", "odpowiedź", "klucz", "cevap"),
+    *(
+        "odpověď",
+        "válasz",
+        "jawaban",
+        "đáp án",
+        "απάντηση",
+        "ответ",
+        "ключ",
+        "答案",
+        "正解",
+        "정답",
+    ),
+)
 MAXIMUM_LABELS = (
     *("points possible", "possible points", "marks possible", "total possible", "points"),
     *("maximum", "max points", "max score", "max marks", "max question score"),

@@ -1,13 +1,27 @@
 """Where everything is in a file: the plain data that describing gives and reading follows."""
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
+
+
+class Kind(Enum):
+    """What the columns being scored hold."""
+
+    totals = auto()  # each examinee's number right, perhaps rescaled
+    marks = auto()  # for each item, 0 or its points
+    answers = auto()  # for each item, the choice made
+    points = auto()  # the results of a test that isn't multiple choice, for a report
+
+    @property
+    def is_by_item(self) -> bool:
+        return self in (Kind.marks, Kind.answers)
 
 
 @dataclass(frozen=True)
 class Layout:
     """A column is a place in the sheet, from 0. A row has its number in the user's spreadsheet."""
 
-    header: int | None  # a data frame's header is in no row
+    kind: Kind
     other_sheets: list[str]
     scores: list[int]  # the column of totals or of answer strings, or a column for each item
     ids: list[int]

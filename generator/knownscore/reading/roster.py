@@ -10,11 +10,12 @@ import pyarrow.compute as pc
 
 from knownscore.errors import listing, quote
 from knownscore.reading.cells import NOTHING, Integers, tidy
-from knownscore.reading.layout import Layout
+from knownscore.reading.layout import Kind, Layout
 from knownscore.reading.sheet import Sheet, all_blank
 
 # What scanners and forms give to everyone who left the id out.
 NO_ID = r"^(00+|n/?a|anonymous|[^\pL\pN]*)$"
+FIRST_COLUMNS = 3  # where ids and names stand
 
 
 class Roster:
@@ -26,6 +27,23 @@ class Roster:
     def name(self, row: int, places: Sequence[int] | None = None) -> str:
         texts = (self.text(row, place) for place in (self.names if places is None else places))
         return " ".join(text for text in texts if tidy(text) not in NOTHING)
+
+    @cached_property
+    def own(self) -> list[int]:
+        """The columns that seem to say who a row is, whatever their headings' language.
+
+        Beside those headed as ids and names, they stand before the scores and differ from row to
+        row. That is a hunch, good only for doubting a row.
+        """
+        found = [*self.ids, *self.names]
+        if self.ids and self.names:
+            return found
+        for place in [place for place in self.others if place < self.scores[0]][:FIRST_COLUMNS]:
+            texts = [text for text in self.sheet.texts(place) if text]
+            is_usual = len(texts) > len(self.sheet.sample()) / 2
+            if place not in found and is_usual and len(set(texts)) > 0.8 * len(texts):
+                found.append(place)
+        return found
 
     @cached_property
     def without_id(self) -> Integers:
@@ -60,9 +78,9 @@ class Roster:
         """What was decided, for the person who must answer for the scores."""
         sheet, layout = self.sheet, self.layout
         found = []
-        if layout.header:
-            found.append(f"the header in row {layout.header}")
-        if layout.key_source:
+        if sheet.header:
+            found.append(f"the header in row {sheet.header}")
+        if layout.kind is Kind.answers:
             found.append(f"the answers in {sheet.where(*self.scores)}")
             found.append(f"the key in {layout.key_source}")
         if self.ids:

@@ -8,12 +8,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from knownscore.errors import listing, quote
+from knownscore.errors import InputError, listing, quote
 from knownscore.files.read_file import Origin
 from knownscore.reading.cells import Distinct, Flags, Integers
+from knownscore.reading.excerpt import draw, letter
 
 SAMPLED_ROWS = 120  # enough to tell what a column holds
 MOST_REMEMBERED = 60  # of the rows left out; a maximum is stated near the top
+NAME_THE_ROWS = "Give the first and the last of the examinees' rows, as in --rows FIRST-LAST."
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Sheet:
     columns: list[pa.ChunkedArray]
     rows: Integers  # each row's number as the user's spreadsheet shows it
     letters: list[int]  # each column's number there, with 0 for A
+    header: int | None = None  # its last row's number; a data frame's header is in no row
     frame: pa.Table | None = None  # a data frame's columns, in their own types
     outside: tuple[tuple[int, list[str]], ...] = ()  # titles and other rows that are nobody's
 
@@ -34,7 +37,11 @@ class Sheet:
         return Distinct(self.columns[place], self.rows, self.names[place])
 
     def where(self, *places: int) -> str:
-        names = [quote(self.names[place]) for place in places]
+        """These columns in words: each by its heading, or else by its letter."""
+        names = [
+            quote(self.names[place]) if self.names[place] else letter(self.letters[place])
+            for place in places
+        ]
         if len(places) == 1:
             return f"column {names[0]}"
         if len(places) > 3 and places == tuple(range(places[0], places[-1] + 1)):
@@ -58,11 +65,55 @@ class Sheet:
             return [self.text(row, place) for row in rows.tolist()]
         return [cell.strip() for cell in column.take(rows).to_pylist()]
 
+    def excerpt(self, rows: Sequence[int] = (), places: Sequence[int] = ()) -> str:
+        """The file as a spreadsheet shows it, around these row numbers and columns."""
+        header = self.header or 0
+        known = {**dict(self.outside), **({header: self.names} if any(self.names) else {})}
+
+        def cells(number: int) -> list[str]:
+            found = known.get(number) or self.cells(int(self.rows.searchsorted(number)))
+            return found[: len(self.names)]
+
+        numbers = np.union1d(self.rows, [n for n in known if any(cells(n))]).astype(int)
+        return draw(numbers, cells, self.letters, [header, *self.rows[:1], *rows], places)
+
+    def stop(
+        self,
+        message: str,
+        *,
+        rows: Sequence[int] = (),
+        places: Sequence[int] = (),
+        option: str | None = None,
+    ) -> InputError:
+        """An error about rows or columns, which shows them."""
+        return InputError(
+            message,
+            option=option,
+            row=rows[0] if len(rows) else None,
+            column=self.names[places[0]] if len(places) == 1 else None,
+            excerpt=self.excerpt(rows, places),
+        )
+
     def examinees(self, keep: Flags) -> "Sheet":
         """Just these rows. The first of the others are remembered, for the checks."""
         others = np.flatnonzero(~keep)[:MOST_REMEMBERED]
         outside = self.outside + tuple((int(self.rows[row]), self.cells(row)) for row in others)
         return replace(self.keeping(keep), outside=outside)
+
+    def with_columns(self, places: Sequence[int]) -> "Sheet":
+        """Just these columns of a file."""
+        others = sorted(set(range(len(self.names))) - set(places))
+        outside = tuple(
+            (number, [*(cells[place] for place in (*places, *others)), *cells[len(self.names) :]])
+            for number, cells in self.outside
+        )
+        return replace(
+            self,
+            names=[self.names[place] for place in places],
+            columns=[self.columns[place] for place in places],
+            letters=[self.letters[place] for place in places],
+            outside=outside,
+        )
 
     def keeping(self, keep: Flags) -> "Sheet":
         if keep.all():
@@ -98,10 +149,3 @@ def spanning_rows(rows: Iterable[Sequence[str]]) -> list[int]:
     filled = [sum(map(bool, row)) for row in rows]
     half = max(filled, default=0) / 2
     return [row for row, count in enumerate(filled) if count > half]
-
-
-def rows_option(numbers: Integers) -> str:
-    """The option that names these rows, if that is short enough to type."""
-    runs = [run for run in np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1) if len(run)]
-    text = ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"--rows {text}" if 0 < len(text) < 100 else "--rows"

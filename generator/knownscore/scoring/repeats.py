@@ -13,6 +13,10 @@ from knownscore.reading.roster import Roster
 
 MOST_COMPARED = 2_000
 CHOOSING = ("best", "last")
+WHO_IS_WHO = (
+    "Name the column of ids with --id-column. If the same name is always the same person, give "
+    "--name-column for each column of the name."
+)
 
 
 class People(NamedTuple):
@@ -28,36 +32,47 @@ class People(NamedTuple):
 
 def policy(given: str | None) -> str | None:
     if given not in (None, *CHOOSING, "all"):
-        raise InputError(f"--repeats can't be {quote(given)}. Choose best, last or all.")
+        message = f"--repeats can't be {quote(given)}. Choose best, last or all."
+        raise InputError(message, option="repeats")
     return given
 
 
 def find_people(roster: Roster, options: ReadingOptions) -> People | None:
-    """None if nobody repeats. Names tell people apart only for --repeats, and without ids."""
-    ways = [[place] for place in roster.ids]
+    """Which rows are one person's, by an id or by the columns that the user names.
+
+    None if nobody repeats.
+    """
+    sheet, ways = roster.sheet, [[place] for place in roster.ids]
     if options.get("repeats") not in CHOOSING:
         return next(_repeating(roster, ways[:1]), None)
     if not roster.ids and not roster.names:
-        raise InputError(
-            "--repeats needs to know who is who, and no heading says. Name the column of ids with "
-            "--id-column, or of names with --name-column."
-        )
+        raise sheet.stop(f"--repeats needs to know who is who, and no heading says. {WHO_IS_WHO}")
     found = list(_repeating(roster, ways or [roster.names]))
     if not found:
         return None
     if len(found) < len(ways) or any((each.firsts != found[0].firsts).any() for each in found):
-        places = dict.fromkeys([*(each.places[0] for each in found), *roster.ids])
-        choices = (f"--id-column {quote(roster.sheet.names[place])}" for place in places)
-        raise InputError(
-            f"The {roster.sheet.where(*roster.ids)} disagree on which rows are one person's. Say "
-            f"which is the examinee's own: {' or '.join(choices)}."
+        raise sheet.stop(
+            f"The {sheet.where(*roster.ids)} disagree on which rows are one person's. Name the "
+            "examinee's own with --id-column.",
+            rows=_first_repeat(roster, found[0]),
+            places=roster.ids,
         )
     if roster.ids:
         _refuse_shared_ids(roster, found[0])
         _refuse_roll_numbers(roster, found[0])
     elif not options.get("name_column"):
-        _refuse_namesakes(roster, found[0])
+        raise sheet.stop(
+            f"{repeated(roster, found[0])} Two people can share a name, so that merges no rows. "
+            f"{WHO_IS_WHO}",
+            rows=_first_repeat(roster, found[0]),
+            places=roster.names,
+        )
     return found[0]
+
+
+def _first_repeat(roster: Roster, people: People) -> list[int]:
+    """The numbers of the first two rows that seem to be one person's."""
+    return list(roster.sheet.rows[[people.firsts[people.again[0]], people.again[0]]])
 
 
 def _repeating(roster: Roster, ways: list[list[int]]) -> Iterator[People]:
@@ -84,39 +99,21 @@ def superseded(people: People, scored: Flags, merits: list[Any]) -> Flags:
 
 
 def _refuse_shared_ids(roster: Roster, people: People) -> None:
-    """One mistyped id would otherwise cost somebody their score."""
+    """Stop where two names share an id, since one mistyped id would cost somebody their score."""
     for row in people.again[:MOST_COMPARED].tolist():
         first, numbers = people.firsts[row], roster.sheet.rows
         one, other = (set(tidy(roster.name(each)).split()) for each in (first, row))
         if not (one <= other or other <= one):
-            raise InputError(
+            raise roster.sheet.stop(
                 f"Rows {numbers[first]} and {numbers[row]} have one id, but the names "
                 f"{quote(roster.name(first))} and {quote(roster.name(row))}. Correct the id or "
                 "the name, so that --repeats drops nobody.",
-                row=numbers[row],
+                rows=[numbers[row], numbers[first]],
             )
 
 
-def _refuse_namesakes(roster: Roster, people: People) -> None:
-    """Two people can have one name. Long numbers that differ beside it may be their ids."""
-    sheet, again = roster.sheet, people.again[:MOST_COMPARED]
-    for place in roster.others:
-        pairs = zip(
-            sheet.texts(place, people.firsts[again]), sheet.texts(place, again), strict=True
-        )
-        for one, other in pairs:
-            if one != other and re.fullmatch(r"[^\W\d]*\d{4,}|\S+@\S+", one):
-                name = quote(sheet.names[place])
-                by_names = (f"--name-column {quote(sheet.names[each])}" for each in roster.names)
-                raise InputError(
-                    f"Rows with one name differ in column {name}. If that holds the ids, give "
-                    f"--id-column {name}. If the same name is the same person, give "
-                    f"{' '.join(by_names)}."
-                )
-
-
 def _refuse_roll_numbers(roster: Roster, people: People) -> None:
-    """Without names, numbers that start again from 1 in each section look like second attempts."""
+    """Stop where ids start again from 1 in each section, and look like second attempts."""
     sheet, again = roster.sheet, people.again[:MOST_COMPARED]
     if roster.names or len(again) < 3 or roster.name(again[0], people.places).lstrip("0") != "1":
         return
@@ -124,8 +121,10 @@ def _refuse_roll_numbers(roster: Roster, people: People) -> None:
         firsts, laters = (set(sheet.texts(place, rows)) for rows in (people.firsts[again], again))
         counts_attempts = re.search("attempt|try|resit|date", tidy(sheet.names[place]))
         if len(firsts) == 1 and not firsts & laters and not counts_attempts:
-            raise InputError(
+            raise sheet.stop(
                 f"The ids start again from 1 where {sheet.where(place)} changes, so they may be "
                 "different people. If so, give --repeats all. If that column counts attempts, "
-                "head it Attempt."
+                "head it Attempt.",
+                rows=_first_repeat(roster, people),
+                places=[place],
             )

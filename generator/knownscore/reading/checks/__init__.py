@@ -32,7 +32,8 @@ def accepted(options: ReadingOptions) -> list[str]:
     if unknown := sorted(given - set(names)):
         raise InputError(
             f"There is no check {quote(unknown[0])} for --accept. The checks are "
-            f"{', '.join(names)}."
+            f"{', '.join(names)}.",
+            option="accept",
         )
     return [name for name in names if name in given]
 
@@ -40,16 +41,25 @@ def accepted(options: ReadingOptions) -> list[str]:
 def run_checks(reading: Reading) -> None:
     """Stop with all the evidence at once, so that --accept hides nothing that wasn't shown."""
     overridden = accepted(reading.options)
-    found = {name: list(check(reading)) for name, check in CHECKS.items() if name not in overridden}
-    if reading.column and found.get("weights"):  # no maximum makes a count of unequal points
+    found: dict[str, list[InputError]] = {}
+    for name, check in CHECKS.items():
+        if name not in overridden and (errors := list(check(reading))):
+            found[name] = errors
+        if "odd-row" in found:  # while a row may be nobody's, the other checks would mislead
+            break
+    if reading.column and "weights" in found:  # no maximum makes a count of unequal points
         found.pop("maximum", None)
-    lines = []
-    for name, errors in found.items():
-        evidence = " ".join(error.args[0] for error in errors)
-        if errors and "--accept" not in evidence:
-            evidence += f" If the file is right as it was read, add --accept {name}."
-        if errors:
-            lines.append(f"Check “{name}”: {evidence}")
-    if lines:
-        first = next(error for errors in found.values() for error in errors)
-        raise InputError("\n".join(lines), row=first.row, column=first.column) from None
+    if not found:
+        return
+    lines = [f"Check “{name}”: {' '.join(e.message for e in found[name])}" for name in found]
+    if found.keys() - {"odd-row", "weights"}:  # those say their own way through
+        # This is no option to paste, since on a file that is wrong it gives wrong scores.
+        lines.append("If the file is right as it was read, give the check's name to --accept.")
+    first = next(iter(found.values()))[0]
+    raise InputError(
+        "\n".join(lines),
+        option=first.option,
+        row=first.row,
+        column=first.column,
+        excerpt=first.excerpt,
+    ) from None

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knownscore.errors import InputError, listing, quote
+from knownscore.errors import InputError, keyword, listing, quote
 from knownscore.reading import headings
 from knownscore.reading.cells import Status, parse_value, tidy
 from knownscore.reading.checks.reading import Reading, Totals
-from knownscore.reading.describe.columns import fitting_columns, maximum_columns
+from knownscore.reading.describe.columns import implied_maximum, maximum_columns
 from knownscore.reading.maxima import stated_maximum
 
 FEWEST_IN_STEPS = 16  # luck makes so many counts all even once in 65,000 classes
@@ -25,7 +25,7 @@ class Stated(NamedTuple):
     maximum: float
     source: str
     row: int | None = None
-    column: str | None = None  # where each row has a maximum of its own
+    differs_by_row: bool = False
 
 
 def maximum(reading: Reading) -> Iterator[InputError]:
@@ -42,27 +42,30 @@ def maximum(reading: Reading) -> Iterator[InputError]:
     yield from _other_lengths(totals, reading.items)
     if wrong := [each for each in stated if each.maximum != totals.expected]:
         yield _contradiction(reading, totals, wrong)
-    elif totals.top > totals.expected:
-        yield from _better_column(totals)
-    elif not stated:
+    elif not stated and totals.top <= totals.expected:
         yield from _hints(totals, reading)
 
 
 def _contradiction(reading: Reading, totals: Totals, wrong: list[Stated]) -> InputError:
-    first, column = wrong[0], totals.column
-    if lengths := next((each.column for each in wrong if each.column), None):
-        advice = f"For tests of different lengths, give --items-column {quote(lengths)} for --items"
+    """Only the user knows whether another maximum is of items or of points, so none is offered."""
+    column = totals.column
+    if any(each.differs_by_row for each in wrong):
+        advice = "For tests of different lengths, name that column with --items-column, for --items"
     elif "out_of" in reading.options:
-        advice = f"If that is the most points that one can get, give --out-of {first.maximum:g}"
+        advice = "If that is the most points that one can get, correct --out-of"
     else:
         advice = (
-            f"If the test had that many items, give --items {first.maximum:g}. If its "
-            f"{reading.items} items' equal points were rescaled, give --out-of {first.maximum:g}; "
-            "or name the numbers right with --column"
+            f"If the test had that many items, correct --items. If its {reading.items} items' "
+            "equal points were rescaled, give that maximum with --out-of. Or name another column "
+            "with --column"
         )
     shown = (f"{each.source} shows a maximum of {each.maximum:g}" for each in wrong)
-    evidence = f"{listing(shown, 4)}, but {column.option} is {totals.expected:g}"
-    return InputError(f"{evidence}. {advice}.", row=first.row, column=column.name)
+    return totals.sheet.stop(
+        f"{listing(shown, 4)}, but {column.option} is {totals.expected:g}. {advice}.",
+        rows=[each.row for each in wrong if each.row],
+        places=[column.place],
+        option=keyword(column.option),
+    )
 
 
 def _refuse_date(text: str) -> None:
@@ -119,28 +122,24 @@ def _in_other_columns(totals: Totals) -> Iterator[Stated]:
         found = np.unique(values[~np.isnan(values)])
         for value in found[:3] if place != column.place else ():
             row = int(sheet.rows[(values == value).argmax()])
-            own = sheet.names[place] if len(found) > 1 else None
-            yield Stated(value, f"Row {row}, {sheet.where(place)},", row, own)
+            yield Stated(value, f"Row {row}, {sheet.where(place)},", row, len(found) > 1)
 
 
 def _in_percentages(totals: Totals) -> Iterator[Stated]:
     """A column that gives the totals as percentages states their maximum too."""
-    sheet, counts = totals.sheet, totals.values
-    for place, values in totals.beside.items() if len(set(counts) - {0}) > 1 else ():
+    sheet = totals.sheet
+    for place, values in totals.beside.items():
         is_marked = "%" in sheet.text(totals.rows[0], place)
         if not (is_marked or stated_maximum(sheet.names[place]) == 100):
             continue
-        percents = values * 100 if values.max() <= 1 else values
-        most = round(100 * counts.sum() / percents.sum()) if percents.any() else 0
-        rounding = 0.051 if (percents.round(6) % 1).any() else 0.51
-        if most >= totals.top and np.allclose(100 * counts / most, percents, 0, rounding):
+        if (most := implied_maximum(totals.values, values)) and most >= totals.top:
             yield Stated(most, f"Column {quote(sheet.names[place])}, as percentages,")
 
 
 def _against_own_lengths(totals: Totals, place: int, stated: list[Stated]) -> Iterator[InputError]:
     lengths = {float(value.points) for value in totals.sheet.distinct(place).values if value}
     for each in stated:
-        if each.maximum not in lengths or (not each.column and len(lengths) > 1):
+        if each.maximum not in lengths or (not each.differs_by_row and len(lengths) > 1):
             yield InputError(
                 f"{each.source} shows a maximum of {each.maximum:g}, which isn't each row's number "
                 "of items. The scores seem to be points or percentages: name the numbers right "
@@ -154,8 +153,9 @@ def _other_lengths(totals: Totals, items: int | None) -> Iterator[InputError]:
     name, rows = totals.column.name, totals.sheet.rows
     if (length := _LENGTH.search(name)) and items not in (None, int(length[1])):
         yield InputError(
-            f"Column {quote(name)} speaks of {length[0]}, but the test was given as {items}. Give "
-            f"--items {length[1]}, and if the column holds points, their maximum with --out-of.",
+            f"Column {quote(name)} speaks of {length[0]}, but the test was given as {items}. "
+            "Correct --items, and if the column holds points, give their maximum with --out-of.",
+            option="items",
             column=name,
         )
     for number, cells in totals.sheet.outside:
@@ -174,28 +174,8 @@ def _other_lengths(totals: Totals, items: int | None) -> Iterator[InputError]:
             )
 
 
-def _better_column(totals: Totals) -> Iterator[InputError]:
-    """Most totals are too high for the test, and another column rises and falls with them."""
-    if (totals.values > totals.expected).mean() <= 0.5 or not np.ptp(totals.values):
-        return
-    for place in fitting_columns(totals.sheet, totals.expected):
-        values = totals.beside.get(place)
-        if (
-            values is not None
-            and np.ptp(values)
-            and np.corrcoef(values, totals.values)[0, 1] > 0.99
-        ):
-            name = quote(totals.sheet.names[place])
-            yield InputError(
-                f"Column {quote(totals.column.name)} goes up to {totals.top:g}, but "
-                f"{totals.column.option} is {totals.expected:g}. Column {name} fits: if it holds "
-                f"the number right, give --column {name}.",
-                column=totals.column.name,
-            )
-
-
 def _hints(totals: Totals, reading: Reading) -> Iterator[InputError]:
-    """Where no maximum is stated: a heading such as `Quiz (25)`, or totals that come in steps."""
+    """Signs of another maximum where none is stated: `Quiz (25)`, or totals that come in steps."""
     name = totals.column.name
     bracketed = re.search(r"[(\[](\d{1,3})[)\]]$", name)
     if bracketed and totals.top <= int(bracketed[1]) != totals.expected:

@@ -12,8 +12,7 @@ import numpy as np
 from knownscore.errors import InputError, listing, quote
 from knownscore.reading.answer_cells import AnswerCells, Oddity
 from knownscore.reading.cells import in_cell, plain
-from knownscore.reading.headings import pattern_for
-from knownscore.reading.key import BLANK, DOUBLE, STRAY, Item, Key
+from knownscore.reading.key import BLANK, DOUBLE, GENOTYPE, STRAY, Item, Key
 from knownscore.reading.sitting import Part, Sitting
 
 RARE_IN_A_COLUMN, RARE_IN_ALL = 0.05, 0.02  # shares of stray marks
@@ -35,9 +34,11 @@ def refuse_odd_answers(sitting: Sitting) -> None:
             _all_keyed_as_either(part, size),
             _all_keyed_as_one(part, part.key, size),
             _unmatched_texts(cells, part.key),
+            *(_unclear_case(cells, item) for item in part.key.scored if item.minds_case),
+            *(_unclear_bar(cells, item) for item in part.key.scored if item.kind == "text"),
         ]
         if any(faults):
-            raise InputError(" ".join(filter(None, faults)))
+            raise InputError(" ".join([fault for fault in faults if fault][:4]), option="key")
         _refuse_strays(cells, part, size)
 
 
@@ -52,11 +53,10 @@ def _names(items: list[Item]) -> str:
 def _refuse_marks(cells: AnswerCells, key: Key) -> None:
     is_keyed_otherwise = any(item.answer not in ("0", "1") for item in key.scored)
     if is_keyed_otherwise and _seen(cells) == {"0", "1"}:
-        pattern = pattern_for(cells.sheet, sorted(cells.places.values()))
         raise InputError(
             "The cells hold only 0 and 1, so they seem to be marks for wrong and right, not "
-            f"answers. Leave --key out, and give --marks {quote(pattern)} with the number of "
-            "choices."
+            "answers. If so, leave --key out, name their columns with --marks, and give --choices.",
+            column=key.scored[0].name,
         )
 
 
@@ -136,6 +136,40 @@ def _unmatched_texts(cells: AnswerCells, key: Key) -> str:
     )
 
 
+def _unclear_case(cells: AnswerCells, item: Item) -> str:
+    """A symbol that some wrote in another letter case, where that may be a slip and no choice."""
+    keyed, given = item.labels[: len(item.accepted)], set(cells.answers(item.name))
+    others = sorted(text for text in given - set(keyed) if plain(text) in map(plain, keyed))
+    is_spelled_so = given & set(keyed) or GENOTYPE.fullmatch(keyed[0])
+    if not others or (len(given) <= len(item.labels) and is_spelled_so):
+        return ""
+    return (
+        f"For {quote(item.name)}, the key has {quote(item.answer)} and some answers have "
+        f"{listing(map(quote, others), 4)}. In so short a text, letter case can be the very point. "
+        "Write each answer, and the key, just as the test had that choice."
+    )
+
+
+def _unclear_bar(cells: AnswerCells, item: Item) -> str:
+    """A key with a bar, where the answers show that it was meant in the other way."""
+    keyed = [plain(label) for label in item.labels[: len(item.accepted)]]
+    given = set(map(plain, cells.answers(item.name)))
+    if len(keyed) > 1 and plain(item.answer).replace(" ", "") in {
+        t.replace(" ", "") for t in given
+    }:
+        return (
+            f"For {quote(item.name)}, a bar in the key separates right answers, but some gave all "
+            f"of {quote(item.answer)}. If the bar is part of it, write it as \\| in the key."
+        )
+    parts = {part for text in keyed if " | " in text for part in text.split(" | ")}
+    if parts & given and not given & set(keyed):
+        return (
+            f"For {quote(item.name)}, nobody gave all of {quote(item.answer)}. If either part is "
+            "right, take the spaces around the bar out of the key."
+        )
+    return ""
+
+
 def _refuse_strays(cells: AnswerCells, part: Part, size: int) -> None:
     strays = [odd for odd in part.oddities if odd.mark == STRAY]
     if not strays:
@@ -177,12 +211,12 @@ def _advice(odd: Oddity, seen: set[str], share: float, is_alone: bool) -> str:
         )
     elif is_alone and len(mark) > 1:
         advice = (
-            f"If it marks someone who didn't sit the test, add --absent {quote(odd.text)}. If it "
+            "If it marks someone who didn't sit the test, give that text to --absent. If it "
             "is an answer, write the key in the same way"
         )
     else:
         advice = (
-            f"If it marks a blank, add --blank-code {quote(odd.text)}. If it is an answer, write "
+            "If it marks a blank, give it to --blank-code. If it is an answer, write "
             "the key and the answers alike"
         )
     return f"{quote(odd.text)} is not among the item's choices, {item.span}. {advice}."

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 import pyarrow.compute as pc
@@ -12,9 +12,16 @@ from knownscore.reading.cells import parse_value
 from knownscore.reading.checks.reading import Reading
 from knownscore.reading.describe.rows import MOST_AT_AN_END, has_result, is_mean, label_of
 from knownscore.reading.headings import words
-from knownscore.reading.labels import KEY_LABELS, MAXIMUM_LABELS, SUMMARY_LABELS, is_key_label
+from knownscore.reading.labels import (
+    KEY_LABELS,
+    MAXIMUM_LABELS,
+    OTHER_WORDS_FOR_KEY,
+    SUMMARY_LABELS,
+    is_key_label,
+)
+from knownscore.reading.layout import Kind
 from knownscore.reading.roster import Roster
-from knownscore.reading.sheet import rows_option
+from knownscore.reading.sheet import NAME_THE_ROWS, all_blank
 
 SHORT_BLOCK = 6  # rows; a longer block is part of the class
 LIKE_A_KEY = 0.9  # of the answers right; a key that has been corrected since has a few wrong
@@ -22,7 +29,13 @@ LIKE_A_KEY = 0.9  # of the answers right; a key that has been corrected since ha
 _STATISTICS = ("mean", "max", "min", "high", "low", "sum", "mode", "range", "count", "n", "sd")
 _NO_NAMES = {*KEY_LABELS, *SUMMARY_LABELS} - {"key"}
 _PHRASES = [label for label in (*KEY_LABELS, *MAXIMUM_LABELS) if " " in label]
-_LABEL = rf"(?i)(^|\s)({'|'.join((*SUMMARY_LABELS, *_PHRASES))})($|[\s:])"
+_LABEL = rf"(?i)(^|\s)({'|'.join((*SUMMARY_LABELS, *_PHRASES))})($|[\s:.])"
+# What ids can have in common, each with the words for a text that lacks it.
+_SHAPES_OF_IDS = [
+    (r"[\d@]", "no digit"),
+    (r"^[^\s=:%]*[\d@][^\s=:%]*$", "a remark"),
+    (r"\S", "nothing"),
+]
 
 Doubts = Iterator[tuple[int, str]]
 
@@ -31,41 +44,31 @@ def odd_row(reading: Reading) -> Iterator[InputError]:
     if "rows" in reading.options:
         return
     roster, sheet = reading.roster, reading.roster.sheet
-    rules = (_without_an_id, _labelled, _statistics, _scanned_keys, _set_apart)
     odd: dict[int, str] = {}
-    for row, why in (doubt for rule in rules for doubt in rule(reading)):
-        if has_result(roster, row, reading.options):
+    for rule in (_labelled, _statistics, _scanned_keys, _set_apart, _bare_last_rows):
+        for row, why in rule(reading):
+            if has_result(roster, row, reading.options):
+                odd.setdefault(row, why)
+    # Without a result, such a row would still be listed as somebody absent.
+    for rule in (_nameless, _unlike_the_ids, _headings_of_blocks):
+        for row, why in rule(reading):
             odd.setdefault(row, why)
-    blocks = list(_blocks(reading))
-    for block in blocks:
-        heading = quote(next(filter(None, sheet.cells(block[0]))))
-        odd |= dict.fromkeys(block[1:], f"after a gap, under the heading {heading}")
     if not odd:
         return
     evidence = []
     for why in dict.fromkeys(odd[row] for row in sorted(odd)):
         rows = [row for row in sorted(odd) if odd[row] == why]
         evidence.append(f"Row {listing((_named(roster, row) for row in rows[:200]), 4)}: {why}.")
-    headings = [block[0] for block in blocks]
-    if (
-        blocks
-        and not has_result(roster, 0, reading.options)
-        and sum(map(bool, sheet.cells(0))) == 1
-    ):
-        headings.append(0)  # the first block has one too
-    keep = (
-        f"give {rows_option(np.delete(sheet.rows, headings))}" if blocks else "add --accept odd-row"
-    )
-    yield InputError(
-        f"{' '.join(evidence[:4])} If those are examinees, {keep}. If not, name the examinees' "
-        f"rows with {rows_option(np.delete(sheet.rows, [*odd, *headings]))}.",
-        row=sheet.rows[min(odd)],
+    yield sheet.stop(
+        f"It isn't clear which rows are the examinees. {' '.join(evidence[:4])} {NAME_THE_ROWS} To "
+        "leave out a row amid them, give two such ranges with a comma between.",
+        rows=sheet.rows[sorted(odd)].tolist(),
     )
 
 
 def _named(roster: Roster, row: int) -> str:
-    label = label_of(roster, row) or roster.name(row) or roster.text(row, roster.scores[0])
-    return f"{roster.sheet.rows[row]} ({quote(label, 30)})"
+    label = label_of(roster, row) or roster.name(row)
+    return f"{roster.sheet.rows[row]}" + (f" ({quote(label, 30)})" if label else "")
 
 
 def _ends(roster: Roster) -> tuple[range, range]:
@@ -74,24 +77,63 @@ def _ends(roster: Roster) -> tuple[range, range]:
     return rows[:MOST_AT_AN_END], rows[::-1][:MOST_AT_AN_END]
 
 
-def _without_an_id(reading: Reading) -> Doubts:
-    """Amid the class, such a row is someone who forgot their id. At an end, it may be a label."""
+def _nameless(reading: Reading) -> Doubts:
+    """Rows with no id and no name, anywhere, where the others have both: second attempts, say."""
     roster, sheet = reading.roster, reading.roster.sheet
-    # Where no heading says which column has the ids, they stand first or beside a name.
-    before = [p for p in roster.others[:2] if p < min([*roster.scores, *roster.names])]
-    for places in [roster.ids] if roster.ids else [*([p] for p in before), roster.names]:
-        sampled = [roster.name(row, places) for row in sheet.sample().tolist()]
-        filled = [at for at, text in enumerate(sampled) if text]
-        different = len(set(sampled) - {""})
-        is_usual = filled and len(filled) >= 0.8 * (filled[-1] - filled[0] + 1)
-        is_ones_own = different > max(len(sampled) / 2, 0.8 * len(filled))
-        if not is_usual or not (is_ones_own or places in (roster.ids, roster.names)):
-            continue
-        for end in _ends(roster):
-            for row in end:
-                if roster.name(row, places) or (not roster.ids and roster.text(row, 0).isdecimal()):
-                    break
-                yield row, f"nothing in {sheet.where(*places)}, unlike the others"
+    if len(roster.own) < 2:
+        return
+    rows = np.flatnonzero(all_blank((sheet.columns[place] for place in roster.own), len(sheet)))
+    named = [row for row in sheet.sample().tolist() if roster.name(row, roster.own)]
+    with_both = [row for row in named if sum(bool(roster.text(row, p)) for p in roster.own) > 1]
+    if 2 * len(with_both) > len(named):
+        why = "no id and no name. If that is somebody's second attempt, fill those in"
+        yield from ((row, why) for row in rows[:MOST_AT_AN_END].tolist())
+
+
+def _unlike_the_ids(reading: Reading) -> Doubts:
+    """Rows at either end with no id, or with a text that isn't shaped like all the others' ids."""
+    roster, sheet = reading.roster, reading.roster.sheet
+    # Where no heading says which column has the ids, they stand first, or before the name.
+    first = [place for place in roster.own if place < min([2, *roster.names])][:1]
+    for places in filter(None, [roster.ids] if roster.ids else [first, roster.names]):
+        is_name = places == roster.names  # a name has no shape, and any part of it will do
+        for shape, what in _SHAPES_OF_IDS[-1:] if is_name else _SHAPES_OF_IDS:
+            for row in _misfits_at_the_ends(roster, places, shape):
+                has = what if roster.name(row, places) else "nothing"
+                yield row, f"{has} in {sheet.where(*places)}, unlike the others"
+
+
+def _misfits_at_the_ends(roster: Roster, places: list[int], shape: str) -> list[int]:
+    """The first and last rows that lack a shape in these columns, if the rows between have it.
+
+    Amid the class, an empty cell is someone who forgot their id.
+    """
+    sheet = roster.sheet
+
+    def misfits(row: int) -> bool:
+        return not any(re.search(shape, roster.name(row, [place])) for place in places)
+
+    found = {row for end in _ends(roster) for row in takewhile(misfits, end)}
+    between = [row for row in sheet.sample().tolist() if row not in found] if found else []
+    filled = [row for row in between if roster.name(row, places)]
+    is_usual = len(filled) >= max(0.8 * len(between), 2) and not any(map(misfits, filled))
+    return sorted(found) if is_usual else []
+
+
+def _bare_last_rows(reading: Reading) -> Doubts:
+    """With no ids to go by, last rows that have just a label where every other row has more."""
+    roster, sheet = reading.roster, reading.roster.sheet
+    if roster.ids:
+        return
+
+    def is_bare(row: int) -> bool:
+        return sum(bool(roster.text(row, place)) for place in roster.others) < 2
+
+    found = list(takewhile(is_bare, _ends(roster)[1][: 2 * SHORT_BLOCK]))
+    rest = [row for row in sheet.sample().tolist() if row not in found] if found else []
+    rest = [row for row in rest if has_result(roster, row, reading.options)]
+    if rest and not any(map(is_bare, rest)):
+        yield from ((row, "just a label and a result, unlike the others") for row in found)
 
 
 def _labelled(reading: Reading) -> Doubts:
@@ -131,17 +173,24 @@ def _statistics(reading: Reading) -> Doubts:
     has_mean = any(
         each == "mean" and is_mean(roster, row, [*labels]) for row, each in labels.items()
     )
-    has_summary = sheet.rows[-1] + 1 in roster.layout.left_out and not reading.key
+    is_followed = sheet.rows[-1] + 1 in roster.layout.left_out
+    has_summary = is_followed and roster.layout.kind is not Kind.answers
     follows_summary = _is_summary(roster, min(labels) - 1)
     if has_mean or has_summary or follows_summary or {"max", "min"} <= set(labels.values()):
         yield from ((row, "an examinee or a summary") for row in labels)
 
 
 def _scanned_keys(reading: Reading) -> Doubts:
-    """A teacher's own sheet goes through the scanner first or last."""
+    """A first or last row that is named like a key and has its answers: the teacher's sheet."""
     roster, sitting = reading.roster, reading.sitting
-    named = [end[0] for end in _ends(roster) if is_key_label(label_of(roster, end[0]))]
-    if named and sitting and reading.key and "the key" not in roster.layout.left_out.values():
+    labels = {end[0]: label_of(roster, end[0]) for end in _ends(roster)}
+    named = [
+        r for r, text in labels.items() if is_key_label(text) or words(text) in OTHER_WORDS_FOR_KEY
+    ]
+    lacks_key = (
+        roster.layout.kind is Kind.answers and "the key" not in roster.layout.left_out.values()
+    )
+    if named and sitting and lacks_key:
         shares = sitting.gathered((part.right / part.exam.items for part in sitting.parts), float)
         yield from ((row, "an examinee or the key") for row in named if shares[row] >= LIKE_A_KEY)
 
@@ -162,7 +211,7 @@ def _after_gaps(roster: Roster) -> list[int]:
 def _set_apart(reading: Reading) -> Doubts:
     """With no ids to go by, a few last rows after an empty one."""
     roster, height = reading.roster, len(reading.roster.sheet)
-    if roster.ids or not reading.column:
+    if roster.ids or roster.layout.kind.is_by_item:
         return
     starts = [row for row in _after_gaps(roster) if height - row <= min(height / 3, SHORT_BLOCK)]
     for row in range(min(starts, default=height), height):
@@ -170,8 +219,8 @@ def _set_apart(reading: Reading) -> Doubts:
             yield row, "apart from the list, after an empty row"
 
 
-def _blocks(reading: Reading) -> Iterator[range]:
-    """Each block of results that follows an empty row, and starts with a heading."""
+def _headings_of_blocks(reading: Reading) -> Doubts:
+    """Rows that follow an empty one, and head more results."""
     roster, options = reading.roster, reading.options
     for start, end in pairwise([*_after_gaps(roster), len(roster.sheet)]):
         has_id = any(re.search(r"[\d@]", roster.text(start, place)) for place in roster.ids)
@@ -180,4 +229,4 @@ def _blocks(reading: Reading) -> Iterator[range]:
             is_heading = not parse_value(roster.text(start, reading.column.place))
         below = range(start + 1, end)[:SHORT_BLOCK]
         if is_heading and not has_id and any(has_result(roster, row, options) for row in below):
-            yield range(start, end)
+            yield start, "a heading after a gap, over more results"

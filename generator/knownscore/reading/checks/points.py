@@ -8,7 +8,7 @@ from knownscore.errors import InputError, listing, quote
 from knownscore.reading.cells import tidy
 from knownscore.reading.checks.reading import Points, Reading, Totals
 from knownscore.reading.follow.marks import full_points
-from knownscore.reading.headings import families, pattern_for
+from knownscore.reading.headings import as_option, families
 from knownscore.reading.key import Key
 from knownscore.reading.key_file import KeyFile
 
@@ -43,16 +43,8 @@ def weights(reading: Reading) -> Iterator[InputError]:
 
 
 def amended(reading: Reading) -> Iterator[InputError]:
-    if reading.key and (remarks := reading.key.found.remarks):
-        yield InputError(
-            f"Remarks in the key aren't followed: {listing(remarks, 6)}. If one changes its item, "
-            "put that in the key itself: another answer, A|B or void. Then clear the remark."
-        )
-    for original in reading.key.originals if reading.key else ():
-        assert reading.key, "an earlier key needs a present one"
-        yield from _another_exams_key(reading.key.keys[0], original[0])
-    if reading.key and len(reading.key.keys) > 1:
-        yield from _uneven_corrections(reading.key)
+    if reading.key:
+        yield from _amendments(reading.key)
     if not (totals := reading.totals) or reading.items != totals.expected:
         return
     for places, points in _item_columns(totals, int(totals.expected)):
@@ -71,19 +63,33 @@ def amended(reading: Reading) -> Iterator[InputError]:
             )
 
 
+def _amendments(found: KeyFile) -> Iterator[InputError]:
+    if remarks := found.found.remarks:
+        yield InputError(
+            f"Remarks in the key aren't followed: {listing(remarks, 6)}. If one changes its item, "
+            "put that in the key itself: another answer, A|B or void. Then clear the remark.",
+            option="key",
+        )
+    for original in found.originals:
+        yield from _another_exams_key(found.keys[0], original[0])
+    if len(found.keys) > 1:
+        yield from _uneven_corrections(found)
+
+
 def _another_exams_key(key: Key, original: Key) -> Iterator[InputError]:
-    """At a resit, an exam file can still name the first sitting's original key."""
+    """An earlier key that differs on most items. At a resit, an exam file can still name one."""
     before = {tidy(item.name): item.accepted for item in original.items}
     changed = sum(not item.accepted & before.get(tidy(item.name), set()) for item in key.scored)
     if changed > max(len(key.items) / 2, 2):
         yield InputError(
             f"--original-key has other answers for {changed} of the {len(key.items)} items. If it "
-            "is another exam's, leave it out, in the exam file too."
+            "is another exam's, leave it out, in the exam file too.",
+            option="original_key",
         )
 
 
 def _uneven_corrections(found: KeyFile) -> Iterator[InputError]:
-    """Versions share their items, so a correction to one belongs in the others too."""
+    """A correction that only some versions have, though they share their items."""
     counts = np.array(list(map(_void_and_widened, found.keys)))
     if found.originals:
         counts -= np.array(list(map(_void_and_widened, found.originals[0])))
@@ -96,7 +102,8 @@ def _uneven_corrections(found: KeyFile) -> Iterator[InputError]:
         )
         yield InputError(
             "The key drops items, or accepts more answers, in one version more than in another: "
-            f"{listing(versions, 4)}. Make the same correction in every version."
+            f"{listing(versions, 4)}. Make the same correction in every version.",
+            option="key",
         )
 
 
@@ -106,7 +113,7 @@ def _void_and_widened(key: Key) -> tuple[int, int]:
 
 
 def _unequal_points(reading: Reading) -> str:
-    """What shows them, for a key or marks."""
+    """What shows that the items have unequal points: the key, the marks, or nothing."""
     if reading.key:
         return "The key" if reading.key.found.has_unequal_points else ""
     if not reading.sitting or not (cells := reading.sitting.cells):
@@ -126,4 +133,4 @@ def _item_columns(totals: Totals, items: int) -> Iterator[tuple[list[int], Point
 
 
 def _marks_option(totals: Totals, places: list[int]) -> str:
-    return f"--marks {quote(pattern_for(totals.sheet, places), 200)}"
+    return f"--marks {as_option(totals.sheet, places)}"

@@ -3,32 +3,36 @@
 from dataclasses import replace
 from typing import Any
 
-from knownscore.errors import InputError
 from knownscore.options import ReadingOptions
 from knownscore.reading.describe import answers, columns
-from knownscore.reading.describe.rows import rows_left_out
+from knownscore.reading.describe.guard import refuse_lost_papers
+from knownscore.reading.describe.rows import rows_aside
 from knownscore.reading.describe.table import find_table
 from knownscore.reading.key_file import KeyFile
-from knownscore.reading.layout import Layout
+from knownscore.reading.layout import Kind, Layout
 from knownscore.reading.roster import Roster
-from knownscore.reading.sheet import Sheet
+from knownscore.reading.sheet import NAME_THE_ROWS, Sheet, is_blank
 
 
-def describe(data: Any, options: ReadingOptions, key: KeyFile | None) -> tuple[Sheet, Layout]:
+def describe(
+    data: Any, kind: Kind, options: ReadingOptions, key: KeyFile | None
+) -> tuple[Sheet, Layout]:
     """The table that the file holds, and where everything is in it."""
-    wanted = answers.wanted(key, options) if key else columns.wanted(options)
-    sheet, header, other_sheets, titles = find_table(data, options, wanted)
+    wanted = answers.wanted(key, options) if key else columns.wanted(kind, options)
+    table = find_table(data, options, kind, wanted)
+    sheet = table.sheet
     items: dict[str, int] = {}
     if key:
         scores, items = answers.answer_columns(sheet, key, options)
-    elif "marks" in options:
+    elif kind is Kind.marks:
         scores = columns.listed_columns(sheet, options["marks"], "--marks")
     else:
         scores = [columns.score_column(sheet, options)]
+    sheet, scores, items = _without_unused_columns(sheet, scores, items)
     ids, names = columns.who_is_who(sheet, scores, options)
     layout = Layout(
-        header,
-        other_sheets,
+        kind,
+        table.other_sheets,
         scores,
         ids,
         names,
@@ -37,12 +41,31 @@ def describe(data: Any, options: ReadingOptions, key: KeyFile | None) -> tuple[S
         lengths=columns.beside(sheet, scores, options.get("items_column"), "--items-column"),
         blanks=columns.beside(sheet, scores, options.get("blank_column"), "--blank-column"),
         key_source=key.found.source if key else "",
+        left_out=table.titles,
     )
-    # --rows has named the examinees already.
-    left_out = {} if "rows" in options else rows_left_out(Roster(sheet, layout), key, options)
-    if len(left_out) == len(sheet):
-        raise InputError(
-            "The file has no examinees in it. Export it again, or name their rows with --rows. If "
-            "the key is one row among the answers, write KEY for its name."
+    if "rows" in options:  # the user has said who the examinees are
+        return sheet, layout
+    roster = Roster(sheet, layout)
+    aside = rows_aside(roster, key, options)
+    refuse_lost_papers(table, roster, aside, key, wanted.is_result)
+    if len(aside) == len(sheet):
+        raise sheet.stop(
+            "The file seems to have no examinees. If the key is one row among the answers, write "
+            f"KEY for its name. {NAME_THE_ROWS}"
         )
-    return sheet, replace(layout, left_out=titles | left_out)
+    left_out = {int(sheet.rows[row]): each.reason for row, each in aside.items()}
+    return sheet, replace(layout, left_out=table.titles | left_out)
+
+
+def _without_unused_columns(
+    sheet: Sheet, scores: list[int], items: dict[str, int]
+) -> tuple[Sheet, list[int], dict[str, int]]:
+    """Drop a file's columns that have no heading and no cells, and turned out to be no items."""
+    unheaded = {place for place, name in enumerate(sheet.names) if not name} - set(scores)
+    unused = {place for place in unheaded if is_blank(sheet.columns[place]).all()}
+    if not unused or sheet.frame is not None:
+        return sheet, scores, items
+    kept = [place for place in range(len(sheet.names)) if place not in unused]
+    moved = {old: new for new, old in enumerate(kept)}
+    items = {name: moved[place] for name, place in items.items()}
+    return sheet.with_columns(kept), [moved[place] for place in scores], items

@@ -1,56 +1,66 @@
 """Which columns hold the answers to a key's items, and which holds the versions."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import groupby
 
 from knownscore.errors import InputError, listing, quote
 from knownscore.options import ReadingOptions
 from knownscore.reading import headings
 from knownscore.reading.answer_cells import string_pieces
-from knownscore.reading.cells import NOTHING, plain, statuses, tidy
+from knownscore.reading.cells import NOTHING, is_no_result, plain, reads_as_paper, tidy
 from knownscore.reading.describe.columns import beside, listed_columns, named_columns
-from knownscore.reading.describe.table import Wanted
+from knownscore.reading.describe.header import Wanted
 from knownscore.reading.headings import by_number, families, in_order, shape
 from knownscore.reading.key import PLAIN_FORM, is_choice
 from knownscore.reading.key_file import TRANSPOSE, KeyFile
 from knownscore.reading.sheet import Sheet
 
 MOST_MISTYPED = 2  # more cells with one unknown version are a version that the key lacks
+NAME_THE_ANSWERS = "Give the first and the last column of answers, as in --answers FIRST:LAST."
+# Beside each answer, an export can give the item's key, its weight and the points earned.
+_BESIDE_AN_ANSWER = re.compile(r"\b(correct|(pri)?key|weight|score|points|mark)\b")
+
+Cells = dict[int, list[str]]  # a sample of each column, without its blanks
 
 
 def wanted(key: KeyFile, options: ReadingOptions) -> Wanted:
-    names, is_answer = key.names, _answer_test(key)
+    names, is_answer = set(map(_unpadded, key.names)), _answer_test(key)
+    count = len(key.names)
 
-    def results(row: Sequence[str]) -> list[int]:
-        places = [place for place, cell in enumerate(row) if is_answer(cell)]
-        if len(places) > len(names) / 2 and not _counts_items(row, len(names)):
-            return places
-        return [place for place, cell in enumerate(row) if _is_string(cell, key, is_answer)]
+    def is_result(cell: str) -> bool:
+        return is_answer(cell) or _is_string(cell, key, is_answer)
 
     def has_names(row: Sequence[str]) -> bool:
         if len(row) < 2:
             return False
-        if "answers" in options and len(named_columns(row, options["answers"])) > 1:
-            return not results(row)
+        if _counts_items(row, count, is_answer):
+            return True
+        if "answers" in options and len(given := named_columns(row, options["answers"])) > 1:
+            return not reads_as_paper((row[place] for place in given), is_answer)
         # Answers in digits can look like the names 1, 2 and 3, so those prove nothing.
-        known = {name for name in map(tidy, row) if not is_choice(name)} & set(names)
+        known = {_unpadded(name) for name in row if not is_choice(name)} & names
         numbered = [
-            [row[place] for place in own[: len(names)]]
+            [row[place] for place in own[:count]]
             for own in families(row)
-            if len(own) >= len(names) > 1 and not is_choice(row[own[0]])
+            if len(own) >= count > 1 and not is_choice(row[own[0]])
         ]
-        return len(known) > len(names) / 2 or any(map(by_number, numbered))
+        return len(known) > count / 2 or any(map(by_number, numbered))
 
-    return Wanted(has_names, results)
+    return Wanted(has_names, is_result)
 
 
-def _counts_items(row: Sequence[str], count: int) -> bool:
-    """Is this the header `id,1,2,3`? It needs a heading too, for digits can be answers."""
+def _unpadded(name: str) -> str:
+    """A name without its leading zeros: Q01 is Q1."""
+    return re.sub(r"(?<![\d.,])0+(?=\d)", "", tidy(name))
+
+
+def _counts_items(row: Sequence[str], count: int, is_answer: Callable[[str], bool]) -> bool:
+    """Is this the header `id,1,2,3`? While its digits could all be answers, it needs a heading."""
     numbers = ",".join(map(str, range(1, count + 1)))
-    has_heading = any(map(headings.is_no_item, row)) or not row[0]
-    return has_heading and f",{numbers}," in f",{','.join(cell.lstrip('0') for cell in row)},"
+    is_no_paper = not is_answer(str(count)) or any(map(headings.is_no_item, row)) or not row[0]
+    return is_no_paper and f",{numbers}," in f",{','.join(cell.lstrip('0') for cell in row)},"
 
 
 def _answer_test(key: KeyFile) -> Callable[[str], bool]:
@@ -92,50 +102,59 @@ def answer_columns(
     scored = {tidy(item.name): item.name for each in key.keys for item in each.scored}
     given = listed_columns(sheet, options["answers"], "--answers") if "answers" in options else []
     allowed = given or list(range(len(sheet.names)))
-    headed = {tidy(sheet.names[place]) for place in allowed}
-    if scored.keys() <= headed:
-        items = _by_name(sheet, names, allowed)
-        return sorted(items.values()), items
-    if not given and any(not name.isdecimal() for name in headed & scored.keys()):
-        missing = [quote(written) for name, written in scored.items() if name not in headed]
-        raise InputError(
-            f"The key doesn't match the columns: there is none for {listing(missing, 6)}. "
-            f"The columns are {listing(map(quote, sheet.names))}."
+    for spelling in (tidy, _unpadded):
+        headed = {spelling(sheet.names[place]) for place in allowed}
+        missing = [written for name, written in scored.items() if spelling(name) not in headed]
+        if not missing and len(set(map(spelling, names))) == len(names):
+            items = _by_name(sheet, {spelling(name): name for name in names}, allowed, spelling)
+            return sorted(items.values()), items
+    if not given and any(not n.isdecimal() for n in scored if scored[n] not in missing):
+        raise sheet.stop(
+            "The key doesn't match the columns: there is none for "
+            f"{listing(map(quote, missing), 6)}. Name the items alike in both files. If the key "
+            "runs in the order of the columns, you can name those with --answers instead."
         )
     places = given or _only_run(sheet, key)
     if len(places) == 1 < len(names):
         return places, {}
     if len(places) != len(names):
-        raise InputError(
+        raise sheet.stop(
             f"--answers names {len(places)} columns, but the key has {len(names)} items. Correct "
-            "the one or the other."
+            "the one or the other.",
+            places=places,
+            option="answers",
         )
     places = [places[i] for i in by_number([sheet.names[p] for p in places]) or range(len(places))]
     return sorted(places), dict(zip(in_order(names), places, strict=True))
 
 
-def _by_name(sheet: Sheet, names: list[str], allowed: list[int]) -> dict[str, int]:
-    found = [(tidy(sheet.names[place]), place) for place in allowed]
-    counts, known = Counter(name for name, _ in found), set(names)
-    if repeated := [quote(name) for name in names if counts[name] > 1]:
-        raise InputError(f"More than one column is named {listing(repeated)}. Rename one.")
+def _by_name(
+    sheet: Sheet, names: dict[str, str], allowed: list[int], spelling: Callable[[str], str]
+) -> dict[str, int]:
+    """Each item's column. `names` has the items' names by their spelling."""
+    found = {place: spelling(sheet.names[place]) for place in allowed}
+    counts = Counter(found.values())
+    if twice := [place for place, name in found.items() if name in names and counts[name] > 1]:
+        repeated = listing(dict.fromkeys(quote(sheet.names[place]) for place in twice))
+        raise sheet.stop(f"More than one column is named {repeated}. Rename one.", places=twice)
     # A column named like the items, but for its number, is an item that the key forgot.
     shapes = set(map(shape, names))
-    extra = [place for name, place in found if name not in known and shape(name) in shapes]
+    extra = [place for place, name in found.items() if name not in names and shape(name) in shapes]
     if extra := [place for place in extra if any(sheet.texts(place))]:
-        raise InputError(
+        raise sheet.stop(
             "The key doesn't match the columns: it has no answer for "
             f"{listing((quote(sheet.names[p]) for p in extra), 6)}. Add the item to the key, as "
-            "void if it shouldn't count. If that is no item, name the items with --answers."
+            "void if it shouldn't count. If that is no item, name the items with --answers.",
+            places=extra,
         )
-    return {name: place for name, place in found if name in known}
+    return {names[name]: place for place, name in found.items() if name in names}
 
 
 def _only_run(sheet: Sheet, key: KeyFile) -> list[int]:
-    """Columns that are numbered alike, else neighbours, else a column of strings."""
+    """The one place for the answers: columns numbered alike, neighbours, or a column of strings."""
     count, is_answer = len(key.names), _answer_test(key)
     cells = {
-        place: [cell for cell in sheet.texts(place) if plain(cell) not in statuses(())]
+        place: [cell for cell in sheet.texts(place) if not is_no_result(cell)]
         for place, name in enumerate(sheet.names)
         if not headings.is_no_item(name)
     }
@@ -147,52 +166,81 @@ def _only_run(sheet: Sheet, key: KeyFile) -> list[int]:
     if len(found) == 1:
         return found[0]
     if found:
-        ways = (f"--answers {quote(headings.pattern_for(sheet, run), 200)}" for run in found)
-        raise InputError(f"The answers could be in several places. Give {' or '.join(ways)}.")
+        raise sheet.stop(
+            f"The answers could be in several places. {NAME_THE_ANSWERS} If they don't stand side "
+            "by side, give their heading, with * for the item's number.",
+            places=[run[0] for run in found],
+        )
     if len(set(key.names) & set(map(tidy, sheet.texts(0)))) > 2 and not key.names[0].isdecimal():
-        raise InputError(TRANSPOSE)
-    raise InputError(
+        raise InputError(TRANSPOSE, excerpt=sheet.excerpt())
+    raise sheet.stop(
         f"The key has {count} items, but no columns have their names, and there is no run of just "
-        f"{count} columns of answers. Check the key. {PLAIN_FORM} If it is right, name the "
-        "columns, as in --answers 'G:P'. If the file has only totals, name them with --column. "
-        f"The columns are {listing(map(quote, sheet.names), 8)}."
+        f"{count} columns of answers. Check the key. {PLAIN_FORM} "
+        f"{NAME_THE_ANSWERS} If the file has only totals, name them with --column.",
+        places=[place for place in cells if _mostly(is_answer, cells, [place])],
     )
 
 
-def _mostly(test: Callable[[str], bool], cells: dict[int, list[str]], places: list[int]) -> bool:
+def _mostly(test: Callable[[str], bool], cells: Cells, places: list[int]) -> bool:
     own = [cell for place in places for cell in cells.get(place, ())]
     return sum(map(test, own)) > len(own) / 2
 
 
-def _numbered_alike(sheet: Sheet, cells: dict[int, list[str]], key: KeyFile) -> list[list[int]]:
+def _numbered_alike(sheet: Sheet, cells: Cells, key: KeyFile) -> list[list[int]]:
     """The sets such as Q1 to Q20 that have as many columns. A scanner adds empty ones."""
-    count, has_text = len(key.names), any(item.kind == "text" for item in key.keys[0].items)
+    count = len(key.names)
     found = [
         own[:count]
         for own in families(sheet.names)
         if len(own) >= count > 1 and not any(cells.get(place) for place in own[count:])
     ]
-    found = [own for own in found if has_text or _mostly(is_choice, cells, own)]
-    if len(found) > 1:
-        # Beside each answer, an export can give the item's key and the points earned.
-        values = [[set(map(plain, cells.get(place, ()))) for place in own] for own in found]
-        return [
-            own
-            for own, sets in zip(found, values, strict=True)
-            if any(len(each) > 1 for each in sets) and not set().union(*sets) <= {"0", "1"}
-        ]
-    return found
+    found = [own for own in found if key.has_text or _mostly(is_choice, cells, own)]
+    if len(found) < 2:
+        return found
+    return [own for own in found if _can_be_answers(sheet, cells, own)]
+
+
+def _can_be_answers(sheet: Sheet, cells: Cells, places: list[int]) -> bool:
+    """Of several sets of columns, is this not the one with each item's key or points?"""
+    values = [set(map(plain, cells.get(place, ()))) for place in places]
+    vary = any(len(each) > 1 for each in values) and not set().union(*values) <= {"0", "1"}
+    heading = re.sub(r"[\d_]+", " ", tidy(sheet.names[places[0]]))
+    return vary and not _BESIDE_AN_ANSWER.search(heading)
 
 
 def _neighbours(
-    sheet: Sheet, cells: dict[int, list[str]], count: int, is_answer: Callable[[str], bool]
+    sheet: Sheet, cells: Cells, count: int, is_answer: Callable[[str], bool]
 ) -> list[list[int]]:
-    """The runs of just so many columns of answers."""
-    places = [place for place in cells if _mostly(is_answer, cells, [place])]
-    groups = groupby(enumerate(places), lambda pair: pair[1] - pair[0])
-    runs = [[place for _, place in group] for _, group in groups]
+    """Each way to take just so many columns side by side, and leave out none that has answers."""
+    places = [place for place in cells if not cells[place] or _mostly(is_answer, cells, [place])]
+    found = []
+    for run in headings.neighbours(places):
+        answered = [place for place in run if cells[place]]
+        if sum(not sheet.names[place] for place in run) > 1:
+            # Of the headed columns beside unheaded items, only the one before can be the first.
+            first = next(place for place in run if not sheet.names[place])
+            run = [place for place in run if not sheet.names[place] or place == first - 1]
+            answered = [p for p in run if _is_surely_an_item(sheet.names[p], cells[p])]
+        elif len(asking := [p for p in run if _is_question(sheet.names[p])]) == count:
+            answered = asking
+        ways = [run[start : start + count] for start in range(len(run) - count + 1)]
+        ways = [way for way in ways if answered and {*answered} <= {*way}]
+        # An empty column at an end may be an item that nobody answered, or no item at all.
+        if len(ways) > 1 or all(cells[way[0]] and cells[way[-1]] for way in ways):
+            found += ways
     # A column just before Q1, Q2 and so on is a group or the like, and makes up no missing item.
-    return [run for run in runs if len(run) == count and run[1:] not in families(sheet.names)]
+    numbered = families(sheet.names)
+    return [way for way in found if way[1:] not in numbered and way[-1] - way[0] < count]
+
+
+def _is_question(name: str) -> bool:
+    """Is the heading an item's own text, as forms and clickers write it?"""
+    return name.endswith(("?", "？")) or len(name.split()) > 3
+
+
+def _is_surely_an_item(name: str, answers: list[str]) -> bool:
+    """Among unheaded items: has the column answers and no heading, or a heading for them all?"""
+    return headings.words(name) in ("answers", "responses") if name else bool(answers)
 
 
 def version_column(
@@ -202,7 +250,8 @@ def version_column(
     if not versions[0]:
         if "version_column" in options:
             raise InputError(
-                "--version-column needs a key that names its versions, in a column version."
+                "--version-column needs a key that names its versions, in a column version.",
+                option="version_column",
             )
         return None
     place = beside(sheet, scores, options.get("version_column"), "--version-column")
@@ -212,10 +261,10 @@ def version_column(
         column, known = sheet.distinct(place), {*map(plain, versions), *NOTHING}
         met = zip(column.texts, column.counts, strict=True)
         if lacking := [text for text, n in met if n > MOST_MISTYPED and plain(text) not in known]:
-            raise InputError(
+            raise sheet.stop(
                 f"The key has no version {listing(map(quote, lacking), 4)}, which "
                 f"{sheet.where(place)} holds. Add it to the key, or correct the cells.",
-                column=sheet.names[place],
+                places=[place],
             )
     return place
 
@@ -235,8 +284,9 @@ def _only_version_column(sheet: Sheet, scores: list[int], key: KeyFile) -> int |
     if len({tuple(cells[place]) for place in found}) == 1:
         return found[0]
     which = f"The {sheet.where(*found)} all hold" if found else "No column holds"
-    raise InputError(
+    raise sheet.stop(
         f"{which} the key's versions, {listing(quote(each.version) for each in key.keys)}. Name "
         "the column that does with --version-column. If the test has no versions, give the key "
-        "just the columns item,key,choices."
+        "just the columns item,key,choices.",
+        places=found,
     )

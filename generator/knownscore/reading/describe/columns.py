@@ -2,45 +2,93 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 
-from knownscore.errors import InputError, listing, quote
+import numpy as np
+from numpy.typing import NDArray
+
+from knownscore.errors import InputError, keyword, listing, quote
+from knownscore.model.exam import parse_exam
 from knownscore.model.numbers import exact
 from knownscore.options import Names, ReadingOptions
 from knownscore.reading import headings
 from knownscore.reading.cells import parse_value, tidy
-from knownscore.reading.describe.table import Wanted
-from knownscore.reading.headings import find_column
-from knownscore.reading.maxima import stated_maximum
+from knownscore.reading.describe.header import Wanted
+from knownscore.reading.headings import BY_LETTER, find_column
+from knownscore.reading.layout import Kind
+from knownscore.reading.maxima import says_percentage, stated_maximum
 from knownscore.reading.sheet import Sheet
 
 TOP_ROWS = 40  # where a column's maximum is looked for
 
 
-def wanted(options: ReadingOptions) -> Wanted:
+def wanted(kind: Kind, options: ReadingOptions) -> Wanted:
+    worth = Fraction(1)  # of one right answer
+    if kind is Kind.totals and "out_of" in options:
+        worth = exact(options["out_of"], "--out-of", "100") / parse_exam(options).items
+
     def has_names(names: Sequence[str]) -> bool:
-        if "marks" in options:
+        if kind is Kind.marks:
             return len(named_columns(names, options["marks"])) > 1
-        if "column" in options:
+        if "column" in options and not headings.letters_in(str(options["column"])):
             return bool(headings.matches(names, str(options["column"])))
         return any(map(headings.says_points, names))
 
-    return Wanted(has_names, lambda _: [])
+    def is_result(cell: str) -> bool:
+        if not (value := parse_value(cell)):
+            return kind is Kind.marks and tidy(cell) in ("true", "false")
+        if kind is not Kind.totals or not worth:
+            return True
+        # A total is a whole number of right answers, but rescaled points are rounded.
+        rounding = Fraction(10) ** int(value.points.as_tuple().exponent) / 2 if worth != 1 else 0
+        return (
+            abs(Fraction(value.points) - round(Fraction(value.points) / worth) * worth) <= rounding
+        )
+
+    return Wanted(has_names, is_result)
 
 
 def score_column(sheet: Sheet, options: ReadingOptions) -> int:
     """The one column that says it is the score. Anything less is for the user to settle."""
     if "column" in options:
-        found = [find_column(sheet.names, options["column"], "--column")]
+        found = [find_column(sheet, options["column"], "--column")]
     else:
-        names = list(enumerate(sheet.names))
-        counts = [place for place, name in names if headings.says_count(name)]
-        points = [place for place, name in names if headings.says_points(name)]
-        found = counts or [place for place in points if _has_stated_maximum(sheet, place)]
+        found = _named_as_scores(sheet, is_rescaled="out_of" in options)
     if len(found) != 1:
-        raise _unclear(sheet, found, options)
+        raise _unclear(sheet, found)
     if parse_value(sheet.names[found[0]]) and sheet.frame is None:
-        raise _no_header(sheet.names[found[0]])
+        raise _no_header(sheet, found[0])
     return found[0]
+
+
+def _named_as_scores(sheet: Sheet, is_rescaled: bool) -> list[int]:
+    """The columns named as counts, or else as points whose maximum the file states."""
+    names = list(enumerate(sheet.names))
+    if counts := [place for place, name in names if headings.says_count(name)]:
+        return counts
+    points = [place for place, name in names if headings.says_points(name)]
+    found = [place for place in points if _has_stated_maximum(sheet, place)]
+    if is_rescaled or len(found) != 1 or not says_percentage(sheet.names[found[0]]):
+        return found
+    # Percentages are no count, but they state the maximum of the points that they come from.
+    percents = np.nan_to_num(sheet.distinct(found[0]).points())
+    return [
+        place
+        for place in points
+        if place not in found
+        and implied_maximum(np.nan_to_num(sheet.distinct(place).points()), percents)
+    ] or found
+
+
+def implied_maximum(points: NDArray[np.float64], percents: NDArray[np.float64]) -> int | None:
+    """The maximum of which these points are those percentages, if there is one."""
+    if len(np.unique(points[points > 0])) < 2 or not percents.any():
+        return None
+    percents = percents * 100 if percents.max() <= 1 else percents
+    most = round(100 * points.sum() / percents.sum())
+    rounding = 0.051 if (percents.round(6) % 1).any() else 0.51
+    fits = most >= points.max() and np.allclose(100 * points / most, percents, 0, rounding)
+    return most if fits else None
 
 
 def maximum_columns(sheet: Sheet, place: int) -> list[int]:
@@ -49,16 +97,6 @@ def maximum_columns(sheet: Sheet, place: int) -> list[int]:
     found = [i for i, other in others if i != place and headings.says_maximum(other, name)]
     own = [i for i in found if headings.words(sheet.names[i]).startswith(headings.words(name))]
     return own or found
-
-
-def fitting_columns(sheet: Sheet, most: float) -> list[int]:
-    """The columns whose values could be scores up to `most`, those that come nearest first."""
-    tops = {}
-    for place, name in enumerate(sheet.names):
-        values = {float(v.points) for v in map(parse_value, sheet.texts(place)) if v}
-        if len(values) > 1 and max(values) <= most and not headings.says_id(name):
-            tops[place] = max(values)
-    return sorted(tops, key=lambda place: -tops[place])
 
 
 def _has_stated_maximum(sheet: Sheet, place: int) -> bool:
@@ -74,32 +112,26 @@ def _has_stated_maximum(sheet: Sheet, place: int) -> bool:
     return False
 
 
-def _unclear(sheet: Sheet, named: list[int], options: ReadingOptions) -> InputError:
+def _unclear(sheet: Sheet, named: list[int]) -> InputError:
     places = [i for i, name in enumerate(sheet.names) if not headings.says_id(name)]
     candidates = named or [i for i in places if any(map(parse_value, sheet.texts(i)))]
     if not candidates:
-        return InputError(
-            f"No column holds scores. The columns are {listing(map(quote, sheet.names))}. "
-            "If they hold answers, give the key with --key."
-        )
+        return sheet.stop("No column holds scores. If they hold answers, give the key with --key.")
     if all(parse_value(sheet.names[place]) for place in candidates):
-        return _no_header(sheet.names[candidates[-1]])
-    if len(candidates) == 1:
-        name = quote(sheet.names[candidates[0]])
-        return InputError(f"If column {name} holds the number right, say so with --column {name}.")
-    most = exact(str(options.get("out_of") or options.get("items") or 0), "--items", "40")
-    fitting = [place for place in fitting_columns(sheet, float(most)) if place in candidates]
-    names = (quote(sheet.names[place]) for place in dict.fromkeys(fitting + candidates))
-    return InputError(
-        "It isn't clear which column holds the number right. Name it with --column. Candidates: "
-        f"{listing(names, 20)}. For a column of 0 and 1 to each item, give --marks."
+        return _no_header(sheet, candidates[-1])
+    names = listing((quote(sheet.names[place]) for place in candidates), 20)
+    return sheet.stop(
+        f"It isn't clear which column holds the number right. There are numbers in {names}. Name "
+        f"it with --column. {BY_LETTER} For a column of 0 and 1 to each item, give --marks.",
+        places=candidates,
     )
 
 
-def _no_header(name: str) -> InputError:
-    return InputError(
-        f"The file seems to have no header: a column is named {quote(name)}. "
-        "Add a first row that names the columns, such as id,correct."
+def _no_header(sheet: Sheet, place: int) -> InputError:
+    return sheet.stop(
+        f"The file seems to have no header: a column is named {quote(sheet.names[place])}. "
+        "Add a first row that names the columns, such as id,correct.",
+        places=[place],
     )
 
 
@@ -107,9 +139,10 @@ def beside(sheet: Sheet, scores: list[int], name: str | None, option: str) -> in
     """The column that an option names, if it is given."""
     if name is None:
         return None
-    place = find_column(sheet.names, name, option)
+    place = find_column(sheet, name, option)
     if place in scores:
-        raise InputError(f"{option} names a column that is being scored. Name another.")
+        message = f"{option} names a column that is being scored. Name another."
+        raise sheet.stop(message, places=[place], option=keyword(option))
     return place
 
 
@@ -135,11 +168,12 @@ def listed_columns(sheet: Sheet, given: Names, option: str) -> list[int]:
     """The columns that --marks or --answers lists, by their names or a spreadsheet's letters."""
     found: list[int] = []
     for part in _parts(given, option):
-        places = named_columns(sheet.names, [part]) or _lettered_columns(sheet, part)
+        places = named_columns(sheet.names, [part]) or headings.lettered(sheet, part)
         if not places:
-            raise InputError(
-                f"{option} {quote(part)} matches no column. The columns are "
-                f"{listing(map(quote, sheet.names))}."
+            raise sheet.stop(
+                f"{option} {quote(part)} matches no column. Give the first and the last, by their "
+                f"headings or letters, as in {option} FIRST:LAST.",
+                option=keyword(option),
             )
         found += places
     return list(dict.fromkeys(found))
@@ -162,15 +196,6 @@ def _parts(given: Names, option: str) -> list[str]:
     if isinstance(given, str):
         return given.split(",")
     if not hasattr(given, "__iter__"):
-        raise InputError(f"{option} takes the names of columns, such as 'Q*', not {quote(given)}.")
+        message = f"{option} takes the names of columns, not {quote(given)}."
+        raise InputError(message, option=keyword(option))
     return list(map(str, given)) or [""]
-
-
-def _lettered_columns(sheet: Sheet, part: str) -> list[int]:
-    """The columns in a range such as `G:P`."""
-    from xlsxwriter.utility import xl_cell_to_rowcol
-
-    if not (span := re.fullmatch(r" *([A-Z]{1,3}) *: *([A-Z]{1,3}) *", part.upper())):
-        return []
-    first, last = (xl_cell_to_rowcol(f"{letters}1")[1] for letters in span.groups())
-    return [place for place, letter in enumerate(sheet.letters) if first <= letter <= last]

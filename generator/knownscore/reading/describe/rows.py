@@ -2,6 +2,7 @@
 
 import re
 from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 from knownscore.errors import listing, quote
 from knownscore.options import ReadingOptions
 from knownscore.reading.cells import parse_value, plain, statuses, tidy
-from knownscore.reading.headings import words
+from knownscore.reading.headings import says_points, words
 from knownscore.reading.key import Item, is_choice
 from knownscore.reading.key_file import KeyFile
 from knownscore.reading.labels import MAXIMUM_LABELS, SUMMARY_LABELS, is_key_label, may_be_a_name
@@ -20,21 +21,28 @@ MOST_AT_AN_END = 2_000
 LABELS = frozenset((*MAXIMUM_LABELS, *SUMMARY_LABELS))
 
 
-def rows_left_out(roster: Roster, key: KeyFile | None, options: ReadingOptions) -> dict[int, str]:
-    """Each by its number, with a word on what it is."""
+class Aside(NamedTuple):
+    """Why a row is nobody's."""
+
+    reason: str
+    is_labelled: bool = True  # the row itself says so. Otherwise only its shape does
+
+
+def rows_aside(roster: Roster, key: KeyFile | None, options: ReadingOptions) -> dict[int, Aside]:
+    """The rows that are nobody's, by their places in the sheet."""
     sheet = roster.sheet
-    found = dict.fromkeys(_headers_again(roster), "the header again")
-    found |= dict.fromkeys(_test_students(roster), "the test student")
-    found |= dict.fromkeys(_rows_of_the_key(roster, key), "the key")
+    found = dict.fromkeys(_headers_again(roster), Aside("the header again"))
+    found |= dict.fromkeys(_test_students(roster), Aside("the test student"))
+    found |= dict.fromkeys(_rows_of_the_key(roster, key), Aside("the key"))
     for end in (range(len(sheet)), reversed(range(len(sheet)))):
         for row in islice(end, MOST_AT_AN_END):
             if row in found:
                 continue
-            if reason := _why_nobody(roster, row, key, options, list(found)):
-                found[row] = reason
+            if aside := _why_nobody(roster, row, key, options, list(found)):
+                found[row] = aside
             elif has_result(roster, row, options):
                 break  # at the first examinee, or the last
-    return {int(sheet.rows[row]): reason for row, reason in found.items()}
+    return found
 
 
 def has_result(roster: Roster, row: int, options: ReadingOptions) -> bool:
@@ -67,78 +75,86 @@ def is_mean(roster: Roster, row: int, others: list[int]) -> bool:
     return any(abs(mean - float(value.points)) <= rounding for mean in means)
 
 
-def _why_nobody(
-    roster: Roster, row: int, key: KeyFile | None, options: ReadingOptions, found: list[int]
-) -> str | None:
-    """For a row above the first examinee or below the last."""
-    label = label_of(roster, row)
-    if words(label) in LABELS:
-        return quote(label)
-    if is_key_label(label):
-        return _as_a_key(roster, row, label, key)
-    if _is_no_paper(roster, row):
-        return "no name, id or score"
-    is_dated = not parse_value(roster.text(row, roster.scores[0])) and not key
-    if (words(label) in ("date", "due date") and is_dated) or _is_footnote(roster, row, label):
-        return quote(label)
-    if _is_unlabelled_mean(roster, row, options, found):
-        return quote(label) if label else "the mean"
-    return None
-
-
-def _as_a_key(roster: Roster, row: int, label: str, key: KeyFile | None) -> str | None:
-    """Key is a surname too. It is no name if it alone is in capitals, or stands for an id."""
-    differences = _differences(roster, row, key) if key and roster.layout.items else None
-    middle = roster.name(len(roster.sheet) // 2, roster.names or roster.others[:1])
-    others_shout = bool(re.search(r"[^\W\d]{3}", middle)) and middle.isupper() and middle != label
-    stands_out = label.isupper() and not others_shout
-    is_the_key = differences == [] and (label.isupper() or bool(roster.ids))
-    if may_be_a_name(label) and not stands_out and not is_the_key:
-        return None
-    if differences:
-        return f"{quote(label)}, which differs from --key on {listing(differences, 5)}"
-    return quote(label)
-
-
-def _differences(roster: Roster, row: int, key: KeyFile) -> list[str]:
-    """The items on which a row differs from the key that it is nearest to."""
+def differences(roster: Roster, cells: list[str], key: KeyFile) -> list[str] | None:
+    """The items on which a row differs from the key that it is nearest to. None for strings."""
 
     def differs(item: Item) -> bool:
         place = roster.layout.items.get(tidy(item.name))
-        text = "" if place is None else plain(roster.text(row, place))
+        text = "" if place is None else plain(cells[place])
         return text != plain(item.answer) and not (item.choices(text) or {0}) <= item.accepted
 
+    if not roster.layout.items:
+        return None
     keys = chain(key.keys, *key.originals)
     return min(([item.name for item in each.scored if differs(item)] for each in keys), key=len)
 
 
-def _is_no_paper(roster: Roster, row: int) -> bool:
-    """Is there no name, no id, and nothing that could be a score or an answer?"""
+def _why_nobody(
+    roster: Roster, row: int, key: KeyFile | None, options: ReadingOptions, found: list[int]
+) -> Aside | None:
+    """What shows that a row above the first examinee, or below the last, is nobody's."""
+    label = label_of(roster, row)
+    if words(label) in LABELS:
+        return Aside(quote(label))
+    if is_key_label(label):
+        return _as_a_key(roster, row, label, key)
+    if _is_nameless(roster, row):
+        if key and _is_the_exports_key(roster, row, key):
+            return Aside("the key")
+        if not _may_hold_results(roster, row, key):
+            return Aside("no name, id or score", is_labelled=False)
+    if _is_unlabelled_mean(roster, row, options, found):
+        return Aside(quote(label) if label else "the mean", is_labelled=False)
+    return None
+
+
+def _as_a_key(roster: Roster, row: int, label: str, key: KeyFile | None) -> Aside | None:
+    """A row that is labelled as the key.
+
+    Key is a surname too. It is no name if it alone is in capitals, or stands for an id.
+    """
+    items = differences(roster, roster.sheet.cells(row), key) if key else None
+    middle = roster.name(len(roster.sheet) // 2, roster.names or roster.others[:1])
+    others_shout = bool(re.search(r"[^\W\d]{3}", middle)) and middle.isupper() and middle != label
+    stands_out = label.isupper() and not others_shout
+    is_the_key = items == [] and (label.isupper() or bool(roster.ids))
+    if may_be_a_name(label) and not stands_out and not is_the_key:
+        return None
+    if items:
+        return Aside(f"{quote(label)}, which differs from --key on {listing(items, 5)}")
+    return Aside(quote(label))
+
+
+def _is_nameless(roster: Roster, row: int) -> bool:
+    """Has the row no name and no id, where the others have?"""
     own = [*roster.ids, *roster.names] or roster.others
     # A table copied from Markdown comes between two fences, and the first names its format.
     texts = (roster.text(row, place).removeprefix("```csv") for place in own)
-    if not own or any(re.search(r"\w", text) for text in texts):
+    if roster.sheet.frame is not None or any(re.search(r"\w", text) for text in texts):
         return False
-    if roster.sheet.frame is not None or not roster.name(len(roster.sheet) // 2, own):
-        return False  # where others have no name either, this is someone absent
+    return any(roster.name(other, own) for other in roster.sheet.sample().tolist())
+
+
+def _is_the_exports_key(roster: Roster, row: int, key: KeyFile) -> bool:
+    """Does the row hold the key and nothing else, where every paper comes with its own score?"""
+    sheet = roster.sheet
+    if roster.name(row, roster.others) or differences(roster, sheet.cells(row), key) != []:
+        return False
+    return any(says_points(sheet.names[place]) for place in roster.others)
+
+
+def _may_hold_results(roster: Roster, row: int, key: KeyFile | None) -> bool:
+    """Could any cell be a score or an answer? Topics and links can't."""
     cells = [roster.text(row, place) for place in roster.scores]
-    if roster.layout.key_source:
-        return not any(re.search(r"\w", cell) for cell in cells)
-    return not any(parse_value(cell) or is_choice(cell) for cell in cells)
-
-
-def _is_footnote(roster: Roster, row: int, label: str) -> bool:
-    """Are there just some words, standing alone where the others have an id of one word?"""
-    places = [place for place in roster.ids if roster.text(row, place) == label]
-    in_ids = bool(places) and " " not in roster.name(len(roster.sheet) // 2, places)
-    is_alone = in_ids and sum(map(bool, roster.sheet.cells(row))) == 1
-    return is_alone and len(label.split()) > 2
+    if key and (key.has_text or not roster.layout.items):
+        return any(re.search(r"\w", cell) for cell in cells)
+    return any(parse_value(cell) or is_choice(cell) for cell in cells)
 
 
 def _is_unlabelled_mean(
     roster: Roster, row: int, options: ReadingOptions, found: list[int]
 ) -> bool:
-    """In any language: no id, and the others' mean. A whole number could be somebody's score."""
+    """Has the row no id, and the others' mean as a fraction? That needs no word for it."""
     value = parse_value(roster.text(row, roster.scores[0]))
     if not value or value.points == value.points.to_integral_value():
         return False
@@ -157,7 +173,7 @@ def _headers_again(roster: Roster) -> list[int]:
 
 
 def _test_students(roster: Roster) -> list[int]:
-    """Canvas adds one for the teacher to try things with, and gives it a hash for a login."""
+    """The rows that Canvas adds for a teacher to try things with. Their login is a hash."""
     sheet, names = roster.sheet, roster.sheet.names
     if not {"Student", "ID", "Section"} <= set(names) and "SIS Login ID" not in names:
         return []

@@ -31,7 +31,7 @@ def read_answers(roster: Roster, found: KeyFile, options: ReadingOptions) -> Sit
         sheet = split_strings(sheet, roster.scores[0], names)
         places = {name: place for place, name in enumerate(names)}
     cells = AnswerCells(sheet, places, options)
-    status, version = cells.statuses(), _versions(roster, keys)
+    status, version = cells.statuses(found.has_text), _versions(roster, keys)
     is_unsure = version < 0
     if len(keys) > 1 and "wrong-version" not in markers(options.get("accept", ())):
         everyone = np.arange(len(sheet))
@@ -141,8 +141,8 @@ def _account(
     if len(rows := sheet.rows[doubted & (version >= 0)]):
         yield (
             f"No score for row {listing(map(str, rows), 8)}: the answers fit another version's "
-            "key, not the one marked. Correct the version, or score it as marked with --accept "
-            "wrong-version."
+            "key, not the one marked. Correct the version. If it is right as marked, give the name "
+            "wrong-version to --accept."
         )
     doubles, strays = 0, Counter[str]()
     for odd in (each for part in parts for each in part.oddities):

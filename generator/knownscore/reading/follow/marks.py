@@ -24,14 +24,17 @@ def read_marks(roster: Roster, options: ReadingOptions) -> Sitting:
     with_length: ReadingOptions = {"items": len(places), **options}
     exam = parse_exam(with_length)
     if exam.items != len(places):
-        raise InputError(
+        raise sheet.stop(
             f"--marks matches {counted(len(places), 'column')} ({sheet.where(*places)}), but the "
-            f"test has {exam.items} items. Correct the one or the other."
+            f"test has {exam.items} items. Correct the one or the other.",
+            places=places,
+            option="marks",
         )
     if exam.is_mix and options.get("blanks") == "skip":
         raise InputError(
             "With --mix, --marks doesn't tell which kinds of item were skipped. Use --blanks "
-            "wrong, or score the answers with --key."
+            "wrong, or score the answers with --key.",
+            option="blanks",
         )
     cells = AnswerCells(sheet, {str(place): place for place in places}, options)
     if {"0", "1"} & cells.own_markers:

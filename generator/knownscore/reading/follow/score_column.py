@@ -30,10 +30,12 @@ class ScoreColumn:
         if "out_of" in options:
             maximum, option = exact(options["out_of"], "--out-of", "100"), "--out-of"
         if maximum <= 0:
-            raise InputError("--out-of must be above 0: it is the most points that one can get.")
+            message = "--out-of must be above 0: it is the most points that one can get."
+            raise InputError(message, option="out_of")
         column = cls(roster, roster.scores[0], maximum, option, statuses(options.get("absent", ())))
         if not any(text.strip() for text in column.distinct.texts):
-            raise InputError(f"Column {quote(column.name)} is empty. Choose another with --column.")
+            message = f"Column {quote(column.name)} is empty. Choose another with --column."
+            raise roster.sheet.stop(message, places=[column.place])
         return column
 
     @property
@@ -69,7 +71,7 @@ class ScoreColumn:
             raise InputError(
                 f"{shown} is more than {in_full(self.maximum)}. Correct it or {self.option}. If "
                 "the column holds percentages, or points that are equal for every item, give "
-                "their maximum with --out-of."
+                "their maximum with --out-of. Or name another column with --column."
             )
         if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", shown) and value.points * 1000 <= self._most:
             raise InputError(
@@ -95,7 +97,7 @@ def _not_a_score(text: str) -> str:
         advice = "Correct it, or if the row is nobody's, leave it out with --rows"
     else:
         advice = (
-            f"If it marks someone who didn't sit the test, add --absent {quote(text)}. If not, "
+            "If it marks someone who didn't sit the test, give that text to --absent. If not, "
             "correct it, or name the numbers right with --column"
         )
     return f"{quote(text)} is not a score. {advice}."

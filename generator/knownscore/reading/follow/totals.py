@@ -7,7 +7,7 @@ from math import ceil, floor
 import numpy as np
 
 from knownscore import limits
-from knownscore.errors import InputError, quote
+from knownscore.errors import InputError, counted, quote
 from knownscore.model.exam import Exam, parse_exam
 from knownscore.model.numbers import in_full
 from knownscore.options import ReadingOptions
@@ -15,6 +15,8 @@ from knownscore.reading.cells import Flags, Integers, Status, in_cell, parse_val
 from knownscore.reading.follow.score_column import FLOAT_NOISE, ScoreColumn
 from knownscore.reading.sheet import Sheet
 from knownscore.reading.sitting import Part, Sitting
+
+FEWEST_ITEMS = 10  # on a shorter test, a zero needs no explanation
 
 
 def read_totals(column: ScoreColumn, options: ReadingOptions) -> Sitting:
@@ -24,13 +26,16 @@ def read_totals(column: ScoreColumn, options: ReadingOptions) -> Sitting:
     if blank and exam.is_mix and options.get("blanks") == "skip" and blank[0].any():
         raise InputError(
             "In a mix, a count of blanks doesn't tell which items were skipped. "
-            "Score the answers with --key, or use --blanks wrong."
+            "Score the answers with --key, or use --blanks wrong.",
+            option="blanks",
         )
     account = f"{_account(column, right)} of {exam.items}"
     if column.maximum != exam.items:
         account += f", converted from points out of {in_full(column.maximum)}"
     part = Part(np.arange(len(right)), exam, right, blank)
-    return Sitting(column.roster, account + ".", column.status, [part])
+    return Sitting(
+        column.roster, account + "." + _zeros(column, right, exam.items), column.status, [part]
+    )
 
 
 def read_own_lengths(column: ScoreColumn, options: ReadingOptions) -> Sitting:
@@ -58,6 +63,7 @@ def read_own_lengths(column: ScoreColumn, options: ReadingOptions) -> Sitting:
         exam = Exam.plain(int(lengths[rows[0]]), guess)
         parts.append(Part(rows, exam, right[rows], blank and [blank[0][rows]]))
     account = f"{_account(column, right)}, of the items in {sheet.where(place)}."
+    account += _zeros(column, right, lengths)
     return Sitting(column.roster, account, column.status, parts)
 
 
@@ -65,6 +71,14 @@ def _account(column: ScoreColumn, right: Integers) -> str:
     scored = column.status == Status.scored
     present = right[scored] if scored.any() else right
     return f"{column.account(present.min(), present.max())} right"
+
+
+def _zeros(column: ScoreColumn, right: Integers, items: int | Integers) -> str:
+    """A word on scores of 0, since some gradebooks write an absence so."""
+    count = int(((right == 0) & (column.status == Status.scored) & (items >= FEWEST_ITEMS)).sum())
+    if not count:
+        return ""
+    return f" {counted(count, 'examinee')} scored 0. If 0 marks an absence, add --absent 0."
 
 
 def _counts(column: ScoreColumn, items: int) -> Integers:
