@@ -77,3 +77,21 @@ def test_marks_that_name_no_columns(marks):
     with pytest.raises(InputError) as caught:
         knownscore.score({"Q1": [1, 0], "Q2": [1, 1]}, marks=marks, choices=4)
     assert caught.value.option == "marks"
+
+
+@pytest.mark.parametrize(
+    ("scores", "options", "at_fault"),
+    [
+        (["5", "1x"], {}, None),
+        (["5", "sick"], {}, None),
+        (["5", "7"], {"standard": "half"}, "standard"),
+        (["5", "7"], {"out_of": "many"}, "out_of"),
+        (["5", "7"], {"column": "total"}, "column"),
+        (["5", "7"], {"prior": "beta:0,1"}, "prior"),
+        (["5", "7"], {"rows": "2-1"}, "rows"),
+    ],
+)
+def test_an_error_blames_an_option_only_for_its_own_value(scores, options, at_fault):
+    with pytest.raises(InputError) as caught:
+        knownscore.score({"id": [1, 2], "score": scores}, items=20, choices=4, **options)
+    assert caught.value.option == at_fault

@@ -45,8 +45,9 @@ class InputError(ValueError):
 
 
 def keyword(name: str) -> str | None:
-    """The keyword of a flag: `out_of` for `--out-of`. Any other name of a value has none."""
-    return name.split()[0][2:].replace("-", "_") if name.startswith("--") else None
+    """The keyword of the flag in a value's name, if it has one: `mix` for `A count in --mix`."""
+    found = re.search(r"--([a-z-]+)", name)
+    return found[1].replace("-", "_") if found else None
 
 
 def for_python(message: str) -> str:

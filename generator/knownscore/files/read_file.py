@@ -60,7 +60,9 @@ def read_grids(
 
         grids = read_workbook(data, sheet)
     elif sheet is not None:
-        raise InputError(f"{quote(origin.name)} is not a workbook. Leave --sheet out.")
+        raise InputError(
+            f"{quote(origin.name)} is not a workbook. Leave --sheet out.", option="sheet"
+        )
     elif data.startswith(b"PAR1"):
         grids = [
             grid_of(with_range_index(read_parquet(data, limits.EXAMINEES, as_text=True), True))

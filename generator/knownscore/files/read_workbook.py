@@ -35,7 +35,8 @@ def read_workbook(data: bytes, wanted: str | None) -> list[Grid]:
             if not names:
                 known = listing(map(quote, book.sheet_names))
                 raise InputError(
-                    f"There is no sheet {quote(wanted)}. Give --sheet one of: {known}."
+                    f"There is no sheet {quote(wanted)}. Give --sheet one of: {known}.",
+                    option="sheet",
                 )
         grids = [_read_sheet(book, name, hidden.get(name) or Unseen(set(), [])) for name in names]
     return [grid for grid in grids if grid.height]

@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import log2
 
 from knownscore import limits
-from knownscore.errors import InputError, quote
+from knownscore.errors import InputError, keyword, quote
 from knownscore.model.numbers import exact, whole, wholes
 from knownscore.options import ExamOptions, Number
 
@@ -89,13 +89,13 @@ def parse_exams(options: ExamOptions) -> list[Exam]:
         exam = parse_mix(mix)
         if items is not None and wholes(items, "--items", 1, limits.ITEMS) != [exam.items]:
             raise InputError(
-                f"--mix has {exam.items} items, not {quote(items)}. Leave --items out."
+                f"--mix has {exam.items} items, not {quote(items)}. Leave --items out.",
+                option="items",
             )
         return [exam]
     if items is None or (choices is None and guess is None):
         raise InputError(
-            "Describe the test: --items 40 --choices 4, or --items 40 --guess 3/10, "
-            "or --mix 10x2,30x4."
+            "Describe the test with --items and --choices, with --items and --guess, or with --mix."
         )
     lengths = wholes(items, "--items", 1, limits.ITEMS)
     counts = [] if choices is None else wholes(choices, "--choices", 2, limits.CHOICES)
@@ -125,7 +125,10 @@ def parse_exam(options: ExamOptions) -> Exam:
 def parse_guess(value: Number, option: str) -> Fraction:
     guess = exact(value, option, "3/10 or 0.3")
     if not 0 < guess < 1:
-        raise InputError(f"{option} must be a chance above 0 and below 1, not {quote(value)}.")
+        raise InputError(
+            f"{option} must be a chance above 0 and below 1, not {quote(value)}.",
+            option=keyword(option),
+        )
     return guess
 
 
@@ -138,7 +141,8 @@ def parse_mix(text: str | Exam) -> Exam:
         if not match:
             raise InputError(
                 f"--mix can't read {quote(part)}. Write 7x3,11x4 for seven 3-choice items "
-                "and eleven 4-choice items."
+                "and eleven 4-choice items.",
+                option="mix",
             )
         count, kind = whole(match[1], "A count in --mix", 1), match[2]
         if kind.isdecimal():

@@ -31,7 +31,8 @@ class Grader:
                 "The scale in --grades needs a standard above 0 and under a perfect paper's "
                 f"score, which on {whole.exam.items} items is "
                 f"{rounded(*self._perfect.as_integer_ratio(), 2)}. Change --standard or "
-                "--pass-mark."
+                "--pass-mark.",
+                option="grades",
             )
 
     def grade(
@@ -84,7 +85,8 @@ class Grader:
         if starts[0] is None:
             raise InputError(
                 f"Not even a perfect paper on {n} items gets the grade {bands.names[0]}. "
-                "Lower that band in --grades, or choose another --pass-rule."
+                "Lower that band in --grades, or choose another --pass-rule.",
+                option="grades",
             )
         edges, mark = (
             [each.in_items(n) for each in bands.standards],
@@ -98,5 +100,6 @@ class Grader:
         raise InputError(
             f"On {n} items the bands in --grades start at {listed} right, but the pass mark is "
             f"{mark or 'none of them'}, so one grade would both pass and fail. Give a band's own "
-            "figure as --standard."
+            "figure as --standard.",
+            option="grades",
         )

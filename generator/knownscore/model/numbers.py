@@ -8,7 +8,7 @@ from functools import cache
 from itertools import islice
 from math import gcd, isqrt
 
-from knownscore.errors import InputError, quote
+from knownscore.errors import InputError, keyword, quote
 from knownscore.limits import Limit
 from knownscore.options import Number, Wholes
 
@@ -24,16 +24,24 @@ def exact(value: Number, option: str, example: str) -> Fraction:
     elif len(text := str(value).strip()) <= 100 and _NUMBER.fullmatch(text):
         number = Fraction(text)
     else:
-        raise InputError(f"{option} can't be {quote(value)}. Give a number such as {example}.")
+        raise InputError(
+            f"{option} can't be {quote(value)}. Give a number such as {example}.",
+            option=keyword(option),
+        )
     if max(abs(number.numerator), number.denominator) > 10**MOST_DIGITS:
-        raise InputError(f"The limit is {MOST_DIGITS} digits in a number for {option}.")
+        raise InputError(
+            f"The limit is {MOST_DIGITS} digits in a number for {option}.", option=keyword(option)
+        )
     return number
 
 
 def whole(value: Number, option: str, least: int, limit: Limit | None = None) -> int:
     number = value if type(value) is int and value < 10**9 else exact(value, option, str(least + 2))
     if number.denominator != 1 or number < least:
-        raise InputError(f"{option} must be a whole number, {least} or more, not {quote(value)}.")
+        raise InputError(
+            f"{option} must be a whole number, {least} or more, not {quote(value)}.",
+            option=keyword(option),
+        )
     if limit:
         limit.check(number.numerator)
     return number.numerator
@@ -48,7 +56,10 @@ def wholes(value: Wholes, option: str, least: int, limit: Limit) -> list[int]:
             ends = span.groups() if span else (part, part)
             first, last = (whole(end, option, least, limit) for end in ends)
             if first > last:
-                raise InputError(f"{option} {quote(part)} runs backwards. Write {last}-{first}.")
+                raise InputError(
+                    f"{option} {quote(part)} runs backwards. Write {last}-{first}.",
+                    option=keyword(option),
+                )
             found.update(range(first, last + 1))
     elif isinstance(value, Iterable):
         if isinstance(value, range) and value:
@@ -57,7 +68,7 @@ def wholes(value: Wholes, option: str, least: int, limit: Limit) -> list[int]:
     else:
         found.add(whole(value, option, least, limit))
     if not found:
-        raise InputError(f"{option} is empty. Give at least one number.")
+        raise InputError(f"{option} is empty. Give at least one number.", option=keyword(option))
     return sorted(found)
 
 

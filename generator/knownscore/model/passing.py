@@ -39,7 +39,10 @@ def standard_of(whole: Posterior) -> Fraction | None:
     if settings.pass_mark is None:
         return settings.standard.in_items(n) if settings.standard else None
     if settings.pass_mark > n:
-        raise InputError(f"--pass-mark {settings.pass_mark} is more than the test's {n} items.")
+        raise InputError(
+            f"--pass-mark {settings.pass_mark} is more than the test's {n} items.",
+            option="pass_mark",
+        )
     return max(judged_score(whole, settings.pass_mark), Fraction(0))
 
 

@@ -117,13 +117,14 @@ def parse_prior(text: str) -> Prior:
     family = {each.family: each for each in FAMILIES}.get(name.strip().lower().replace("_", "-"))
     values = rest.split(",") if colon else []
     if family is None or len(values) != len(family.ranges):
-        raise InputError(f"--prior can't be {quote(text)}. Write {FORMS}.")
+        raise InputError(f"--prior can't be {quote(text)}. Write {FORMS}.", option="prior")
     parameters = []
     for value, (name, (least, most)) in zip(values, family.ranges.items(), strict=True):
         parameters.append(exact(value, f"{name} in --prior", "2.5"))
         if not least <= parameters[-1] <= most:
             raise InputError(
                 f"{name} in --prior is past its limit: it must be from {in_full(least)} "
-                f"to {in_full(most)}, not {quote(value)}."
+                f"to {in_full(most)}, not {quote(value)}.",
+                option="prior",
             )
     return family(spec, tuple(parameters))

@@ -45,7 +45,9 @@ class Request:
         if self.exact:
             limits.ITEMS_EXACT.check(longest.items)
             if not (prior := self.settings.prior).is_rational:
-                raise InputError(f"A {prior.family} prior has no exact fractions. Use --digits.")
+                raise InputError(
+                    f"A {prior.family} prior has no exact fractions. Use --digits.", option="exact"
+                )
         check_effort(list(zip(self.exams, cells, strict=True)), self.settings, self.exact)
 
     @property

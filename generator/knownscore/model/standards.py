@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from knownscore.errors import InputError, quote
+from knownscore.errors import InputError, keyword, quote
 from knownscore.model.numbers import exact, in_full, rounded
 from knownscore.options import Number
 
@@ -44,7 +44,8 @@ def parse_standard(value: Number, option: str) -> Standard:
     if standard.amount < 0 or (standard.amount * 10**8).denominator != 1:
         raise InputError(
             f"{option} can't be {quote(value)}. Give items known, such as 20 or 50%, "
-            "with at most 8 decimals."
+            "with at most 8 decimals.",
+            option=keyword(option),
         )
     return standard
 
@@ -106,7 +107,10 @@ def parse_grades(given: Grades, step: Number | None) -> Scale | Bands:
         ends, _, own_step = ",".join(parts).partition(" by ")
         return _parse_scale(ends.split(","), own_step or step)
     if step is not None:
-        raise InputError("--grade-step is for a scale such as 1,5.5,10. Leave it out with bands.")
+        raise InputError(
+            "--grade-step is for a scale such as 1,5.5,10. Leave it out with bands.",
+            option="grade_step",
+        )
     return _parse_bands(parts)
 
 
@@ -115,23 +119,29 @@ def _parse_scale(parts: list[str], given_step: Number | None) -> Scale:
         re.fullmatch(r"-?\d{1,9}(\.\d{1,6})?", each, re.A) for each in parts
     ):
         raise InputError(
-            f"--grades can't be {quote(','.join(parts))}. Decimals take a point. {_FORMS}"
+            f"--grades can't be {quote(','.join(parts))}. Decimals take a point. {_FORMS}",
+            option="grades",
         )
     lowest, passing, highest = map(Fraction, parts)
     if not (lowest < passing < highest or lowest > passing > highest):
-        raise InputError(f"In --grades, the pass grade must lie between the other two. {_FORMS}")
+        raise InputError(
+            f"In --grades, the pass grade must lie between the other two. {_FORMS}", option="grades"
+        )
     decimals = max(len(each.partition(".")[2]) for each in parts)
     step = Fraction(1, 10**decimals)
     if given_step is not None:
         step = exact(given_step, "--grade-step", "0.5")
         if step <= 0 or (step * 10**6).denominator != 1:
-            raise InputError("--grade-step must be a decimal above 0, such as 0.5.")
+            raise InputError(
+                "--grade-step must be a decimal above 0, such as 0.5.", option="grade_step"
+            )
         decimals = max(decimals, len(in_full(step).partition(".")[2]))
     scale = Scale(lowest, passing, highest, step, decimals)
     if scale.steps_to(lowest).denominator != 1 or scale.steps_to(highest).denominator != 1:
         raise InputError(
             f"Steps of {in_full(step)} don't lead from the pass grade, {parts[1]}, to both "
-            f"{parts[0]} and {parts[2]}. Change --grade-step, or the pass grade in --grades."
+            f"{parts[0]} and {parts[2]}. Change --grade-step, or the pass grade in --grades.",
+            option="grade_step",
         )
     return scale
 
@@ -140,22 +150,27 @@ def _parse_bands(parts: list[str]) -> Bands:
     names = [part.partition("=")[0].strip() for part in parts]
     if "=" in parts[-1] or not all("=" in part for part in parts[:-1]):
         raise InputError(
-            f"In --grades, every band but the last needs a figure, and the last has none. {_FORMS}"
+            f"In --grades, every band but the last needs a figure, and the last has none. {_FORMS}",
+            option="grades",
         )
     if len(set(names)) < len(names) or not all(
         0 < len(n) <= LONGEST_GRADE and n.isprintable() for n in names
     ):
         raise InputError(
             f"In --grades, each band needs a name of its own, of at most {LONGEST_GRADE} "
-            "characters."
+            "characters.",
+            option="grades",
         )
     standards = [
         parse_standard(part.partition("=")[2], "A band in --grades") for part in parts[:-1]
     ]
     if len({each.is_percentage for each in standards}) > 1:
-        raise InputError("In --grades, give every band as a percentage, or every one in items.")
+        raise InputError(
+            "In --grades, give every band as a percentage, or every one in items.", option="grades"
+        )
     if any(upper.amount <= lower.amount for upper, lower in pairwise(standards)):
         raise InputError(
-            f"In --grades, the bands are out of order: start with the highest. {_FORMS}"
+            f"In --grades, the bands are out of order: start with the highest. {_FORMS}",
+            option="grades",
         )
     return Bands(tuple(names), tuple(standards))
