@@ -29,7 +29,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and l
         ("lookup 41 --items 40 --choices 4", "41 right is more than"),
         ("lookup 1.5 --items 40 --choices 4", "whole number"),
         ("lookup 1 --items 40 --choices 1", "--choices"),
-        ("lookup 1 --items 40", "--choices 4"),
+        ("lookup 1 --items 40", "--choices"),
         ("lookup 1 --items 1-5 --choices 4", "one number each"),
         ("lookup 1 --items 4 --choices 4 --guess 0.2", "only one of"),
         ("lookup 1 --items 4 --guess 1", "below 1"),

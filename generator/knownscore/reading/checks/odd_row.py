@@ -85,9 +85,12 @@ def _nameless(reading: Reading) -> Doubts:
     rows = np.flatnonzero(all_blank((sheet.columns[place] for place in roster.own), len(sheet)))
     named = [row for row in sheet.sample().tolist() if roster.name(row, roster.own)]
     with_both = [row for row in named if sum(bool(roster.text(row, p)) for p in roster.own) > 1]
-    if 2 * len(with_both) > len(named):
-        why = "no id and no name. If that is somebody's second attempt, fill those in"
-        yield from ((row, why) for row in rows[:MOST_AT_AN_END].tolist())
+    for row in rows[:MOST_AT_AN_END].tolist() if 2 * len(with_both) > len(named) else ():
+        is_paper = has_result(roster, row, reading.options)
+        yield (
+            row,
+            "no id and no name" + (". If it is somebody's, fill those in" if is_paper else ""),
+        )
 
 
 def _unlike_the_ids(reading: Reading) -> Doubts:
