@@ -258,6 +258,36 @@ def test_a_plot_needs_no_backend(tmp_path):
     assert "image/svg" in (tmp_path / "card.html").read_text("utf-8")
 
 
+@posix
+def test_the_exit_leaves_no_temporary_folder_where_there_is_no_home(tmp_path):
+    temporary, home = tmp_path / "temporary", tmp_path / "a file"
+    temporary.mkdir()
+    home.touch()
+    env = {name: v for name, v in os.environ.items() if not name.startswith(("MPL", "XDG"))}
+    env |= {"HOME": str(home), "TMPDIR": str(temporary)}
+    line = [*COMMAND, "table", *TEST, "-o", tmp_path / "card.html"]
+    done = subprocess.run(line, env=env, capture_output=True, text=True, check=True)
+    assert str(temporary) in done.stderr, "Matplotlib says where it made its folder"
+    assert list(temporary.iterdir()) == []
+
+
+@pytest.mark.parametrize("status", [0, 1])
+def test_the_exit_keeps_the_status_and_what_was_printed(status):
+    script = (
+        "import sys\n"
+        "from knownscore.cli import main\n"
+        "def command():\n"
+        "    sys.stdout.write('out')\n"
+        "    sys.stderr.write('err')\n"
+        f"    return {status}\n"
+        "main.main = command\n"
+        "main.run()"
+    )
+    env = os.environ | {"PYTHONUNBUFFERED": ""}
+    done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, check=False)
+    assert (done.returncode, done.stdout, done.stderr) == (status, b"out", b"err")
+
+
 def test_windows_gets_no_wildcards_and_its_own_word_for_a_closed_pipe(monkeypatch):
     def command(*_, **given):
         assert given["windows_expand_args"] is False

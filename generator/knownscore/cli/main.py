@@ -1,5 +1,6 @@
 """The process: its set-up, and how each kind of failure ends it."""
 
+import atexit
 import errno
 import gc
 import io
@@ -29,7 +30,7 @@ LEAN_LIBRARIES = {
 
 
 class _WithoutPandas:
-    """Arrow imports pandas wherever it is installed, which takes longer than most commands."""
+    """Hides pandas from Arrow, which would import it: that takes longer than most commands."""
 
     def find_spec(self, name: str, *_: object, **__: object) -> None:
         if name == "pandas":
@@ -74,6 +75,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def run() -> NoReturn:
+    """The installed command: set the process up, run `main` and leave."""
     for name, value in LEAN_LIBRARIES.items():
         os.environ.setdefault(name, value)
     sys.meta_path.insert(0, _WithoutPandas())
@@ -93,5 +95,7 @@ def run() -> NoReturn:
         sys.stderr.flush()
         if status not in (BAD_INPUT, PIPE_CLOSED):  # or a write that failed would be tried again
             sys.stdout.flush()
-    # Python's own shutdown frees nothing that matters, and can abort under Arrow's last threads.
+    # Python's own shutdown can abort under Arrow's last threads, so it is skipped. Libraries still
+    # get to tidy up: without a home folder, Matplotlib has a temporary one to remove.
+    atexit._run_exitfuncs()
     os._exit(status)
