@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all, and never over an input."""
+"""Writing a file whole or not at all, and never over an input or someone's work."""
 
 import os
 import stat
@@ -9,6 +9,16 @@ from pathlib import Path
 from typing import BinaryIO
 
 from knownscore.errors import InputError, quote
+
+# Our workbooks have a fixed date, so that one input gives one file, and so that we know them again.
+WORKBOOK_DATE = "2000-01-01T00:00:00Z"
+# The date alone wouldn't do: LibreOffice can keep it, but writes the properties in its own order.
+_OUR_PROPERTIES = (
+    "<dc:creator></dc:creator><cp:lastModifiedBy></cp:lastModifiedBy>"
+    f'<dcterms:created xsi:type="dcterms:W3CDTF">{WORKBOOK_DATE}</dcterms:created>'
+    f'<dcterms:modified xsi:type="dcterms:W3CDTF">{WORKBOOK_DATE}</dcterms:modified>'
+    "</cp:coreProperties>"
+)
 
 
 def identity(path: str) -> tuple[int, int] | None:
@@ -21,7 +31,7 @@ def identity(path: str) -> tuple[int, int] | None:
 
 
 def check_standard_output(inputs: Iterable[str | None]) -> None:
-    """`>> class.csv` would add the result to the input."""
+    """Refuse to write to an input through standard output, as `>> class.csv` would."""
     try:
         status = os.fstat(sys.stdout.fileno())
     except (OSError, ValueError):
@@ -55,7 +65,25 @@ def check_target(
                 raise InputError(
                     f"{str(target)!r} is read-only or not a file. Choose another name."
                 )
+            if extension == "xlsx" and status.st_size and not _is_as_we_wrote_it(target):
+                raise InputError(
+                    f"{str(target)!r} was last saved by another program, so it may hold someone's "
+                    "work. Choose another name for the output, or delete that file first."
+                )
     return extension
+
+
+def _is_as_we_wrote_it(workbook: Path) -> bool:
+    """Is this one of our workbooks, which no spreadsheet program has saved since?"""
+    import zipfile
+    import zlib
+
+    try:
+        with zipfile.ZipFile(workbook) as parts, parts.open("docProps/core.xml") as part:
+            properties = part.read(10_000).decode()
+    except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, ValueError, EOFError):
+        return False
+    return properties.endswith(_OUR_PROPERTIES)
 
 
 @contextmanager

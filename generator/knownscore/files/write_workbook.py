@@ -4,11 +4,11 @@ XlsxWriter makes the workbook, its styles and the header. It takes a Python call
 though, so the rows themselves are put together a column at a time, as for CSV.
 """
 
-import datetime
 import io
 import re
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
 from typing import Any, BinaryIO
 
 import pyarrow as pa
@@ -19,6 +19,7 @@ from xlsxwriter.utility import xl_col_to_name
 from knownscore import limits, progress
 from knownscore.files.grid import characters
 from knownscore.files.write_data import joined, plain_schema
+from knownscore.files.write_file import WORKBOOK_DATE
 
 BATCH_CELLS = 200_000
 SPREADSHEET_DIGITS = 15  # a longer number would change, so it stays text
@@ -48,8 +49,7 @@ def write_spreadsheet(
     limits.TEXT_IN_SPREADSHEET.check(max(*lengths, *map(len, table.column_names)))
     frame = io.BytesIO()
     with xlsxwriter.Workbook(frame, {"in_memory": True}) as book:
-        # A fixed date, so that one input gives one file.
-        book.set_properties({"created": datetime.datetime(2000, 1, 1)})
+        book.set_properties({"created": datetime.fromisoformat(WORKBOOK_DATE)})
         _write_header(book, book.add_worksheet(name), table, lengths)
         _write_facts(book, book.add_worksheet("About"), facts)
     with (
