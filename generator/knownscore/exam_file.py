@@ -8,11 +8,12 @@ from typing import Any
 from knownscore.errors import InputError, quote
 from knownscore.model.planning import PlanOptions
 from knownscore.model.request import TableOptions
-from knownscore.model.settings import ReportOptions, SheetOptions
+from knownscore.model.settings import ListOptions, ReportOptions, SheetOptions
 from knownscore.options import CLASHES, NEED_A_KEY, OutputOptions, flag, helps
 
-SETTINGS = helps(TableOptions, PlanOptions, ReportOptions, SheetOptions, OutputOptions)
+SETTINGS = helps(TableOptions, PlanOptions, ListOptions, ReportOptions, SheetOptions, OutputOptions)
 FOR_ONE_FILE = ("rows", "accept")
+READ_A_CLASS = ("score", "report", "feedback")
 # Options that answer one question in different ways. Giving one takes the others' place.
 ALTERNATIVES = [
     ("standard", "pass_mark"),
@@ -22,7 +23,7 @@ ALTERNATIVES = [
 ]
 
 
-def with_exam(given: Mapping[str, Any], used: Collection[str]) -> Any:
+def with_exam(command: str, given: Mapping[str, Any], used: Collection[str]) -> Any:
     """The options given, over those settings of their exam file that the command has a use for."""
     options = {name: value for name, value in given.items() if value is not None}
     if (path := options.pop("exam", None)) is None:
@@ -31,9 +32,9 @@ def with_exam(given: Mapping[str, Any], used: Collection[str]) -> Any:
     replaced = {name for names in ALTERNATIVES if options.keys() & names for name in names}
     if "key" in options:
         replaced.add("column")
-    if "items" in options and "answers" not in used:  # a table's length is its key's, or --items
+    if "items" in options and command not in READ_A_CLASS:  # a table of another length
         replaced.add("key")
-    if "margin" in used and "choices" in settings | options:  # a plan can come before the key
+    if command == "plan" and "choices" in settings | options:  # a plan can come before the key
         replaced.add("key")
     if "key" in replaced and "key" not in options:
         replaced.update(NEED_A_KEY)
@@ -49,40 +50,62 @@ def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
         # Numbers stay as they are written, so that 0.3 is 3/10.
         found = tomllib.loads(Path(path).read_text("utf-8-sig"), parse_float=str)
     except OSError as error:
-        raise InputError(f"--exam: Can't read {str(path)!r}: {error.strerror}.") from None
+        raise InputError(
+            f"--exam: Can't read {str(path)!r}: {error.strerror}.", option="exam"
+        ) from None
     except (ValueError, TypeError) as error:
         raise InputError(
             f"--exam: {quote(path)} isn't TOML in UTF-8: {error}. Write a setting to a line, with "
-            'text in straight quotation marks and / between folders: standard = "55%".'
+            'text in straight quotation marks and / between folders: standard = "55%".',
+            option="exam",
         ) from None
     return {name: _value(name, value, Path(path).parent) for name, value in found.items()}
 
 
 def _value(name: str, value: Any, folder: Path) -> Any:
     """A setting as its flag would give it."""
+    if isinstance(value, dict):
+        raise _fault(
+            f"{quote(name)} is a section or a table, and an exam file has none. Delete any line in "
+            'square brackets, and write a setting to a line: standard = "55%".'
+        )
     if name in FOR_ONE_FILE:
-        raise InputError(
-            f"--exam: {name} is about one file of answers, and would do harm at a resit. Take it "
+        raise _fault(
+            f"{name} is about one file of answers, and would do harm at a resit. Take it "
             f"out of the exam file, and give {flag(name)} when you score that file."
         )
-    if name == "exam" or name not in SETTINGS:
+    if name == "exam":
+        raise _fault("An exam file can't name another. Delete the line exam, or make it the title.")
+    if name not in SETTINGS:
         from difflib import get_close_matches
 
         known = SETTINGS.keys() - {"exam", *FOR_ONE_FILE}
         nearest = get_close_matches(name.lower(), known, 1, 0)[0]
-        raise InputError(f"--exam: There is no setting {quote(name)}. The nearest is {nearest}.")
+        raise _fault(f"There is no setting {quote(name)}. The nearest is {nearest}.")
     metavar, _, is_repeatable = SETTINGS[name]
-    if isinstance(value, dict) or isinstance(value, bool) == bool(metavar):
+    if isinstance(value, bool) == bool(metavar):
         needed = "text in quotation marks, a number or a list" if metavar else "true or false"
-        raise InputError(f"--exam: {name} must be {needed}.")
+        raise _fault(f"{name} must be {needed}.")
     if not metavar:
         return value
     texts = list(map(str, value if isinstance(value, list) else [value]))
-    if is_repeatable:
-        return tuple(texts)
     if metavar != "FILE":
-        return ",".join(texts)
-    return texts if isinstance(value, list) else _key(texts[0], folder)
+        return tuple(texts) if is_repeatable else ",".join(texts)
+    if not isinstance(value, list):
+        return _key(texts[0], folder)
+    return _earlier_keys(texts, folder) if is_repeatable else texts
+
+
+def _fault(message: str) -> InputError:
+    return InputError(f"--exam: {message}", option="exam")
+
+
+def _earlier_keys(texts: list[str], folder: Path) -> list[str]:
+    """Several keys, or else the answers of one, which stay as they are."""
+    from knownscore.reading.key_file import earlier_keys
+
+    keys = [_key(text, folder) for text in texts]
+    return keys if earlier_keys(keys) == keys else texts
 
 
 def _key(text: str, folder: Path) -> str:

@@ -9,12 +9,13 @@ class Limit(NamedTuple):
     most: int
     what: str
     advice: str = ""
+    option: str | None = None  # the one whose value is at fault, where that is always the same
 
     def check(self, amount: float) -> None:
         if amount > self.most:
             asked = f"{amount:,.0f}" if amount < 10**18 else "far more"
             refusal = f"The limit is {self.most:,} {self.what}, and this has {asked}."
-            raise InputError(f"{refusal} {self.advice}".strip())
+            raise InputError(f"{refusal} {self.advice}".strip(), option=self.option)
 
 
 _SPLIT = "Split the job into several calls."
@@ -25,13 +26,13 @@ ITEMS = Limit(20_000, "items")
 ITEMS_WITH_PRIOR = Limit(1_000, "items with a logit-normal prior")
 ITEMS_IN_MIX = Limit(2_000, "items in a mix")
 ITEMS_IN_MIX_WITH_PRIOR = Limit(300, "items in a mix with another prior than the uniform")
-ITEMS_EXACT = Limit(2_000, "items with --exact")
+ITEMS_EXACT = Limit(2_000, "items with --exact", option="exact")
 CHOICES = Limit(1_000_000, "choices to an item")
 GUESS_BITS = Limit(400_000, "bits in the items' denominators together", _SHORTER)
 MIX_BITS = Limit(10_000, "bits in a mix's denominators together", _SHORTER)
-DIGITS = Limit(1_000, "digits")
-DIGITS_LOGIT_NORMAL = Limit(50, "digits with a logit-normal prior")
-DIGITS_IN_PRINT = Limit(30, "digits on a page", "Write .csv instead.")
+DIGITS = Limit(1_000, "digits", option="digits")
+DIGITS_LOGIT_NORMAL = Limit(50, "digits with a logit-normal prior", option="digits")
+DIGITS_IN_PRINT = Limit(30, "digits on a page", "Write .csv instead.", "digits")
 CELLS = Limit(2_500_000, "cells in one call", _SPLIT)
 CELLS_IN_PRINT = Limit(25_000, "cells in print", _DATA)
 TEXT = Limit(400, "megabytes of digits in one call", _SPLIT)
@@ -57,10 +58,12 @@ EXAMINEES_SKIPPING = Limit(
 ANSWERS = Limit(160_000_000, "answers or marks (examinees times items)", _SPLIT)
 IRREGULAR_STRINGS = Limit(10_000_000, "answers in strings with brackets or separators", _SPLIT)
 VERSIONS = Limit(26, "versions of a test")
-LENGTHS = Limit(1_000, "different lengths in --items-column", _SPLIT)
+EARLIER_KEYS = Limit(10, "earlier keys", option="original_key")
+LENGTHS = Limit(1_000, "different lengths in --items-column", _SPLIT, "items_column")
 KEY_CELLS = Limit(2_000_000, "cells in a key", "Put the key in a file of its own.")
 DISTINCT_VALUES = Limit(1_000_000, "different values in a score column", "Round the points.")
-CHARACTERS_IN_TITLE = Limit(100, "characters in --title")
+CHARACTERS_IN_TITLE = Limit(100, "characters in --title", option="title")
+CHARACTERS_IN_NOTE = Limit(500, "characters in --note", option="note")
 ROWS_IN_JSON = Limit(1_000_000, "rows in JSON", _DATA)
 ROWS_IN_SPREADSHEET = Limit(250_000, "rows in a spreadsheet", _DATA)
 CELLS_IN_SPREADSHEET = Limit(5_000_000, "cells in a spreadsheet", _DATA)
@@ -82,6 +85,6 @@ SHEETS_IN_ONE_PDF = Limit(
 )
 LINES_IN_PDF = Limit(100_000, "lines of text in a PDF's table", "Write .html instead.")
 
-RESAMPLES = Limit(1_000_000, "resamples")
-GROUPS = Limit(200, "groups", "Is --by naming a column of ids or names?")
+RESAMPLES = Limit(1_000_000, "resamples", option="resamples")
+GROUPS = Limit(200, "groups", "Is --by naming a column of ids or names?", "by")
 DRAWS = Limit(600, "million random draws in one report", "Lower --resamples, or use fewer groups.")

@@ -52,7 +52,9 @@ class KeyOptions(ExamOptions, total=False):
 class ReadingOptions(KeyOptions, total=False):
     column: Annotated[str, Help("NAME", "The column of numbers right, or words of its name.")]
     out_of: Annotated[Number, Help("M", "The column holds points out of M, not a count.")]
-    original_key: Annotated[Any, Help("FILE", "The key before corrections. The better counts.")]
+    original_key: Annotated[
+        Any, Help("FILE", "A key from before a correction. The best result counts.", True)
+    ]
     blanks: Annotated[
         str, Help("wrong|skip", "Count a blank as wrong, or skip it and score the rest.")
     ]
@@ -61,9 +63,9 @@ class ReadingOptions(KeyOptions, total=False):
     absent: Annotated[Markers, Help("TEXT", "Another marker for an absence.", True)]
     version_column: Annotated[str, Help("NAME", "The column of versions, for a shuffled test.")]
     marks: Annotated[
-        Names, Help("NAMES", "The columns of 0 and 1, one to an item: 'Q*' or Q1:Q40.")
+        Names, Help("NAMES", 'The columns of 0 and 1, one to an item: "Q*" or Q1:Q40.')
     ]
-    answers: Annotated[Names, Help("NAMES", "The columns of answers: 'Q*', Q1:Q40 or G:P.")]
+    answers: Annotated[Names, Help("NAMES", 'The columns of answers: "Q*", Q1:Q40 or G:P.')]
     id_column: Annotated[str, Help("NAME", "The column of the examinees' own ids.")]
     name_column: Annotated[Markers, Help("NAME", "A column of their own names.", True)]
     items_column: Annotated[str, Help("NAME", "The column with each row's number of items.")]
@@ -84,6 +86,11 @@ class AnalysisOptions(TypedDict, total=False):
 
 class FeedbackOptions(TypedDict, total=False):
     show_key: Annotated[bool, Help("", "Show the key, and which answers were right.")]
+    note: Annotated[str, Help("TEXT", "A paragraph for every sheet, such as how to appeal.")]
+
+
+class KeepOptions(TypedDict, total=False):
+    keep: Annotated[Names, Help("NAMES", 'Write only these columns, in order: "id,name,grade".')]
 
 
 class OutputOptions(TypedDict, total=False):

@@ -48,6 +48,8 @@ def save(
 ) -> None:
     """Write any result, in the format that the extension names.
 
+    It never replaces an input, or a workbook that someone has saved from a spreadsheet program.
+
     Keywords:
         paper: For a PDF, "a4" (the default) or "letter".
         title: The course and date, for the head of a document.
@@ -63,7 +65,9 @@ def save(
         formats = FEEDBACK_FORMATS if isinstance(result, Feedback) else REPORT_FORMATS
     inputs = [origin.identity for origin in record.origins.values()] if record else []
     extension = check_target(path, formats, inputs)
-    options = with_exam({"paper": paper, "title": title, "exam": exam}, helps(OutputOptions))
+    options = with_exam(
+        "save", {"paper": paper, "title": title, "exam": exam}, helps(OutputOptions)
+    )
     with replacing(path) as file:
         Writer(file, extension, options).write(result)
 
@@ -107,7 +111,9 @@ class Writer:
     def __post_init__(self) -> None:
         limits.CHARACTERS_IN_TITLE.check(len(str(self.options.get("title", ""))))
         if self.paper not in ("a4", "letter"):
-            raise InputError(f"--paper can't be {quote(self.paper)}. Choose a4 or letter.")
+            raise InputError(
+                f"--paper can't be {quote(self.paper)}. Choose a4 or letter.", option="paper"
+            )
 
     @property
     def paper(self) -> str:
@@ -171,7 +177,7 @@ class Writer:
         limits.TEXT.check(len(scores.sitting.sheet) * max(scores.settings.digits - 17, 0) * 3 / 1e6)
         if self.extension in DATA_WRITERS:
             form: Form = "decimals" if self.extension == "csv" else "doubles"
-            DATA_WRITERS[self.extension](scores.rows(form), self.file)
+            DATA_WRITERS[self.extension](scores.rows.only_kept(scores.rows.whole(form)), self.file)
         elif self.extension == "xlsx":
             from knownscore.pages.spreadsheets import class_workbook
 
@@ -184,7 +190,9 @@ class Writer:
             from knownscore.pages.class_list import class_list
 
             limits.DIGITS_IN_PRINT.check(scores.settings.digits)
-            self._document(class_list(scores, self._sources(scores)))
+            self._document(
+                class_list(scores, self._sources(scores), is_pdf=self.extension == "pdf")
+            )
 
     def report(self, report: "Report") -> None:
         if self.extension == "json":
@@ -214,7 +222,7 @@ class Writer:
 
     @property
     def _form(self) -> Form:
-        """A table's CSV has full doubles unless --digits is given."""
+        """How a table's numbers are written: in full, unless --digits rounds them for a CSV."""
         return "decimals" if "digits" in self.options and self.extension == "csv" else "doubles"
 
     @property
@@ -227,7 +235,9 @@ class Writer:
         from knownscore.pages.facts import source_facts
 
         record = replace(result.record, options={**result.record.options, **self.options})
-        return source_facts(record, result.account, self.extension)
+        # The account can name people and answers, which a list with chosen columns must not.
+        is_discreet = isinstance(result, Scores) and result.kept
+        return source_facts(record, [] if is_discreet else result.account, self.extension)
 
     def _check_size(self, rows: int, in_print: limits.Limit) -> None:
         by_format = {"json": limits.ROWS_IN_JSON, "xlsx": limits.ROWS_IN_SPREADSHEET}
@@ -270,7 +280,7 @@ def shown_tests(request: Request) -> list[Columns]:
 
 
 def _request_behind(table: pa.Table) -> Request:
-    """Printed digits come from exact values, not doubles, so a table to print is computed again."""
+    """What would compute this table again, since printed digits come from exact values."""
     from knownscore.table.stored import checked, request_of
 
     table = checked(table)

@@ -12,7 +12,7 @@ from knownscore.model.exam import Exam
 from knownscore.model.lookup import Score, score_of
 from knownscore.model.planning import Plan, PlanOptions
 from knownscore.model.request import Request, TableOptions
-from knownscore.model.settings import ReportOptions, ScoreOptions, SheetOptions
+from knownscore.model.settings import ListOptions, ReportOptions, SheetOptions
 from knownscore.options import KeyOptions, helps
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def takes(declaration: Any) -> Callable[[Callable[P, T]], Callable[P, T]]:
         @wraps(function)
         def checked(*arguments: Any, **given: Any) -> T:
             signature.bind(*arguments, **given)  # a misspelt keyword must not be ignored
-            return function(*arguments, **with_exam(given, declared))
+            return function(*arguments, **with_exam(function.__name__, given, declared))
 
         lines = (f"    {name}: {for_python(each.text)}" for name, each in declared.items())
         checked.__doc__ = "\n".join([inspect.getdoc(function) or "", "", "Keywords:", *lines])
@@ -95,17 +95,19 @@ def plan(**options: Unpack[PlanOptions]) -> "pa.Table":
     return plan_rows(Plan.make(with_test_of_key(options)), "doubles")
 
 
-@takes(ScoreOptions)
-def score(data: Any, **options: Unpack[ScoreOptions]) -> "Scores":
+@takes(ListOptions)
+def score(data: Any, **options: Unpack[ListOptions]) -> "Scores":
     """Score a class. `data` and the keys are paths, or pyarrow, pandas or Polars tables.
+
+    After several corrections, `original_key` is a list of all the earlier keys.
 
     >>> score({"id": ["007"], "correct": [15]}, items=20, choices=4).table["known_rounded"][0]
     <pyarrow.StringScalar: '13.00'>
     """
     from knownscore.output import in_a_notebook
-    from knownscore.scoring.scores import score_class
+    from knownscore.scoring.scores import class_to_write
 
-    return replace(score_class(data, options), to_html=in_a_notebook)
+    return replace(class_to_write(data, options), to_html=in_a_notebook)
 
 
 @takes(ReportOptions)

@@ -32,6 +32,8 @@ CHOICES = {
     "by": ["version"],
     "seed": [7],
     "show_key": [True],
+    "note": ["Appeals close on Friday, at noon."],
+    "keep": ["id,passed"],
     "exact": [True],
     "margin": ["15%"],
 }
@@ -125,6 +127,23 @@ def test_refusals(run, exam, settings, words):
 def test_a_file_that_is_not_toml(run, write):
     run("table --exam", write("standard = 55%\n", "exam.toml")).refuses("line 1", '"55%"')
     run("table --exam nowhere.toml").refuses("nowhere.toml")
+
+
+@pytest.mark.parametrize("line", ["[exam]", "[settings]", "[key]"])
+def test_a_section_is_called_one(run, write, line):
+    run("table --exam", write(f"{line}\nitems = 9\n", "exam.toml")).refuses("square brackets")
+
+
+def test_the_recorded_command_has_double_quotes_where_every_shell_reads_them(run, write):
+    write("id,Right\n1,7\n", "my class.csv")
+    line = "score 'my class.csv' --column Right --mix 4x2,6x4 --standard 50% -o out.html"
+    run(line)
+    assert recorded(Path("out.html")) == (
+        'knownscore score "my class.csv" --mix "4x2,6x4" --column Right --standard 50% '
+        "-o again.html"
+    )
+    run(f"{line} --title '$5 a go!'")
+    assert "--title '$5 a go!'" in recorded(Path("out.html"))
 
 
 def test_a_key_from_the_exam_file_is_never_written_over(run, exam):
@@ -228,5 +247,5 @@ def test_a_plan_and_totals_take_their_test_from_the_key(run, exam, write):
     run(f"score class.csv {file}").refuses("--column")
     run(f"table {exam(key='k.csv', choices=4)}").refuses("the line choices in the exam file")
     file = exam(key="k.csv", original_key="k.csv", standard="50%")
-    run(f"score class.csv --column Midterm {file}").refuses("--mix '4x2,4x4'")
+    run(f"score class.csv --column Midterm {file}").refuses('--mix "4x2,4x4"')
     assert run(f"score class.csv --column Midterm {file} --mix 4x2,4x4").status == 0

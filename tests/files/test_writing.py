@@ -4,6 +4,8 @@ import csv
 import hashlib
 import io
 import json
+import shutil
+import subprocess
 from fractions import Fraction as F
 from pathlib import Path
 
@@ -13,11 +15,13 @@ import pdfplumber
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 import definition
 import knownscore
 from conftest import INPUTS
+from readback import records
 
 SCORE = "score --items 20 --choices 4"
 NAMES = [
@@ -66,7 +70,7 @@ def test_a_spreadsheet_has_text_real_numbers_and_its_provenance(run, roster):
     book = openpyxl.load_workbook("s.xlsx")
     sheet = book["Scores"]
     assert [(cell.value, cell.data_type) for cell in sheet["B"][1:]] == [(n, "s") for n in NAMES]
-    assert (sheet["A2"].value, sheet["E2"].value, sheet["E2"].number_format) == ("007", 13, "0.00")
+    assert (sheet["A2"].value, sheet["D2"].value, sheet["D2"].number_format) == ("007", 13, "0.00")
     assert sheet.freeze_panes == "A2"
     assert hashlib.sha256(roster.read_bytes()).hexdigest() in dict(book["About"].values)["Input"]
     assert run(f"{SCORE} --column n_correct s.xlsx").column("known_input") == ["13"] * len(NAMES)
@@ -154,6 +158,62 @@ def test_a_spreadsheet_holds_any_text_and_long_numbers_unchanged(tmp_path):
         .to_python()
     )
     assert [row[0] for row in rows[1:]] == names
-    assert rows[1][3] == definition.rounded(
+    assert rows[1][2] == definition.rounded(
         definition.mean(definition.posterior(20, F(1, 4), 15)), 20
     )
+
+
+def test_a_workbook_has_the_results_after_the_names_and_the_answers_last(run, write):
+    write("Q1,Q2,accepted,name,id\nA,B,yes,Student A,7\n")
+    run("score class.csv --key AB --choices 4 --answers Q1:Q2 -o s.xlsx")
+    assert ",".join(records("s.xlsx")[0]) == (
+        "name,id,n_correct,n_blank,known,known_low,known_high,formula_score,score_status,"
+        "accepted,Q1,Q2"
+    )
+
+
+def typed_into(path):
+    book = openpyxl.load_workbook(path)
+    book.active["Z2"] = 7.5
+    book.save(path)
+
+
+def saved_by_libreoffice(path):
+    """It can keep the date of modification, so the date alone doesn't show that it saved."""
+    if not shutil.which("soffice"):
+        pytest.skip("needs LibreOffice")
+    profile = f"-env:UserInstallation={(path.parent / 'profile').as_uri()}"
+    line = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "saved", path]
+    subprocess.run(line, check=True, capture_output=True)
+    shutil.move(Path("saved", path.name), path)
+
+
+def made_by_another_script(path):
+    xlsxwriter.Workbook(path).close()
+
+
+def not_a_workbook(path):
+    path.write_text("id,grade\n")
+
+
+@pytest.mark.parametrize(
+    "change", [typed_into, saved_by_libreoffice, made_by_another_script, not_a_workbook]
+)
+def test_someones_workbook_is_never_replaced(run, tmp_path, change):
+    path, scores = tmp_path / "s.xlsx", knownscore.score(INPUTS / "plain.csv", items=20, choices=4)
+    knownscore.save(scores, path)
+    change(path)
+    theirs = path.read_bytes()
+    run(f"{SCORE} not-yet-read.csv -o s.xlsx").refuses("another name", "delete")
+    run("table --items 5 --choices 4 -o s.xlsx").refuses("another name")
+    with pytest.raises(knownscore.InputError, match="another name"):
+        knownscore.save(scores, path)
+    assert path.read_bytes() == theirs
+
+
+def test_an_empty_file_and_our_own_untouched_workbooks_are_replaced(run, write):
+    for old in (b"", (INPUTS / "written" / "by-0.3.0.xlsx").read_bytes()):
+        write(old, "s.xlsx")
+        for digits, known in ((1, "3.0"), (2, "3.01")):
+            assert run(f"{SCORE} --digits {digits} -o s.xlsx", INPUTS / "plain.csv").status == 0
+            assert known in [row["known"] for row in records("s.xlsx")]

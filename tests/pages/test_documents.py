@@ -196,7 +196,7 @@ def test_the_facts_of_a_corrected_key(about, write):
     line = "score class.csv --key new.csv --standard 50%"
     assert "Corrected key" not in about(line)
     facts = about(f"{line} --original-key old.csv")
-    assert "better result counts" in facts["Corrected key"]
+    assert "best result counts" in facts["Corrected key"]
     for role, path in files.items():
         assert facts[role] == f"{path.name}, SHA-256 {sha256(path.read_bytes()).hexdigest()}"
 
@@ -234,16 +234,18 @@ def test_a_correction_is_told_once_for_all_versions(run, write):
     write("id,version,Q1,Q2,Q3\n101,A,A,B,C\n102,B,D,C,A\n")
     assert (
         "Q1 in A now accepts A or B. Q2 in A was dropped. Q3 in A now accepts D, not C. The other "
-        "versions follow. That gave 1 examinee more right and 1 fewer. 1 examinee gained a pass. "
-        "Nobody lost a pass: 1 kept theirs by the original key.\n"
+        "versions follow. 1 examinee has more right answers. 1 examinee has fewer right answers, "
+        "and keeps their earlier result if it was better. 1 examinee gained a pass. 1 examinee "
+        "passes only by the original key. Nobody has a lower result than under old.csv.\n"
     ) in run("score class.csv --key new.csv --original-key old.csv --pass-mark 2").err
 
 
-def test_a_class_list_counts_its_results_and_marks_no_absence_as_a_fail(run, write):
+def test_a_class_list_counts_its_results_and_marks_those_that_need_a_look(run, write):
     write("id,correct\nP1,absent\nP2,5\nP3,13\nP4,excused\nP5,20\nP6,absent\n")
     run(f"score class.csv {TWENTY} --standard 50% -o out.html")
     assert "2 passed, 1 failed, 2 absent, 1 excused Pass mark: 13 right." in prose_of("out.html")
-    assert re.findall("<mark>(.*?)</mark>", Path("out.html").read_text("utf-8")) == ["fail"]
+    marked = re.findall("<mark>(.*?)</mark>", Path("out.html").read_text("utf-8"))
+    assert marked == ["absent", "fail", "excused", "absent"]
 
 
 @pytest.mark.parametrize(

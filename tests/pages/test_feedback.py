@@ -202,3 +202,10 @@ def test_an_id_under_an_unknown_heading_is_added_on_request(run, write):
     write("Name,Číslo,score\nStudent A,90011,15\nStudent B,90012,9\n")
     run("feedback class.csv --items 20 --choices 4 --id-column číslo -o s.pdf")
     assert pages("s.pdf")[0].startswith("Your result Student A · 90011 15 right")
+
+
+def test_a_note_is_on_every_sheet_as_text(run):
+    note = '#text(red)[Appeal] by *Friday* at $5 "sharp" \\ <b>'
+    assert run(f"{LINE} -o sheets.pdf --note", note).status == 0
+    assert [f"Note: {note}" in page for page in pages("sheets.pdf")] == [True] * 3
+    run(f"{LINE} -o sheets.pdf --note", "x" * 501).refuses("500 characters in --note")

@@ -218,9 +218,9 @@ def test_the_what_if_scores_the_class_as_two_mixes():
 def test_what_a_corrected_key_changed(said):
     data = {"Q1": list("AAAAA"), "Q2": list("BBBBB"), "Q3": list("CDDDD"), "Q4": list("BAADB")}
     options = {"key": "ABCA", "choices": 4, "standard": "50%"}
-    expected = "That gave 2 examinees more right and 1 fewer. 2 examinees gained a pass."
+    expected = "2 examinees have one right answer more. 1 examinee has one right answer fewer"
     assert expected in said(data, original_key="ABCD", **options)
-    assert "That gave" not in said(data, original_key="ABCA", **options)
+    assert "one right answer more" not in said(data, original_key="ABCA", **options)
 
 
 def test_versions_are_pooled_by_item_and_choice():

@@ -70,6 +70,15 @@ def test_a_sheet_says_which_key_gave_its_grade(run, write):
     assert "Your result is by the corrected key" in found["102.pdf"]
 
 
+def test_namesakes_never_get_the_same_heading(run, write):
+    write("name,Score\nStudent A,30\nStudent B,25\nstudent  a,20\n")
+    first, other, second = sheets(run, f"class.csv {FORTY}").values()
+    assert "Student A · row 2 30 right" in first
+    assert "Student B 25 right" in other
+    assert "student a · row 4 20 right" in second
+    assert "rows 2, 4 apart" in run(f"feedback class.csv {FORTY} -o sheets.pdf").err
+
+
 def test_long_answers_count_in_the_limit(run, write, tmp_path):
     answers = ["x" * 80, "y" * 80]
     names = [f"Q{i}" for i in range(100)]

@@ -1,11 +1,22 @@
 """A corrected key costs nobody a pass or a grade."""
 
+import csv
+import hashlib
+import json
 import random
+import shutil
+from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
+import definition
 import knownscore
+from conftest import INPUTS
 from knownscore import InputError
+from knownscore.pages.feedback import sheets
+from knownscore.render.text import blocks_text
+from readback import HtmlTables, prose_of
 
 ITEMS = [f"Q{i}" for i in range(1, 13)]
 MERITS = {
@@ -32,40 +43,190 @@ def corrected(rng, key):
     return key
 
 
-@pytest.mark.parametrize("seed", range(36))
-def test_everyone_gets_the_better_of_the_two_keys(seed):
-    rng, grades = random.Random(seed), list(MERITS)[seed % 3]
-    first = {version: rng.choices("ABCD", k=len(ITEMS)) for version in "AB"[: 1 + seed % 2]}
-    second = {version: corrected(rng, key) for version, key in first.items()}
-    versions, papers = rng.choices(list(first), k=40), []
+def corrected_class(seed):
+    """A class, its options, and its keys from the first to the present one."""
+    rng = random.Random(seed)
+    keys = [{version: rng.choices("ABCD", k=len(ITEMS)) for version in "AB"[: 1 + seed // 4 % 2]}]
+    for _ in range(1 + seed % 4):
+        # From the first key, so that an item can be dropped, restored and changed again.
+        keys.append({version: corrected(rng, key) for version, key in keys[0].items()})
+    versions, papers = rng.choices(list(keys[0]), k=40), []
     for version in versions:
-        knows = rng.random()
-        papers.append([k if rng.random() < knows else rng.choice("ABCD-") for k in first[version]])
+        knows, key = rng.random(), keys[0][version]
+        papers.append([k if rng.random() < knows else rng.choice("ABCD-") for k in key])
     data = {
+        "id": [str(100 + row) for row in range(40)],
         "version": versions,
         **dict(zip(ITEMS, map(list, zip(*papers, strict=True)), strict=True)),
     }
     options = {
         "choices": 4,
         "standard": "50%",
-        "grades": grades,
+        "grades": list(MERITS)[seed % 3],
         "blanks": rng.choice(["wrong", "skip"]),
         "pass_rule": rng.choice(["likely", "score", "classical"]),
         "accept": ["wrong-version", "key-misfit"],
     }
-    before, after = (
-        knownscore.score(data, key=table_of(key), **options).table.to_pylist()
-        for key in (first, second)
+    return data, options, list(map(table_of, keys))
+
+
+def results_by_id(data, merit, **options):
+    """Each examinee's verdict, the merit of their grade, and their grade."""
+    rows = knownscore.score(data, **options).table.to_pylist()
+    return {r["id"]: (r["passed"], merit(r["grade"]), r["grade"]) for r in rows if r["grade"]}
+
+
+def counts_of(now, before):
+    """Who gained and who kept something, from each key's results on its own."""
+    best = {id_: max(each[id_] for each in before) for id_ in now}
+    return {
+        "newly_passed": sum(now[id_][0] > best[id_][0] for id_ in now),
+        "passed_by_original": sum(now[id_][0] < best[id_][0] for id_ in now),
+        "grades_rose": sum(now[id_][1] > best[id_][1] for id_ in now),
+        "grades_kept": sum(now[id_][1] < best[id_][1] for id_ in now),
+    }
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_everyone_gets_their_best_under_any_key_and_every_document_agrees(seed, tmp_path):
+    data, options, keys = corrected_class(seed)
+    merit = MERITS[options["grades"]]
+    *before, now = (results_by_id(data, merit, key=key, **options) for key in keys)
+    earlier = {id_: max(each[id_] for each in before) for id_ in now}
+    best = {id_: max(earlier[id_], now[id_]) for id_ in now}
+    options |= {"key": keys[-1], "original_key": keys[:-1]}
+    scores = knownscore.score(data, **options)
+    for row in scores.table.to_pylist():
+        assert (row["passed"], row["grade"]) == best[row["id"]][::2]
+        assert (row["passed_original"], row["grade_original"]) == earlier[row["id"]][::2]
+
+    knownscore.save(scores, tmp_path / "list.html")
+    *_, head = (rows := HtmlTables(tmp_path / "list.html").tables[0])[: -len(best)]
+    assert head[-2]["text"] == "Grade"
+    for id_, *_, grade, result in ([cell["text"] for cell in row] for row in rows[-len(best) :]):
+        assert (result.startswith("pass"), grade) == best[id_][::2]
+        assert ("(" in result) == (best[id_] != now[id_])
+        assert ("key)" in result) == (best[id_][0] != now[id_][0])
+
+    report = json.loads(knownscore.report(data, resamples=100, **options).to_json())
+    assert report["passed"] == sum(passed for passed, *_ in best.values())
+    grades = [grade for *_, grade in best.values()]
+    assert {g: n for g, n in report["grades"].items() if n} == {g: grades.count(g) for g in grades}
+    assert report["correction"].items() >= counts_of(now, before).items()
+
+    for page in sheets(knownscore.feedback(data, **options)):
+        text, (passed, _, grade) = " ".join(blocks_text(page.blocks).split()), best[page.guide]
+        assert f"You {'passed' if passed else 'did not pass'}, with the grade {grade} " in text
+        if best[page.guide] != now[page.guide]:
+            source = text.split("Your result is by ")[1].split(".")[0]
+            number = 1 if source == "the original key" else int(source.split()[-1])
+            assert before[number - 1][page.guide] == best[page.guide]
+
+
+@pytest.mark.parametrize("repeats", ["best", "last"])
+@pytest.mark.parametrize("seed", range(8))
+def test_with_several_attempts_nobody_loses_and_people_are_counted(seed, repeats):
+    data, options, keys = corrected_class(seed)
+    data["id"] = [str(100 + row % 15) for row in range(40)]
+    merit, options = MERITS[options["grades"]], options | {"repeats": repeats}
+    *before, now = (results_by_id(data, merit, key=key, **options) for key in keys)
+    options |= {"key": keys[-1], "original_key": keys[:-1]}
+    best = {id_: max(each[id_] for each in (now, *before)) for id_ in now}
+    assert results_by_id(data, merit, **options) == best
+    assert knownscore.score(data, **options).correction.items() >= counts_of(now, before).items()
+
+
+TWICE = "twice.csv --key twice-key-2.csv --blanks wrong --standard 50%"
+BOTH = "--original-key twice-key-0.csv --original-key twice-key-1.csv"
+
+
+@pytest.fixture
+def twice(run):
+    for path in INPUTS.glob("twice/*"):
+        shutil.copy(path, path.name)
+
+
+def rows_of(name):
+    return list(csv.DictReader(Path(name).read_text().splitlines()))
+
+
+def test_a_second_correction_costs_nobody_the_pass_that_the_first_gave(run, twice):
+    keys = [rows_of(f"twice-key-{number}.csv") for number in range(3)]
+    expected = {}
+    for paper in rows_of("twice.csv"):
+        rights = [sum(paper[each["item"]] == each["key"] for each in key) for key in keys]
+        expected[paper["id"]] = [
+            definition.meets("likely", 20, Fraction(1, 4), right, 10) for right in rights
+        ]
+    assert expected["s21"] == [False, True, False]
+    outcome = run(f"score {TWICE} {BOTH}")
+    passed = {row["id"]: row["passed"] == "true" for row in outcome.rows}
+    assert passed == {id_: any(verdicts) for id_, verdicts in expected.items()}
+    assert "Nobody has a lower result than under twice-key-0.csv or twice-key-1.csv." in outcome.err
+    alone = run(f"score {TWICE} --original-key twice-key-0.csv").err
+    assert "Nobody has a lower result than under twice-key-0.csv." in alone
+
+
+def test_one_earlier_key_has_the_fingerprint_that_0_3_0_printed(run, twice):
+    run(f"score {TWICE} --original-key twice-key-0.csv -o list.html")
+    assert "f042231f77c9, as on each" in prose_of("list.html")
+
+
+def test_an_exam_file_and_python_take_a_list_of_keys(run, twice):
+    Path("exam").mkdir()
+    Path("exam/e.toml").write_text('original_key = ["../twice-key-0.csv", "../twice-key-1.csv"]')
+    expected = run(f"score {TWICE} {BOTH}")
+    assert run(f"score {TWICE} --exam exam/e.toml") == expected
+    options = {"key": "twice-key-2.csv", "blanks": "wrong", "standard": "50%"}
+    scores = knownscore.score(
+        "twice.csv", original_key=["twice-key-0.csv", Path("twice-key-1.csv")], **options
     )
-    scores = knownscore.score(data, key=table_of(second), original_key=table_of(first), **options)
-    merit, rose, kept = MERITS[grades], 0, 0
-    for row, old, new in zip(scores.table.to_pylist(), before, after, strict=True):
-        assert row["passed"] == (old["passed"] or new["passed"])
-        assert row["grade"] == max(old["grade"], new["grade"], key=merit)
-        assert (row["passed_original"], row["grade_original"]) == (old["passed"], old["grade"])
-        rose += merit(new["grade"]) > merit(old["grade"])
-        kept += merit(new["grade"]) < merit(old["grade"])
-    assert (scores.correction["grades_rose"], scores.correction["grades_kept"]) == (rose, kept)
+    assert list(map(json.dumps, scores.table["passed"].to_pylist())) == expected.column("passed")
+
+
+def test_a_list_of_answers_in_an_exam_file_is_one_key(run, twice):
+    answers = [row["key"] for row in rows_of("twice-key-0.csv")]
+    Path("exam").mkdir()
+    Path("exam/e.toml").write_text(f"choices = 4\noriginal_key = {json.dumps(answers)}")
+    line = f"score twice.csv --key DD{''.join(answers[2:])} --blanks wrong --standard 50%"
+    expected = run(f"score {TWICE} --original-key twice-key-0.csv").rows
+    assert run(f"{line} --exam exam/e.toml").rows == expected
+
+
+@pytest.mark.parametrize("target", ["twice-key-0.csv", "twice-key-1.csv"])
+def test_no_earlier_key_is_written_over(run, twice, target):
+    run(f"score {TWICE} {BOTH} -o {target}").refuses("is an input")
+    Path("e.toml").write_text('original_key = ["twice-key-0.csv", "twice-key-1.csv"]')
+    run(f"score {TWICE} --exam e.toml -o {target}").refuses("is an input")
+    scores = knownscore.score("twice.csv", key="twice-key-2.csv", standard="50%", exam="e.toml")
+    with pytest.raises(InputError, match="is an input"):
+        knownscore.save(scores, target)
+
+
+def test_the_record_tells_keys_of_one_name_apart(run, twice):
+    for number in range(3):
+        Path(str(number)).mkdir()
+        shutil.copy(f"twice-key-{number}.csv", f"{number}/key.csv")
+    keys = "--key 2/key.csv --original-key 0/key.csv --original-key 1/key.csv"
+    outcome = run(f"score twice.csv {keys} --standard 50% -o list.html")
+    assert "than under earlier key 1 or earlier key 2." in outcome.err
+    page = prose_of("list.html")
+    for number, called in enumerate(["original_key-key.csv", "original_key_2-key.csv"]):
+        digest = hashlib.sha256(Path(f"{number}/key.csv").read_bytes()).hexdigest()
+        assert f"--original-key {called}" in page
+        assert f"key {number + 1} key.csv ({called} in the command), SHA-256 {digest}" in page
+
+
+def test_a_corrected_list_says_so_before_its_rows_and_gives_no_answer_away(run, twice):
+    run(f"score {TWICE} {BOTH} --keep id,passed -o list.pdf")
+    top, rest = prose_of("list.pdf").split("s0 pass")
+    assert "The answer to Q2 was changed. Everyone keeps the best of their results." in top
+    assert "s21 pass (earlier key)" in rest
+    assert "accepts" not in top + rest
+
+
+def test_too_many_earlier_keys(run, twice):
+    run(f"score {TWICE} " + f" {BOTH}" * 6).refuses("10 earlier keys")
 
 
 def test_the_best_attempt_may_be_best_by_the_original_key():

@@ -144,9 +144,12 @@ def test_what_a_correction_changed_is_counted():
         sheet(*papers), key="ABCA", original_key="ABCD", choices=4, standard="50%"
     )
     assert scores.correction == {
-        "items": [{"item": "Q4", "original": "D", "key": "A"}],
+        "keys": ["the original key"],
+        "items": [{"item": "Q4", "original": "D", "earlier": ["D"], "key": "A"}],
         "more_right": 5,
         "fewer_right": 4,
+        "most_gained": 1,
+        "most_lost": 1,
         "newly_passed": 2,
         "passed_by_original": 1,
         "grades_rose": None,

@@ -13,7 +13,7 @@ from knownscore.errors import counted
 from knownscore.model.exam import Exam, parse_exam
 from knownscore.model.planning import Plan, PlanOptions
 from knownscore.model.request import Request, TableOptions
-from knownscore.model.settings import ReportOptions, ScoreOptions, Settings, SheetOptions
+from knownscore.model.settings import ListOptions, ReportOptions, Settings, SheetOptions
 from knownscore.options import FEEDBACK_FORMATS, FORMATS, REPORT_FORMATS, OutputOptions
 from knownscore.version import VERSION
 
@@ -118,7 +118,7 @@ def verify(file: str | None) -> None:
 @knownscore.command(cls=Grouped)
 @click.argument("file")
 @output(FORMATS)
-@flags(ScoreOptions, OutputOptions)
+@flags(ListOptions, OutputOptions)
 def score(file: str, destination: Destination, options: Any) -> None:
     """Score a class from a gradebook export or a scanner's answers.
 
@@ -127,11 +127,12 @@ def score(file: str, destination: Destination, options: Any) -> None:
     \b
       knownscore score class.xlsx --items 40 --choices 4 --standard 50% -o scored.xlsx
       knownscore score answers.csv --key key.csv --blanks wrong -o class.pdf
+      knownscore score answers.csv --exam exam.toml --keep "id,grade" -o upload.csv
     """
     from knownscore.pages.facts import verdict_notes
-    from knownscore.scoring.scores import score_class
+    from knownscore.scoring.scores import class_to_write
 
-    scores = score_class(file, options)
+    scores = class_to_write(file, options)
     notes = [*scores.account, *(note.whole for note in verdict_notes(scores))]
     with destination.writer() as writer:
         writer.scores(scores)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Destination:
-    """Checked before any work. `extension` is `txt` for text that a person will read."""
+    """Where a result will go, checked before any work. `txt` is text for a person to read."""
 
     def __init__(
         self,
@@ -38,7 +38,9 @@ class Destination:
             return
         self.extension = check_target(path, formats, list(map(identity, files)))
         if format_ and format_.replace("text", "txt") != self.extension:
-            raise InputError("--format is for standard output; with -o, the extension decides.")
+            raise InputError(
+                "--format is for standard output; with -o, the extension decides.", option="format"
+            )
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
@@ -70,7 +72,7 @@ class _StandardOutput:
 
 
 def lookup_text(rights: Sequence[str], options: TableOptions, extension: str) -> str:
-    """A few rows through the standard library: Arrow would triple the wait."""
+    """What `lookup` prints. It uses the standard library, since Arrow would triple the wait."""
     if extension == "txt":
         from knownscore.pages.card import screen
         from knownscore.render.text import blocks_text

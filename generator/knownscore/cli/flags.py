@@ -1,6 +1,7 @@
 """From the declared options to flags, and from the flags given to a command's arguments."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import click
@@ -21,8 +22,8 @@ SUBJECTS = {
         "sheet rows column answers id_column name_column version_column blank_column"
     ),
     "What the file means": "repeats absent blank_code encoding accept",
-    "The report or the sheets": "by seed resamples show_key",
-    "Figures and output": "prior level digits exact paper format",
+    "The report or the sheets": "by seed resamples show_key note",
+    "Figures and output": "keep prior level digits exact paper format",
 }
 
 
@@ -43,8 +44,10 @@ class Grouped(click.Command):
         }
         arguments = {name: given.pop(name) for name in ("file", "right") if name in given}
         (path, formats), format_ = given.pop("output"), given.pop("format", None)
-        options = with_exam(given, given.keys())
-        inputs = [arguments.get("file"), options.get("key"), options.get("original_key")]
+        options = with_exam(str(self.name), given, given.keys())
+        earlier = options.get("original_key", [])
+        inputs = [arguments.get("file"), options.get("key")]
+        inputs += [earlier] if isinstance(earlier, str) else earlier
         destination = Destination(path, format_, formats, options, inputs)
         assert self.callback, "every command has one"
         try:
@@ -52,7 +55,7 @@ class Grouped(click.Command):
         except InputError as error:
             if error.option and error.option in options and given[error.option] is None:
                 where = f"Here {flag(error.option)} is the line {error.option} in the exam file."
-                raise InputError(f"{error.args[0]} {where}") from None
+                raise InputError(f"{error.args[0]}\n{where}", option=error.option) from None
             raise
 
 
@@ -69,19 +72,21 @@ def flags(*declarations: Any) -> Decorator:
                 help=f"{text} Repeatable." if repeatable else text,
                 multiple=repeatable or is_file,
                 default=None,
-                callback=_only_one if is_file else None,
+                callback=partial(_files, repeatable) if is_file else None,
             )(command)
         return command
 
     return decorate
 
 
-def _only_one(_: click.Context, option: click.Parameter, paths: tuple[str, ...]) -> str | None:
-    """Click would quietly take the last."""
-    if len(paths) > 1:
-        advice = " For versions, put their keys in one file." if option.name != "exam" else ""
-        raise InputError(f"Give {option.opts[0]} once.{advice}")
-    return paths[0] if paths else None
+def _files(
+    is_repeatable: bool, _: click.Context, option: click.Parameter, paths: tuple[str, ...]
+) -> str | tuple[str, ...]:
+    """The file that a flag names, or several where it may. Click would quietly take the last."""
+    if len(paths) > 1 and not is_repeatable:
+        advice = " For versions, put their keys in one file." if option.name == "key" else ""
+        raise InputError(f"Give {option.opts[0]} once.{advice}", option=option.name)
+    return paths[0] if len(paths) == 1 else paths
 
 
 def output(formats: Sequence[str]) -> Decorator:

@@ -23,7 +23,10 @@ Encoder = Callable[[pa.Array, int], list[pa.Array | str]]
 
 def write_csv(table: pa.Table, file: BinaryIO) -> None:
     def encode(column: pa.Array, place: int) -> list[pa.Array | str]:
-        return [_csv_cells(column)]
+        cells = _csv_cells(column)
+        if table.num_columns == 1:  # readers skip an empty line, and the later rows would shift
+            cells = pc.if_else(pc.equal(cells, ""), '""', cells)
+        return [cells]
 
     header = _csv_cells(pa.array(table.column_names, pa.string())).to_pylist()
     file.write(",".join(header).encode() + b"\n")
@@ -86,7 +89,7 @@ def joined(parts: list[pa.Array | str], between: str = "") -> pa.Array:
 
 
 def _has_any(text: pa.Array, wanted: bytes) -> bool:
-    """A quick look that spares most columns a regular expression."""
+    """Is any of these bytes in the text? This spares most columns a regular expression."""
     data = bytes(characters(text))
     return any(character in data for character in wanted)
 

@@ -33,8 +33,9 @@ Form = Literal["doubles", "decimals", "shown"]
 
 
 class Column(NamedTuple):
-    """Only these four types: some reader in R, JavaScript or Spark misreads each other one."""
+    """A column's type and meaning, and where it is written."""
 
+    # Some reader in R, JavaScript or Spark misreads each other type.
     type: Literal["int32", "double", "string", "bool"]
     meaning: str
     # In a table: "always", only with a "verdict", "optional" or "never".
@@ -74,11 +75,11 @@ COLUMNS = {
         "int32", "The lowest passing number right; null if there is none", "verdict"
     ),
     "passed": Column("bool", "The verdict", "verdict"),
-    "passed_original": Column("bool", "The verdict under the original key", "never"),
+    "passed_original": Column("bool", "The best verdict under the earlier keys", "never"),
     "p_meets_standard": Column("double", "P(K >= standard | x)", "verdict"),
     "pass_rule": Column("string", "likely, score or classical; mark for a fixed pass mark"),
     "grade": Column("string", "The grade"),
-    "grade_original": Column("string", "The grade under the original key", "never"),
+    "grade_original": Column("string", "The best grade under the earlier keys", "never"),
     "grade_scale": Column("string", "The scale and its step, or the bands", in_class="test"),
     "score_status": Column("string", "Whether the row was scored, or why not", "never"),
     "blanks": Column("string", "How blanks count", "never", "test"),

@@ -11,7 +11,14 @@ from knownscore.model.exam import Exam
 from knownscore.model.numbers import in_full, whole
 from knownscore.model.priors import FORMS, Prior, parse_prior
 from knownscore.model.standards import Bands, Grades, Scale, Standard, parse_grades, parse_standard
-from knownscore.options import AnalysisOptions, FeedbackOptions, Help, Number, ReadingOptions
+from knownscore.options import (
+    AnalysisOptions,
+    FeedbackOptions,
+    Help,
+    KeepOptions,
+    Number,
+    ReadingOptions,
+)
 
 RULES = ("likely", "score", "classical")
 
@@ -35,6 +42,10 @@ class SettingOptions(PassOptions, total=False):
 
 
 class ScoreOptions(ReadingOptions, SettingOptions):
+    """What decides a class's scores. `score`, `report` and `feedback` share these."""
+
+
+class ListOptions(ScoreOptions, KeepOptions):
     """The keywords of `score`."""
 
 
@@ -64,7 +75,8 @@ class Settings:
         )
         if str(rule).lower() not in RULES:
             raise InputError(
-                f"--pass-rule can't be {quote(rule)}. Choose one of {', '.join(RULES)}."
+                f"--pass-rule can't be {quote(rule)}. Choose one of {', '.join(RULES)}.",
+                option="pass_rule",
             )
         standard = mark = grades = None
         if (given := options.get("standard")) is not None:
@@ -72,17 +84,20 @@ class Settings:
         if "pass_mark" in options:
             mark = whole(options["pass_mark"], "--pass-mark", 0)
             if standard:
-                raise InputError("Give --standard or --pass-mark, not both.")
+                raise InputError("Give --standard or --pass-mark, not both.", option="pass_mark")
         if "grades" in options:
             grades = parse_grades(options["grades"], options.get("grade_step"))
             if standard is None and mark is None:
                 if isinstance(grades, Scale):
                     raise InputError(
-                        "A scale in --grades needs to know who passes. Add --standard 50%, say."
+                        "A scale in --grades needs to know who passes. Add --standard 50%, say.",
+                        option="grades",
                     )
                 standard = grades.standards[-1]
         elif "grade_step" in options:
-            raise InputError("--grade-step needs a scale. Add --grades '1,5.5,10', say.")
+            raise InputError(
+                '--grade-step needs a scale. Add --grades "1,5.5,10", say.', option="grade_step"
+            )
         level = parse_level(options.get("level", 0.95))
         digits = whole(options.get("digits", 2), "--digits", 0, prior.most_digits)
         return cls(prior, level, digits, standard, mark, rule.lower(), grades)
@@ -113,12 +128,12 @@ class Settings:
 
     @cached_property
     def cuts(self) -> tuple[Fraction, Fraction]:
-        """Each end of an interval is the last k whose P(K ≥ k) is over its cut."""
+        """The chances that set an interval: each end is the last k with P(K ≥ k) over its cut."""
         return (1 + self.level) / 2, (1 - self.level) / 2
 
     @property
     def chance_digits(self) -> int:
-        """A probability says nothing with fewer than two decimals."""
+        """The decimals of a probability, which says nothing with fewer than two."""
         return max(self.digits, 2)
 
     def check(self, exam: Exam) -> None:
@@ -127,25 +142,27 @@ class Settings:
         if exam.is_mix and not self.prior.is_uniform:
             limits.ITEMS_IN_MIX_WITH_PRIOR.check(exam.items)
         bands = self.grades.standards if isinstance(self.grades, Bands) else ()
-        for name, standard in [
-            *(("A band of", each) for each in bands),
-            ("--standard", self.standard),
+        for option, name, standard in [
+            *(("grades", "A band of", each) for each in bands),
+            ("standard", "--standard", self.standard),
         ]:
             if not standard:
                 continue
             if not standard.is_percentage and 0 < standard.amount < 1 and exam.items > 4:
                 raise InputError(
                     f"{name} {standard} is less than one item. "
-                    f"For that share of the items, write {in_full(100 * standard.amount)}%."
+                    f"For that share of the items, write {in_full(100 * standard.amount)}%.",
+                    option=option,
                 )
             if standard.in_items(exam.items) > exam.items:
                 raise InputError(
                     f"{name} {standard} is more than the test's {exam.items} items. "
-                    "Give a number of items known, or a percentage such as 50%."
+                    "Give a number of items known, or a percentage such as 50%.",
+                    option=option,
                 )
 
     def refuse_grade_as_standard(self, exam: Exam) -> None:
-        """For what was just typed. A table that is already stored opens with any standard."""
+        """Refuse a standard that looks like a pass grade. A stored table is spared this."""
         if not self.standard or self.standard.is_percentage:
             return
         amount = self.standard.amount
@@ -155,7 +172,8 @@ class Settings:
             raise InputError(
                 f"--standard {self.standard} looks like a pass grade, but it would mean knowing "
                 f"{self.standard} of the {exam.items} items. Give the share that must be known, "
-                "such as --standard 50%. The pass grade goes in --grades."
+                "such as --standard 50%. The pass grade goes in --grades.",
+                option="standard",
             )
 
 
@@ -165,6 +183,7 @@ def parse_level(value: Number) -> Fraction:
     if not 0 < share <= Fraction(99999, 100000) or (share * 10**12).denominator != 1:
         raise InputError(
             f"--level can't be {quote(value)}. Give a decimal above 0, such as 0.95; "
-            "the limits are 0.99999 and 12 digits."
+            "the limits are 0.99999 and 12 digits.",
+            option="level",
         )
     return share

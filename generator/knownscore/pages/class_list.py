@@ -1,28 +1,24 @@
 """A scored class, to print or to read in a terminal."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
 
-from knownscore.errors import counted
-from knownscore.model.columns import SCORE_COLUMNS
-from knownscore.pages import wording
-from knownscore.pages.card import (
-    HOW_TO_READ,
-    legend,
-    row_in_words,
-    score_table,
-    unusual_prior,
-    widened,
-)
-from knownscore.pages.facts import Fact, class_facts, class_test, verdict_notes
+from knownscore.errors import InputError, counted, listing
+from knownscore.pages import class_table, wording
+from knownscore.pages.card import HOW_TO_READ, legend, row_in_words, unusual_prior
+from knownscore.pages.facts import Fact, class_facts, class_test, under_the_standard, verdict_notes
+from knownscore.pages.side_by_side import in_bands
 from knownscore.render.document import Block, Document, Facts, Heading, Page, Table, Text
 from knownscore.render.line_breaks import LANDSCAPE, least_width
+from knownscore.scoring.correction import correction_notice
+from knownscore.scoring.feedback import name_and_id
 from knownscore.scoring.scores import Scores
 
-BY_ORIGINAL = {"pass": "pass (original key)", "fail": "fail (original grade)"}
-NEED_A_LOOK = ("fail", BY_ORIGINAL["fail"], "check version")  # an absence is no fault
 TALLIED_AS = {
     "pass": "passed",
     "fail": "failed",
@@ -31,45 +27,47 @@ TALLIED_AS = {
     "check version": "to be checked",
 }
 MOST_ON_SCREEN = 5_000
-MOST_OWN_COLUMNS = 4  # of the input's; a gradebook can have hundreds
+SHORT_LIST = 30  # rows that the eye takes in at once
+MOST_NAMED = 20  # of those without a score, above a longer list
 
 
-def class_list(scores: Scores, sources: list[Fact]) -> Document:
-    own, roster, rows = _own_places(scores), scores.sitting.roster, scores.rows("shown")
-    table = _table(scores, rows, own)
-    # Rather than break a word, leave out what isn't needed to tell who is who, the widest first.
-    spare = [place for place in own if place not in (*roster.names[:2], *roster.ids[:1])]
-    for place in sorted(
-        spare, key=lambda place: -max(map(len, roster.sheet.texts(place, roster.sheet.sample(50))))
-    ):
-        if len(own) > 1 and least_width(table) > LANDSCAPE:
-            own.remove(place)
-            table = _table(scores, rows, own)
+def class_list(scores: Scores, sources: list[Fact], *, is_pdf: bool) -> Document:
+    rows, facts = scores.rows.whole("shown"), class_facts(scores) + sources
+    if scores.kept:
+        table = _notice_board(scores, rows)
+    else:
+        table, own = class_table.table_for_print(scores, rows)
+        if left_out := len(scores.rows.input_names) - len({*own, *scores.sitting.roster.scores}):
+            more = counted(left_out, "more column")
+            note = f"{more} of the input. A spreadsheet or CSV keeps them all."
+            facts.insert(-1, ("Not printed", note))
     subtitle = f"{wording.visible(scores.sitting.sheet.origin.name)} — {class_test(scores)}"
     notes = verdict_notes(scores)
     marks = notes[0].lead if notes else ""
     if scores.blanks == "skip" and marks:
         marks = f"{marks.rstrip('.')}, with no blanks."
-    blocks: list[Block] = [
-        Heading(_tally(_results(rows.take(scores.rows_that_count)))),
-        *notes,
-        *_first_score(scores, rows, HOW_TO_READ),
-        replace(table, running_head=wording.sentences(f"{subtitle}.", marks)),
-    ]
-    facts = class_facts(scores) + sources
     if marks:
         facts.insert(1, ("Passing", marks))
-    sheet = scores.sitting.sheet
-    if left_out := len(sheet.names) - len({*own, *scores.sitting.roster.scores}):
-        note = (
-            f"{counted(left_out, 'more column')} of the input. A spreadsheet or CSV keeps them all."
-        )
-        facts.insert(-1, ("Not printed", note))
+    corrected = (
+        "The key was corrected, and everyone keeps their best result." if scores.originals else ""
+    )
+    tables = [replace(table, running_head=wording.sentences(f"{subtitle}.", marks, corrected))]
+    if is_pdf and scores.kept and len(table.rows) > SHORT_LIST and table.stressed is None:
+        tables = in_bands(table)
+    blocks: list[Block] = [
+        Heading(_tally(class_table.results(rows.filter(scores.counts)))),
+        *_correction(scores, table),
+        *notes,
+        *_without_a_score(scores, rows),
+        *_how_to_read(scores, rows, table),
+        *tables,
+    ]
     # Each page has the pass mark in its head. A list of several is too long, and goes in the foot.
     guide = marks.rstrip(".") if len(scores.tests) == 1 else ""
     foot = wording.sentences(
         f"{counted(scores.exam.items, 'item')}." if len(scores.tests) == 1 else marks,
-        wording.MEANING,
+        corrected,
+        wording.MEANING if "Known" in table.head else None,
         legend(table),
         unusual_prior(scores.settings).text,
     )
@@ -78,16 +76,41 @@ def class_list(scores: Scores, sources: list[Fact]) -> Document:
 
 
 def class_screen(scores: Scores) -> list[Block]:
-    rows = scores.rows("shown")
-    table = _table(scores, rows.slice(0, MOST_ON_SCREEN), _own_places(scores))
+    rows = scores.rows.whole("shown")
+    first = rows.slice(0, MOST_ON_SCREEN)
+    if scores.kept:
+        table = class_table.kept_table(scores, first)
+    else:
+        table = class_table.usual_table(scores, first, class_table.own_places(scores))
     blocks: list[Block] = [Heading(class_test(scores)), table]
-    if (more := len(scores.sitting.sheet) - MOST_ON_SCREEN) > 0:
+    if (more := len(rows) - MOST_ON_SCREEN) > 0:
         blocks.append(Text(f"And {counted(more, 'more row')}. Write them all with -o scored.csv."))
-    return [
-        *blocks,
-        *_first_score(scores, rows, "The first score:"),
-        unusual_prior(scores.settings),
-    ]
+    if example := _first_score(scores, rows):
+        blocks.append(Text(example, "The first score:"))
+    if "Known" in table.head:
+        blocks.append(Text(under_the_standard(scores)))
+    return [*blocks, unusual_prior(scores.settings)]
+
+
+def _notice_board(scores: Scores, rows: pa.Table) -> Table:
+    """The columns that --keep chose. Without names, the rows are sorted by the first: the id."""
+    table, roster = class_table.kept_table(scores, rows), scores.sitting.roster
+    if least_width(table) > LANDSCAPE:
+        raise InputError(
+            f"The {len(table.head)} columns in --keep are too wide for a page. Keep fewer, or "
+            "write .xlsx.",
+            option="keep",
+        )
+    places = [each.place for each in scores.kept]
+    if places[0] is None or {*places} & {*roster.names}:
+        return table
+    # The input's order is often that of the names, which would tell whose each id is.
+    return replace(table, rows=sorted(table.rows, key=lambda row: _with_even_numbers(row[0])))
+
+
+def _with_even_numbers(text: str) -> str:
+    """Text that sorts s9 before s10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(30), text.casefold())
 
 
 def _tally(results: list[str]) -> str:
@@ -97,51 +120,49 @@ def _tally(results: list[str]) -> str:
     return ", ".join(f"{counts[result]:,} {TALLIED_AS.get(result, result)}" for result in order)
 
 
-def _first_score(scores: Scores, rows: pa.Table, lead: str) -> list[Text]:
-    if not scores.sitting.scored.any():
-        return []
-    row = rows.slice(int(scores.sitting.scored.argmax()), 1).to_pydict()
-    return [Text(row_in_words(row, 0, row["n_items"][0], scores.settings), lead)]
-
-
-def _results(rows: pa.Table) -> list[str]:
-    passed = rows["passed"].to_pylist() if "passed" in rows.column_names else [None] * len(rows)
-    return list(map(_result, rows["score_status"].to_pylist(), passed))
-
-
-def _table(scores: Scores, rows: pa.Table, own: list[int]) -> Table:
-    settings = scores.settings
-    ours = {name: rows[name].to_pylist() for name in SCORE_COLUMNS if name in rows.column_names}
-    before = {
-        wording.visible(rows.column_names[place]): list(
-            map(wording.visible, rows[place].to_pylist())
+def _correction(scores: Scores, table: Table) -> Iterator[Text]:
+    if not scores.correction:
+        return
+    text = wording.visible(correction_notice(scores.correction))
+    if scores.by_original.any() and table.stressed is not None:
+        text += (
+            f" A result marked “{class_table.earlier(scores)}” is better than the corrected key "
+            "gives. The pass mark and the scores are by the corrected key."
         )
-        for place in own
-    }
-    pairs = zip(_results(rows), scores.by_original, strict=False)
-    results = [BY_ORIGINAL[result] if is_kept else result for result, is_kept in pairs]
-    after = {"Result" if settings.has_verdicts else "Note": results} if any(results) else {}
-    table = widened(score_table(ours, settings), before, after)
-    calm = sorted({*results} - {*NEED_A_LOOK})
-    return replace(table, stressed=len(table.head) - 1, calm=calm) if after else table
+    yield Text(text, "The key was corrected after the exam.")
 
 
-def _result(status: str, passed: bool | None) -> str:
-    if passed is None:
-        return "" if status == "scored" else status.replace("_", " ")
-    return "pass" if passed else "fail"
+def _without_a_score(scores: Scores, rows: pa.Table) -> Iterator[Text]:
+    """Who has no score, by name, since they are easily missed in a long list."""
+    lacking = np.flatnonzero(scores.counts & ~scores.sitting.scored)
+    if len(lacking) and len(rows) > SHORT_LIST and not scores.kept:
+        reasons = zip(lacking.tolist(), class_table.results(rows.take(lacking)), strict=True)
+        who = (f"{name_and_id(scores.sitting.roster, row)} ({why})" for row, why in reasons)
+        yield Text(wording.visible(f"{listing(who, MOST_NAMED)}."), "No score:")
 
 
-def _own_places(scores: Scores) -> list[int]:
-    """The input's columns that tell who is who: names and ids first, then what else fits."""
-    sheet, read = scores.sitting.sheet, set(scores.sitting.roster.scores)
-    others = [
-        place for place, name in enumerate(sheet.names) if place not in read and (name or not place)
-    ]
-    named = [
-        place
-        for place in (*scores.sitting.roster.names[:2], *scores.sitting.roster.ids[:1])
-        if place not in read
-    ]
-    most = MOST_OWN_COLUMNS if len(others) <= MOST_OWN_COLUMNS else max(len(named), 2)
-    return sorted(list(dict.fromkeys(named + others))[: min(most, MOST_OWN_COLUMNS)])
+def _how_to_read(scores: Scores, rows: pa.Table, table: Table) -> Iterator[Text]:
+    """Whatever the table's columns need explained, to stand before its first row."""
+    has_known, example = "Known" in table.head, _first_score(scores, rows)
+    has_interval = any("interval" in name.lower() for name in table.head)
+    level = wording.level(scores.settings)
+    interval = f"It is at least {level} likely that the number known lies in the interval."
+    text = wording.sentences(
+        example,
+        wording.MEANING if has_known and not example else None,
+        interval if has_interval and not example else None,
+        wording.LUCK if has_interval else None,
+        wording.BLANKS.get(scores.blanks or "") if "Blank" in table.head else None,
+        legend(table),
+        under_the_standard(scores) if has_known else None,
+    )
+    if text:
+        yield Text(text, HOW_TO_READ)
+
+
+def _first_score(scores: Scores, rows: pa.Table) -> str:
+    """The first score in words, unless --keep may have hidden its figures."""
+    if scores.kept or not scores.sitting.scored.any():
+        return ""
+    row = rows.slice(int(scores.sitting.scored.argmax()), 1).to_pydict()
+    return row_in_words(row, 0, row["n_items"][0], scores.settings)

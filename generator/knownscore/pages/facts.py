@@ -12,6 +12,7 @@ from knownscore.model.settings import Settings
 from knownscore.pages import wording
 from knownscore.reading.key import Item, Key
 from knownscore.render.document import Text
+from knownscore.scoring.correction import earlier_labels
 from knownscore.scoring.record import Record
 from knownscore.scoring.scores import Scores
 from knownscore.version import CITATION, VERSION
@@ -23,7 +24,7 @@ MOST_NAMED, LONGEST_ITEM_NAME = 3, 12  # past these, a test's name counts its un
 
 
 def settings_facts(settings: Settings, test: Scorer | None) -> list[Fact]:
-    """`test` is the one that everybody sat, if there is one."""
+    """The settings, for the record. `test` is the one that everybody sat, if there is one."""
     facts, marks = [], test.pass_marks if test else None
     if marks:
         facts.append(("Standard", wording.standard_name(settings, marks.standard)))
@@ -54,7 +55,7 @@ def class_facts(scores: Scores) -> list[Fact]:
     if scores.blanks:
         facts.append(("Blanks", wording.BLANKS[scores.blanks]))
     if scores.originals:
-        facts.append(("Corrected key", "The better result counts, by this key or the original."))
+        facts.append(("Corrected key", "The best result counts, by this key or an earlier one."))
     return facts
 
 
@@ -70,6 +71,22 @@ def verdict_notes(scores: Scores) -> list[Text]:
         text += f" {wording.OWN_MARKS}"
     grades = wording.grades(scores.settings)
     return [Text(text, lead), Text(grades)] if grades else [Text(text, lead)]
+
+
+def under_the_standard(scores: Scores) -> str:
+    """Why a paper passes with a score under the standard, if one in this class does."""
+    shown = scores.cases.columns["shown"]
+    if scores.settings.standard is None:
+        return ""
+    for known, standard, passed in zip(
+        shown["known"], shown["standard"], shown["passed"], strict=True
+    ):
+        if passed and Fraction(known) < Fraction(standard):
+            return (
+                "Go by the number right, since a paper can pass with a score a little under the "
+                f"standard, as {known} known does here."
+            )
+    return ""
 
 
 def _mark_of_each_test(scores: Scores) -> str:
@@ -94,7 +111,7 @@ def class_test(scores: Scores) -> str:
 
 
 def keyed_name(exam: Exam, key: Key | None, *, by_name: bool = True) -> str:
-    """Named from its key, since the chance of a guess doesn't tell how many choices there were."""
+    """A test's name, from its key: the chance of a guess doesn't tell the number of choices."""
     items, remarks = _keyed_items(key), defaultdict(list)
     for item in items:
         if remark := _remark(item):
@@ -109,7 +126,7 @@ def keyed_name(exam: Exam, key: Key | None, *, by_name: bool = True) -> str:
 
 
 def _keyed_items(key: Key | None) -> list[Item]:
-    """Marks of 0 and 1 come with a key of our own making, which says nothing about choices."""
+    """The items whose choices the key states. The key that we make for marks states none."""
     return [item for item in key.scored if item.kind != "marked"] if key else []
 
 
@@ -132,11 +149,15 @@ def _remark(item: Item) -> tuple[str, str] | None:
 
 
 def source_facts(record: Record, account: list[str], extension: str) -> list[Fact]:
-    facts = [("What was read", " ".join(account)), ("Command", record.command_line(extension))]
+    """What was read, the command that reads it again, and each input's name and hash."""
+    facts = [("What was read", " ".join(account))] if account else []
+    facts.append(("Command", record.command_line(extension)))
+    earlier = [role for role in record.origins if role.startswith("original_key")]
+    labels = dict(zip(earlier, earlier_labels(len(earlier)), strict=True))
     for role, origin in record.origins.items():
         called = record.file_names[role]
         name = origin.name if called == origin.name else f"{origin.name} ({called} in the command)"
         digest = f", SHA-256 {origin.sha256}" if origin.sha256 else ""
-        facts.append((role.replace("_", " ").capitalize(), name + digest))
+        facts.append((labels.get(role, role).removeprefix("the ").capitalize(), name + digest))
     facts.append(("Fingerprint", f"{record.fingerprint}, as on each examinee’s sheet"))
     return [*((name, wording.visible(text)) for name, text in facts), MADE_BY]

@@ -4,24 +4,24 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 from knownscore.errors import counted
 from knownscore.model.columns import SCORE_COLUMNS
 from knownscore.pages import wording
 from knownscore.pages.facts import keyed_name
+from knownscore.pages.side_by_side import side_by_side
 from knownscore.reading.cells import NOTHING, Status, tidy
 from knownscore.reading.key import BLANK, STRAY
-from knownscore.reading.roster import Roster
 from knownscore.reading.sitting import Part
-from knownscore.render.document import ROWS_TO_A_GROUP, Block, Document, Heading, Page, Table, Text
-from knownscore.render.line_breaks import needs_landscape
-from knownscore.scoring.feedback import Feedback
+from knownscore.render.document import Block, Document, Heading, Page, Table, Text
+from knownscore.scoring.cases import Cases
+from knownscore.scoring.correction import earlier_labels
+from knownscore.scoring.feedback import Feedback, own_id
 from knownscore.scoring.scores import Scores
 from knownscore.version import VERSION
 
-MOST_ACROSS, SHORT_COLUMN, LONGEST_FILE_NAME, LONGEST_HEAD = 6, 15, 60, 200
+LONGEST_FILE_NAME = 60
 NO_SCORE = {
     Status.absent: "You are recorded as absent.",
     Status.excused: "You are recorded as excused.",
@@ -33,6 +33,15 @@ NO_SCORE = {
 }
 
 
+class Outcome(NamedTuple):
+    """What one key makes of a paper. A better outcome compares as greater."""
+
+    passed: bool
+    merit: int
+    right: int
+    grade: str
+
+
 def handout(feedback: Feedback, pages: list[Page]) -> Document:
     scores, guide = feedback.scores, pages[0].guide if len(pages) == 1 else ""
     made_by = f"Made by knownscore {VERSION}, fingerprint {scores.record.fingerprint}."
@@ -42,28 +51,25 @@ def handout(feedback: Feedback, pages: list[Page]) -> Document:
 
 def sheets(feedback: Feedback) -> list[Page]:
     scores, sitting = feedback.scores, feedback.scores.sitting
-    table, roster = scores.rows("shown"), sitting.roster
+    table = scores.rows.whole("shown")
     ours = table.column_names[len(sitting.sheet.names) :]
     rows = table.select([name for name in SCORE_COLUMNS if name in ours]).to_pylist()
-    pages, marks, wanted = {}, _pass_marks(scores), set(feedback.rows)
+    pages, marks = {}, _pass_marks(scores)
+    headings = dict(zip(feedback.rows, feedback.headings, strict=True))
+    note = [Text(wording.visible(feedback.note), "Note:")] if feedback.note.strip() else []
     for part in sitting.parts:
         test = _test(part, len(sitting.parts) > 1)
         for place, row in enumerate(part.rows.tolist()):
-            if row not in wanted:
+            if row not in headings:
                 continue
             if (status := Status(sitting.status[row])) == Status.scored:
                 blocks = list(_result(scores, part, place, rows[row], marks.get(row)))
-                blocks += [*_attempts(scores, row), test, *_marks(feedback, part, place)]
+                blocks += [*_attempts(scores, row), test, *note, *_marks(feedback, part, place)]
             else:
                 why = f"{NO_SCORE[status]} If that is wrong, tell your teacher."
-                blocks = [Text(why, "You have no score.")]
-            who = wording.visible(" · ".join(filter(None, [roster.name(row), _id(roster, row)])))
-            pages[row] = Page(blocks, who[:LONGEST_HEAD] or f"Row {sitting.sheet.rows[row]}")
+                blocks = [Text(why, "You have no score."), *note]
+            pages[row] = Page(blocks, wording.visible(headings[row]))
     return [pages[row] for row in feedback.rows]
-
-
-def _id(roster: Roster, row: int) -> str:
-    return next(filter(None, (roster.name(row, [place]) for place in roster.ids)), "")
 
 
 def _attempts(scores: Scores, row: int) -> Iterator[Text]:
@@ -74,7 +80,7 @@ def _attempts(scores: Scores, row: int) -> Iterator[Text]:
 
 
 def _pass_marks(scores: Scores) -> dict[int, Text]:
-    """For each row with a verdict. Where blanks are skipped, it depends on the items attempted."""
+    """The pass mark of each scored row. Where blanks are skipped, rows have their own."""
     if not scores.settings.has_verdicts:
         return {}
     cases, sitting, passing = scores.cases, scores.sitting, cache(wording.passing)
@@ -115,7 +121,7 @@ def _result(
         is_short = not row["passed"] and row["pass_mark"] is not None
         short = f"You were {row['pass_mark'] - right} short." if is_short else None
         yield Text(wording.sentences(short, passing.text), passing.lead)
-        yield from _correction(scores, part, place, row)
+        yield from _correction(scores, part, place)
     if settings.grades:
         yield Text(wording.grades(settings))
 
@@ -125,22 +131,32 @@ def _test(part: Part, has_versions: bool) -> Text:
     return Text(f"{keyed_name(part.exam, part.key)}.{version}", "The test:")
 
 
-def _correction(scores: Scores, part: Part, place: int, row: dict[str, Any]) -> Iterator[Text]:
-    """Only where the two keys make something different of this paper."""
-    if not part.originals:
+def _correction(scores: Scores, part: Part, place: int) -> Iterator[Text]:
+    """What each earlier key made of this paper, unless all the keys make the same of it."""
+    row = part.rows[place]
+    examinee = int(scores.sitting.scored[:row].sum())
+    now, *before = (_outcome(cases, examinee) for cases in (scores.cases, *scores.originals))
+    if all(each == now for each in before):
         return
-    original = part.originals[-1]
-    before, is_kept = original.right[place], scores.by_original[part.rows[place]]
-    now = (row["n_correct"], row["passed"], row.get("grade"))
-    if is_kept or now != (before, row["passed_original"], row.get("grade_original")):
-        outcome = "a pass" if row["passed_original"] else "no pass"
-        grade = f", with the grade {row['grade_original']}" if scores.settings.grades else ""
-        yield Text(
-            f"By the original key you had {before} right of {original.exam.items}: {outcome}"
-            f"{grade}. The better of the two counts. Your result is by the "
-            f"{'original' if is_kept else 'corrected'} key.",
-            "The key was corrected.",
+    labels, told = earlier_labels(len(before)), []
+    for label, outcome, original in zip(labels, before, part.originals, strict=True):
+        verdict = "a pass" if outcome.passed else "no pass"
+        grade = f", with the grade {outcome.grade}" if scores.settings.grades else ""
+        told.append(
+            f"By {label} you had {outcome.right} right of {original.exam.items}: {verdict}{grade}."
         )
+    best = "better of the two" if len(before) == 1 else f"best of all {len(before) + 1} keys"
+    source = labels[before.index(max(before))] if scores.by_original[row] else "the corrected key"
+    told.append(f"The {best} counts. Your result is by {source}.")
+    yield Text(" ".join(told), "The key was corrected.")
+
+
+def _outcome(cases: Cases, examinee: int) -> Outcome:
+    columns, case = cases.columns["shown"], cases.index[examinee]
+    grade = columns["grade"][case] if "grade" in columns else ""
+    return Outcome(
+        columns["passed"][case], cases.merits[examinee], columns["n_correct"][case], grade
+    )
 
 
 def _marks(feedback: Feedback, part: Part, place: int) -> Iterator[Block]:
@@ -169,39 +185,18 @@ def _marks(feedback: Feedback, part: Part, place: int) -> Iterator[Block]:
             row += [answer, "" if mark is None else "yes" if mark in item.right_marks else "no"]
         rows.append(row)
     yield Heading("Your answers, as they were read")
-    yield _side_by_side(["Item", "You", *(["Key", "Right"] if feedback.show_key else [])], rows)
+    head = ["Item", "You", *(["Key", "Right"] if feedback.show_key else [])]
+    yield side_by_side(Table(head, rows, frozenset(range(len(head)))))
     if void := len(key.items) - len(key.scored):
         yield Text(f"Void: {counted(void, 'item')}, not counted for anyone.", small=True)
 
 
-def _side_by_side(head: list[str], rows: list[list[str]]) -> Table:
-    """As many runs of rows across as the page holds."""
-    for across in range(min(MOST_ACROSS, ceil(len(rows) / SHORT_COLUMN)), 0, -1):
-        length = ROWS_TO_A_GROUP * ceil(len(rows) / (ROWS_TO_A_GROUP * across))
-        runs = [rows[start : start + length] for start in range(0, len(rows), length)]
-        lines = [
-            [cell for run in runs for cell in (run[i] if i < len(run) else [""] * len(head))]
-            for i in range(len(runs[0]))
-        ]
-        width = len(head) * len(runs)
-        table = Table(
-            head * len(runs),
-            lines,
-            frozenset(range(width)),
-            key=None,
-            bold=frozenset(range(0, width, len(head))),
-        )
-        if not needs_landscape(table):
-            break
-    return table
-
-
 def file_names(feedback: Feedback) -> list[str]:
-    """By id, in characters that every system takes, and distinct in any letter case."""
+    """Each sheet's file name: its id, in characters that every system takes, made distinct."""
     roster = feedback.scores.sitting.roster
     names: dict[str, str] = {}
     for row, number in zip(feedback.rows, roster.sheet.rows[feedback.rows], strict=True):
-        text = unicodedata.normalize("NFC", _id(roster, row) or roster.name(row))
+        text = unicodedata.normalize("NFC", own_id(roster, row) or roster.name(row))
         safe = "".join(
             c if unicodedata.category(c)[0] in "LMN" or c in "@.+-" else "_" for c in text
         )

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from knownscore.model.columns import TEST_COLUMNS, Scorer
+from knownscore.model.columns import SCORE_COLUMNS, Scorer
 from knownscore.model.request import Request
 from knownscore.model.settings import Settings
 from knownscore.model.standards import Scale
@@ -13,7 +13,7 @@ from knownscore.table.build import decimal_field, tabulate
 
 
 def table_workbook(request: Request) -> tuple[pa.Table, list[Fact]]:
-    """One test starts with the number right and then the score, which is what VLOOKUP wants."""
+    """A table's rows and facts. One test starts with the number right, as VLOOKUP wants."""
     settings, (exam, *others) = request.settings, request.exams
     scorer = None if others else Scorer(exam, settings)
     about = _columns(settings)
@@ -41,17 +41,29 @@ def table_workbook(request: Request) -> tuple[pa.Table, list[Fact]]:
 
 
 def class_workbook(scores: Scores, sources: list[Fact]) -> tuple[pa.Table, list[Fact]]:
-    rows = _with_grades(scores.rows("decimals"), scores.settings)
-    about = [
-        *_columns(scores.settings),
-        *(
-            ("Passing" if note.lead else "Grades", note.whole)
-            for note in facts.verdict_notes(scores)
-        ),
-        *facts.class_facts(scores),
-        *sources,
+    """A class's rows, with the results beside the names, and what explains them."""
+    rows = _with_grades(scores.rows.whole("decimals"), scores.settings)
+    rows = scores.rows.only_kept(rows) if scores.kept else rows.select(_order(scores))
+    about = _columns(scores.settings)
+    if scores.originals:
+        about.append(("passed_original, grade_original", "The best result under the earlier keys."))
+    about = [(names, text) for names, text in about if {*names.split(", ")} & {*rows.column_names}]
+    about += [
+        ("Passing" if note.lead else "Grades", note.whole) for note in facts.verdict_notes(scores)
     ]
-    return rows.drop_columns([name for name in TEST_COLUMNS if name in rows.column_names]), about
+    if "known" in rows.column_names and (surprise := facts.under_the_standard(scores)):
+        about.append(("Near the standard", surprise))
+    return rows, [*about, *facts.class_facts(scores), *sources]
+
+
+def _order(scores: Scores) -> list[str]:
+    """Who it is, their results, the input's other columns, and last the answers."""
+    roster, names = scores.sitting.roster, scores.rows.input_names
+    # Where no heading says who is who, the first columns usually do.
+    who = sorted({*roster.ids, *roster.names}) or roster.others[:2]
+    rest = [place for place in (*roster.others, *sorted(roster.scores)) if place not in who]
+    results = [n for n in scores.rows.our_names if n in SCORE_COLUMNS and n != "known_rounded"]
+    return [*(names[place] for place in who), *results, *(names[place] for place in rest)]
 
 
 def _columns(settings: Settings) -> list[Fact]:
@@ -68,7 +80,7 @@ def _columns(settings: Settings) -> list[Fact]:
 
 
 def _with_grades(rows: pa.Table, settings: Settings) -> pa.Table:
-    """Grades on a scale are numbers, so that formulas can compare and average them."""
+    """The rows with a scale's grades as numbers, so that formulas can use them."""
     if not isinstance(settings.grades, Scale):
         return rows
     for name in ("grade", "grade_original"):

@@ -1,90 +1,185 @@
 """What correcting a key changed, and for how many."""
 
-from typing import TypedDict
+from collections.abc import Iterator, Sequence
+from typing import NotRequired, TypedDict
+
+import numpy as np
 
 from knownscore.errors import counted
-from knownscore.reading.cells import tidy
+from knownscore.files.read_file import Origin
+from knownscore.reading.cells import Integers, tidy
 from knownscore.reading.sitting import Sitting
 from knownscore.scoring.cases import Cases
 
 MOST_TOLD = 6  # changes that are spelled out
 
 
+class Change(TypedDict):
+    item: str
+    original: str  # the first earlier answer that isn't the present one
+    earlier: list[str]  # the answer in each earlier key
+    key: str
+    same_as: NotRequired[str]  # if it follows an item of the first version
+
+
 class Correction(TypedDict):
-    items: list[dict[str, str]]  # `item`, `original`, `key`, and `same_as` if it follows one
+    """Each count sets the present key against the examinee's best under the earlier ones."""
+
+    keys: list[str]  # what to call each earlier key
+    items: list[Change]
     more_right: int
     fewer_right: int
+    most_gained: int  # right answers, by any one examinee
+    most_lost: int
     newly_passed: int
     passed_by_original: int
     grades_rose: int | None
-    grades_kept: int | None  # by the original key, where the corrected one gives a worse grade
+    grades_kept: int | None  # by an earlier key, where the present one gives a worse grade
 
 
-def correction_of(sitting: Sitting, now: Cases, earlier: list[Cases]) -> Correction:
-    before = earlier[-1]
-    items = []
-    for part in sitting.parts:
-        if not (part.key and (original := part.originals[-1].key)):
-            continue
-        originals = {tidy(item.name): item.answer or "void" for item in original.items}
-        for item in part.key.items:
-            old, new = originals[tidy(item.name)], item.answer or "void"
-            if old != new:
-                name = f"{item.name} in {part.key.version}" if len(sitting.parts) > 1 else item.name
-                change = {"item": name, "original": old, "key": new}
-                if item.same_as and (item.order or not item.accepted):
-                    change["same_as"] = item.same_as
-                items.append(change)
-    gain = now.of_examinees("n_correct", int) - before.of_examinees("n_correct", int)
-    passes, passed = now.of_examinees("passed", bool), before.of_examinees("passed", bool)
+def correction_of(
+    sitting: Sitting, now: Cases, earlier: list[Cases], owners: Integers | None = None
+) -> Correction:
+    """Count who gained and who kept a result. Attempts with one of the `owners` count as one."""
+
+    def gain(by_key: list[Integers]) -> Integers:
+        values = np.array(by_key)
+        if owners is not None:
+            order = owners.argsort()
+            starts = np.unique(owners[order], return_index=True)[1]
+            values = np.maximum.reduceat(values[:, order], starts, axis=1)
+        return np.asarray(values[0] - values[1:].max(axis=0))
+
+    right = gain([each.of_examinees("n_correct", int) for each in (now, *earlier)])
+    passes = gain([each.of_examinees("passed", int) for each in (now, *earlier)])
+    grades = gain([each.merits for each in (now, *earlier)])
     has_grades = "grade" in now.columns["doubles"]
     return {
-        "items": items,
-        "more_right": int((gain > 0).sum()),
-        "fewer_right": int((gain < 0).sum()),
-        "newly_passed": int((passes & ~passed).sum()),
-        "passed_by_original": int((passed & ~passes).sum()),
-        "grades_rose": int((now.merits > before.merits).sum()) if has_grades else None,
-        "grades_kept": int((now.merits < before.merits).sum()) if has_grades else None,
+        "keys": _key_names(key_origins(sitting)),
+        "items": list(_changes(sitting)),
+        "more_right": int((right > 0).sum()),
+        "fewer_right": int((right < 0).sum()),
+        "most_gained": int(right.max(initial=0)),
+        "most_lost": -int(right.min(initial=0)),
+        "newly_passed": int((passes > 0).sum()),
+        "passed_by_original": int((passes < 0).sum()),
+        "grades_rose": int((grades > 0).sum()) if has_grades else None,
+        "grades_kept": int((grades < 0).sum()) if has_grades else None,
     }
 
 
+def key_origins(sitting: Sitting) -> list[Origin]:
+    """Where the present key came from, and then each earlier one."""
+    part = sitting.parts[0]
+    return [each.key.origin for each in (part, *part.originals) if each.key]
+
+
+def earlier_labels(count: int) -> list[str]:
+    """What the sheets and the record call the earlier keys."""
+    if count == 1:
+        return ["the original key"]
+    return [f"earlier key {number}" for number in range(1, count + 1)]
+
+
+def _key_names(origins: list[Origin]) -> list[str]:
+    """Each earlier key's file name, or its label where a name wouldn't tell it from the others."""
+    names, earlier = [each.name for each in origins], origins[1:]
+    return [
+        each.name if each.is_file and names.count(each.name) == 1 else label
+        for each, label in zip(earlier, earlier_labels(len(earlier)), strict=True)
+    ]
+
+
+def _changes(sitting: Sitting) -> Iterator[Change]:
+    for part in sitting.parts:
+        assert part.key, "an earlier key needs a present one"
+        answers = [
+            {tidy(item.name): item.answer or "void" for item in original.key.items}
+            for original in part.originals
+            if original.key
+        ]
+        for item in part.key.items:
+            earlier, new = [each[tidy(item.name)] for each in answers], item.answer or "void"
+            if others := [old for old in earlier if old != new]:
+                name = f"{item.name} in {part.key.version}" if len(sitting.parts) > 1 else item.name
+                change = Change(item=name, original=others[0], earlier=earlier, key=new)
+                if item.same_as and (item.order or not item.accepted):
+                    change["same_as"] = item.same_as
+                yield change
+
+
 def correction_text(found: Correction) -> str:
+    """The whole story, for the summary and the board: the changes, and what they did."""
+    return " ".join([*_items_told(found, with_answers=True), *_effects(found)])
+
+
+def correction_notice(found: Correction) -> str:
+    """The changes, for the top of a list. It gives no answer away, as a list may be pinned up."""
+    best = "better" if len(found["keys"]) == 1 else "best"
+    keeps = f"Everyone keeps the {best} of their results."
+    return " ".join([*_items_told(found, with_answers=False), keeps, _nobody_lost(found)])
+
+
+def _items_told(found: Correction, *, with_answers: bool) -> Iterator[str]:
+    if not found["items"]:
+        yield f"The corrected key has the same answers as {_either(found['keys'], 'and')}."
     # An item that follows one of the first version's is that same item, and is told once.
     changes = [each for each in found["items"] if "same_as" not in each] or found["items"]
-    told = [_change(each["item"], each["original"], each["key"]) for each in changes[:MOST_TOLD]]
+    for change in changes[:MOST_TOLD]:
+        yield _change_told(change, with_answers)
     if len(changes) > MOST_TOLD:
-        told.append(f"{counted(len(changes) - MOST_TOLD, 'more item')} changed.")
+        yield f"{counted(len(changes) - MOST_TOLD, 'more item')} changed."
     if len(changes) < len(found["items"]):
-        told.append("The other versions follow.")
-    told = told or ["The corrected key has the same answers as the original one."]
-    if found["more_right"] or found["fewer_right"]:
-        told.append(
-            f"That gave {counted(found['more_right'], 'examinee')} more right and "
-            f"{found['fewer_right']:,} fewer."
-        )
-    if found["newly_passed"]:
-        told.append(f"{counted(found['newly_passed'], 'examinee')} gained a pass.")
-    kept = found["passed_by_original"]
-    told.append(
-        f"Nobody lost a pass: {kept:,} kept theirs by the original key."
-        if kept
-        else "Nobody lost a pass."
-    )
-    if (rose := found["grades_rose"]) is not None:
-        told.append(
-            f"Nobody’s grade fell: {rose:,} rose, and {found['grades_kept']:,} kept theirs by the "
-            "original key."
-        )
-    return " ".join(told)
+        yield "The other versions follow."
 
 
-def _change(item: str, old: str, new: str) -> str:
-    name = f"Item {item}" if item[:1].isdecimal() else item
-    if new == "void":
+def _change_told(change: Change, with_answers: bool) -> str:
+    name = f"Item {change['item']}" if change["item"][:1].isdecimal() else change["item"]
+    if change["key"] == "void":
         return f"{name} was dropped."
-    accepted = new.split("|")
-    if old == "void":
-        return f"{name} counts again, and accepts {' or '.join(accepted)}."
-    refused = " or ".join(each for each in old.split("|") if each not in accepted)
-    return f"{name} now accepts {' or '.join(accepted)}" + (f", not {refused}." if refused else ".")
+    if not with_answers:
+        return f"The answer to {name} was changed."
+    accepted = change["key"].split("|")
+    before = dict.fromkeys(each for old in change["earlier"] for each in old.split("|"))
+    verb = "counts again, and accepts" if "void" in before else "now accepts"
+    refused = " or ".join(each for each in before if each not in (*accepted, "void"))
+    return f"{name} {verb} {' or '.join(accepted)}" + (f", not {refused}." if refused else ".")
+
+
+def _effects(found: Correction) -> Iterator[str]:
+    is_one = len(found["keys"]) == 1
+    if count := found["more_right"]:
+        more = "one right answer more" if found["most_gained"] == 1 else "more right answers"
+        than = "" if is_one else " than under any earlier key"
+        yield f"{_examinees(count, 'has', 'have')} {more}{than}."
+    if count := found["fewer_right"]:
+        fewer = "one right answer fewer" if found["most_lost"] == 1 else "fewer right answers"
+        than = "" if is_one else " than at their best"
+        keep = "keeps" if count == 1 else "keep"
+        yield (
+            f"{_examinees(count, 'has', 'have')} {fewer}{than}, and {keep} their earlier result "
+            "if it was better."
+        )
+    if count := found["newly_passed"]:
+        yield f"{counted(count, 'examinee')} gained a pass."
+    if count := found["grades_rose"] or 0:
+        yield f"{counted(count, 'grade')} rose."
+    only = f"only by {'the original' if is_one else 'an earlier'} key"
+    if count := found["passed_by_original"]:
+        yield f"{_examinees(count, 'passes', 'pass')} {only}."
+    if count := found["grades_kept"] or 0:
+        yield f"{_examinees(count, 'keeps', 'keep')} an earlier grade."
+    yield _nobody_lost(found)
+
+
+def _nobody_lost(found: Correction) -> str:
+    return f"Nobody has a lower result than under {_either(found['keys'], 'or')}."
+
+
+def _examinees(count: int, singular: str, plural: str) -> str:
+    return f"{counted(count, 'examinee')} {singular if count == 1 else plural}"
+
+
+def _either(names: Sequence[str], joint: str) -> str:
+    *others, last = names
+    return f"{', '.join(others)} {joint} {last}" if others else last

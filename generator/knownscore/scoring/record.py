@@ -7,17 +7,23 @@ from dataclasses import dataclass
 from typing import Any
 
 from knownscore.files.read_file import Origin
-from knownscore.model.settings import ReportOptions, ScoreOptions, SheetOptions
+from knownscore.model.settings import ListOptions, ReportOptions, ScoreOptions, SheetOptions
 from knownscore.options import Help, OutputOptions, flag, helps
+from knownscore.shell import shell_word
 
 SHORT = 12  # hexadecimal digits of a fingerprint
+
+
+def key_roles(count: int) -> list[str]:
+    """What a record files this many keys under: the present one, and then the earlier ones."""
+    return ["key", "original_key", *(f"original_key_{n}" for n in range(2, count))][:count]
 
 
 @dataclass(frozen=True)
 class Record:
     command: str  # score, report or feedback
     options: Mapping[str, Any]  # with the exam file spelled out
-    origins: dict[str, Origin]  # under `input`, `key` and `original_key`
+    origins: dict[str, Origin]  # under `input`, and the `key_roles`
 
     @property
     def file_names(self) -> dict[str, str]:
@@ -32,16 +38,17 @@ class Record:
         return names
 
     def command_line(self, extension: str = "") -> str:
-        flags = self._flags(helps(ReportOptions, SheetOptions, OutputOptions))
+        """The command, quoted for sh, cmd and PowerShell alike, or else for sh."""
+        flags = self._flags(helps(ReportOptions, SheetOptions, ListOptions, OutputOptions))
         words = ["knownscore", self.command, self.file_names["input"], *flags]
         if extension:
             stem = "again" if f"again.{extension}" not in self.file_names.values() else "once-more"
             words += ["-o", f"{stem}.{extension}"]
-        return shlex.join(words)
+        return " ".join(shell_word(word) or shlex.quote(word) for word in words)
 
     @property
     def fingerprint(self) -> str:
-        """Of the inputs and the options that score them, so it is the same in every document."""
+        """A hash of the inputs and the options that score them: the same in every document."""
         declared = {
             name: each for name, each in helps(ScoreOptions).items() if each.metavar != "FILE"
         }
@@ -54,7 +61,9 @@ class Record:
             if value is None or value is False:
                 continue
             if name in self.origins:
-                yield from (flag(name), self.file_names[name])
+                for role, file in self.file_names.items():
+                    if role.startswith(name):
+                        yield from (flag(name), file)
             elif not each.metavar:
                 yield flag(name)
             else:

@@ -1,6 +1,6 @@
-"""A scored class, and the rows that it writes: the input's columns, the scores, then the test."""
+"""A scored class: everyone's result, by the best key and the attempt that counts."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,32 +8,27 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from knownscore import limits
 from knownscore.errors import InputError
 from knownscore.files.read_frame import is_pandas
 from knownscore.files.write_data import plain_schema
 from knownscore.model.columns import (
-    SCORE_COLUMNS,
-    TEST_COLUMNS,
-    Columns,
-    Form,
     Scorer,
 )
 from knownscore.model.exam import Exam
-from knownscore.model.settings import ScoreOptions, Settings
+from knownscore.model.settings import ListOptions, ScoreOptions, Settings
 from knownscore.options import NEED_A_KEY
 from knownscore.reading.cells import Flags, Status
 from knownscore.reading.checks import accepted
-from knownscore.reading.key_file import keys_of_one_test
+from knownscore.reading.key_file import earlier_keys, keys_of_one_test
 from knownscore.reading.read import read_sitting
 from knownscore.reading.sitting import Sitting, notes, status_counts
 from knownscore.scoring.cases import Cases, any_pass, best_grades, best_merits, score_cases
-from knownscore.scoring.correction import Correction, correction_of, correction_text
-from knownscore.scoring.record import Record
+from knownscore.scoring.correction import Correction, correction_of, correction_text, key_origins
+from knownscore.scoring.keep import Kept, kept_account, kept_columns
+from knownscore.scoring.record import Record, key_roles
 from knownscore.scoring.repeats import CHOOSING, People, find_people, policy, repeated, superseded
-from knownscore.table.build import field
-
-# An input column is renamed for one of these only where we write that column too.
-COMMON_HEADINGS = ("grade", "grade_scale", "pass_rule", "accepted")
+from knownscore.scoring.rows import Rows
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,27 +44,28 @@ class Scores:
     people: People | None  # if anyone has several rows
     pandas_frame: Any = None
     to_html: Callable[["Scores"], str | None] | None = None  # for a notebook
+    kept: Sequence[Kept] = ()  # the columns that --keep chose
+    attempts: "Scores | None" = None  # all of them, before --repeats best chose
 
     @property
     def repeats(self) -> str | None:
         return self.options.get("repeats")
 
     @cached_property
+    def rows(self) -> Rows:
+        return Rows(self)
+
+    @cached_property
     def table(self) -> pa.Table:
-        """The input's columns, then ours. A data frame's columns keep their types."""
-        rows = self.rows("doubles", keep_types=True)
+        """The input's columns and ours, or those in `keep`. A frame's columns keep their types."""
+        rows = self.rows.only_kept(self.rows.whole("doubles", keep_types=True))
         return rows.cast(plain_schema(rows.schema))
 
     def to_pandas(self) -> Any:
-        """For a pandas frame: its own index and columns, so that assignments line up."""
-        table, sheet = self.table, self.sitting.sheet
+        """The rows for pandas. A pandas frame keeps its index, so that assignments line up."""
         if self.pandas_frame is None:
-            return table.to_pandas()
-        result = self.pandas_frame.iloc[sheet.rows - 1].copy()
-        result.columns = table.column_names[len(sheet.names) - result.shape[1] : len(sheet.names)]
-        for name in table.column_names[len(sheet.names) :]:
-            result[name] = table[name].to_pandas().array
-        return result
+            return self.table.to_pandas()
+        return self.rows.beside(self.pandas_frame)
 
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any:
         return self.table.__arrow_c_stream__(requested_schema)
@@ -86,10 +82,10 @@ class Scores:
 
     @property
     def record(self) -> Record:
-        part, origins = self.sitting.parts[0], {"input": self.sitting.sheet.origin}
-        for role, own in (("key", part), *(("original_key", p) for p in part.originals)):
-            if role in self.options and own and own.key:
-                origins[role] = own.key.origin
+        origins = {"input": self.sitting.sheet.origin}
+        if "key" in self.options:
+            keys = key_origins(self.sitting)
+            origins |= zip(key_roles(len(keys)), keys, strict=True)
         return Record("score", self.options, origins)
 
     @property
@@ -107,25 +103,34 @@ class Scores:
         """Those of the scored, or None. Each gets the best grade under any of the keys."""
         return best_grades([self.cases, *self.originals]) if self.settings.grades else None
 
-    @property
-    def rows_that_count(self) -> list[int]:
-        """One for each person: the scored attempt, else a paper that waits, else the last."""
+    @cached_property
+    def counts(self) -> Flags:
+        """For each row: is it the one that counts for its examinee?
+
+        Of several attempts, that is the scored one, else a paper that waits, else the last.
+        """
         status = self.sitting.status
         if self.people is None or self.repeats not in CHOOSING:
-            return list(range(len(status)))
+            return np.ones(len(status), bool)
         is_waiting = np.isin(status, (Status.pending, Status.check_version))
-        order = np.lexsort((is_waiting, self.sitting.scored))
-        return sorted(dict(zip(self.people.firsts[order], order.tolist(), strict=True)).values())
+        return ~superseded(
+            self.people, np.ones(len(status), bool), [self.sitting.scored, is_waiting]
+        )
+
+    @cached_property
+    def saved(self) -> Flags:
+        """For each row: does it pass only by an earlier key?"""
+        found = np.zeros(len(self.sitting.sheet), bool)
+        if self.originals:
+            found[self.sitting.scored] = self.passed != self.cases.of_examinees("passed", bool)
+        return found
 
     @cached_property
     def by_original(self) -> Flags:
-        """For each row: does the original key give it a pass or a grade that the other doesn't?"""
-        found = np.zeros(len(self.sitting.sheet), bool)
+        """For each row: does an earlier key give it a better result than the present one?"""
+        found = self.saved.copy()
         if self.originals:
-            is_saved = self.passed != self.cases.of_examinees("passed", bool)
-            found[self.sitting.scored] = is_saved | (
-                best_merits(self.originals) > self.cases.merits
-            )
+            found[self.sitting.scored] |= best_merits(self.originals) > self.cases.merits
         return found
 
     @cached_property
@@ -144,79 +149,35 @@ class Scores:
             default = "Each row is scored on its own; --repeats best or last keeps one."
             outcome = counts.get(self.repeats or "", default)
             lines.append(f"{repeated(sitting.roster, self.people)} {outcome}")
-        return [*lines, *notes(sitting.roster, accepted(self.options))]
+        lines += notes(sitting.roster, accepted(self.options))
+        if self.kept:
+            lines += kept_account(self.kept, repeats if self.repeats in CHOOSING else 0)
+        return lines
 
     @cached_property
     def correction(self) -> Correction | None:
-        return correction_of(self.sitting, self.cases, self.originals) if self.originals else None
-
-    def rows(self, form: Form, *, keep_types: bool = False) -> pa.Table:
-        """Our columns are dictionaries over one index, so a case's cells are formatted once."""
-        sheet, scored = self.sitting.sheet, self.sitting.scored
-        # After the cases comes an entry for each part and status, for those without a score.
-        starts = range(
-            self.cases.count, self.cases.count + len(Status) * len(self.sitting.parts), len(Status)
-        )
-        index = self.sitting.gathered(starts) + self.sitting.status
-        index[scored] = self.cases.index
-        indices = pa.array(index)
-        ours = {
-            name: pa.DictionaryArray.from_arrays(
-                indices, pa.array(entries, field(name, form).type), safe=False
-            )
-            for name, entries in self._entries(form).items()
-        }
-        for name, values in self._individual().items():
-            ours[name] = pa.array(values).take(pa.array(scored.cumsum() - 1, mask=~scored))
-        theirs = sheet.frame.columns if keep_types and sheet.frame is not None else sheet.columns
-        reserved = [
-            n for n in SCORE_COLUMNS + TEST_COLUMNS if n in ours or n not in COMMON_HEADINGS
-        ]
-        names = distinct_names(sheet.names, reserved)
-        order = [name for name in SCORE_COLUMNS + TEST_COLUMNS if name in ours]
-        fields = [pa.field(name, column.type) for name, column in zip(names, theirs, strict=True)]
-        fields += [field(name, form).with_type(ours[name].type) for name in order]
-        return pa.table([*theirs, *(ours[name] for name in order)], pa.schema(fields))
-
-    def _entries(self, form: Form) -> Columns:
-        unscored = [
-            scorer.constants(form) | {"score_status": status.name}
-            for scorer in self.cases.scorers
-            for status in Status
-        ]
-        cases = self.cases.columns[form] | {"score_status": ["scored"] * self.cases.count}
-        entries = {
-            name: column + [row.get(name) for row in unscored]
-            for name, column in cases.items()
-            if form == "doubles" or name != "known_rounded"  # in other forms, `known` is that
-        }
-        stated = {"blanks": self.blanks, "accepted": " ".join(accepted(self.options))}
-        return entries | {name: [v] * len(entries["known"]) for name, v in stated.items() if v}
-
-    def _individual(self) -> dict[str, Any]:
-        """Columns that a case doesn't decide, for those scored."""
-        found, sitting = {}, self.sitting
-        if sitting.parts[0].blank is not None:
-            blank = sitting.gathered(sum(part.blank or []) for part in sitting.parts)
-            found["n_blank"] = blank[sitting.scored]
-        if self.originals:
-            found["passed"] = self.passed
-            found["passed_original"] = any_pass(self.originals)
-            if self.grades is not None:
-                found["grade"] = self.grades
-                found["grade_original"] = best_grades(self.originals)
-        return found
+        if not self.originals:
+            return None
+        if self.attempts is None or self.people is None:
+            return correction_of(self.sitting, self.cases, self.originals)
+        # Under an earlier key, another of somebody's attempts may have been their best.
+        every, owners = self.attempts, self.people.firsts[self.attempts.sitting.scored]
+        return correction_of(every.sitting, every.cases, every.originals, owners)
 
 
 def score_class(data: Any, options: ScoreOptions) -> Scores:
     settings = Settings.parse(options)
     repeats = policy(options.get("repeats"))
     if "original_key" in options and not settings.has_verdicts:
-        raise InputError("--original-key decides who passes, so it needs --standard.")
+        raise InputError(
+            "--original-key decides who passes, so it needs --standard.", option="original_key"
+        )
+    limits.EARLIER_KEYS.check(len(earlier_keys(options.get("original_key"))))
     if settings.pass_mark is not None and options.get("blanks") == "skip":
         raise InputError(
             "--pass-mark fixes the number right that passes, so it can't go with --blanks skip. "
-            "Give --standard instead, or use --blanks wrong."
+            "Give --standard instead, or use --blanks wrong.",
+            option="pass_mark",
         )
     if "key" in options and "column" in options:
         options = _totals_on_the_keys_test(options)
@@ -240,16 +201,33 @@ def score_class(data: Any, options: ScoreOptions) -> Scores:
         return scores
     dropped = superseded(people, sitting.scored, _merits(scores) if repeats == "best" else [])
     status = np.where(dropped, np.int8(Status.superseded), sitting.status)
-    return scored(replace(sitting, status=status))
+    chosen = scored(replace(sitting, status=status))
+    return replace(chosen, attempts=scores) if repeats == "best" else chosen
+
+
+def class_to_write(data: Any, options: ListOptions) -> Scores:
+    """Score a class for `score`'s own output, whose columns --keep can choose."""
+    scores = score_class(data, options)
+    if "keep" not in options:
+        return scores
+    roster = scores.sitting.roster
+    if scores.people is not None and not scores.repeats:
+        raise InputError(
+            f"{repeated(roster, scores.people)} In an upload, one attempt would overwrite another. "
+            "Say which count: --repeats best, --repeats last or --repeats all."
+        )
+    kept = kept_columns(options["keep"], roster, scores.rows.input_names, scores.rows.our_names)
+    return replace(scores, kept=kept)
 
 
 def _totals_on_the_keys_test(options: ScoreOptions) -> Any:
-    """Totals need a key only to tell what the items were."""
+    """The options with the key's test in its place, since totals need nothing else of a key."""
     mix = keys_of_one_test(options)[0].exam.mix
     if "original_key" in options:
         raise InputError(
             "--original-key needs each examinee's answers, and --column has only totals. If they "
-            f"are by the corrected key, give --mix '{mix}' in place of both keys."
+            f'are by the corrected key, give --mix "{mix}" in place of the keys.',
+            option="original_key",
         )
     unused = ("key", "items", "choices", *NEED_A_KEY)
     return {name: value for name, value in options.items() if name not in unused} | {"mix": mix}
@@ -261,18 +239,3 @@ def _merits(scores: Scores) -> list[Any]:
     grade = best_merits([cases, *scores.originals])
     share = cases.of_examinees("known", float) / cases.of_examinees("n_items", float)
     return [grade, share] if scores.passed is None else [scores.passed, grade, share]
-
-
-def distinct_names(names: list[str], reserved: Collection[str]) -> list[str]:
-    """The input's names, changed only where one is empty, repeated or ours."""
-    given = {name.casefold() for name in names}
-    taken, result = set(reserved), []
-    for place, name in enumerate(names, 1):
-        stem = f"{name}_input" if name.casefold() in reserved else name or f"column_{place}"
-        new, number = stem, 1
-        while new.casefold() in taken or (new != name and new.casefold() in given):
-            number += 1
-            new = f"{stem}_{number}"
-        taken.add(new.casefold())
-        result.append(new)
-    return result
