@@ -258,3 +258,38 @@ def test_a_correction_to_just_one_version_stops(change, with_original):
 def test_a_key_that_accepts_every_choice_is_told_what_costs_nobody_anything():
     with pytest.raises(InputError, match=r"void.*original_key.*costs nobody"):
         knownscore.score({"Q1": ["A"], "Q2": ["B"]}, key=["A|B|C|D", "B"], choices=4)
+
+
+def test_several_earlier_keys_typed_as_letters(run, write):
+    write("id,Q1,Q2,Q3,Q4\n101,A,B,C,D\n102,A,B,C,C\n103,A,B,C,A\n104,A,B,C,B\n")
+    keys = "--key ABCA --original-key ABCD --original-key ABCC"
+    outcome = run(f"score class.csv {keys} --choices 4 --pass-mark 4")
+    assert outcome.column("passed") == ["true", "true", "true", "false"]
+
+
+def test_a_correction_tells_an_answer_with_a_bar_whole(run, write):
+    write("id,Q1,Q2\n101,ls | wc,Paris\n102,P(A|B),Lyon\n")
+    write("item,key,choices\nQ1,ls | wc,3\nQ2,Paris,3\n", "first.csv")
+    write("item,key,choices\nQ1,P(A\\|B),3\nQ2,Paris,3\n", "second.csv")
+    outcome = run("score class.csv --key second.csv --original-key first.csv --pass-mark 2")
+    assert "Q1 now accepts P(A|B), not ls | wc." in outcome.err
+
+
+def test_a_correction_withholds_no_score_that_was_given():
+    """The last paper fits version B, and passes as version A only by the items now dropped."""
+    first, second = "ABCD" * 10, "BCDA" * 10
+    papers = [("A", first), ("B", second)] * 10 + [("A", first[:16] + second[16:])]
+    data = {"version": [version for version, _ in papers]}
+    data |= {f"Q{i + 1}": [paper[i] for _, paper in papers] for i in range(40)}
+
+    def key(dropped):
+        answers = [*["void"] * dropped, *first[dropped:], *["void"] * dropped, *second[dropped:]]
+        items = [f"Q{i + 1}" for i in range(40)] * 2
+        return {"version": ["A"] * 40 + ["B"] * 40, "item": items, "key": answers}
+
+    def last(**keys):
+        return knownscore.score(data, choices=4, standard="10%", **keys).table.to_pylist()[-1]
+
+    assert last(key=key(0))["passed"]
+    assert last(key=key(6))["score_status"] == "check_version"
+    assert last(key=key(6), original_key=key(0))["passed"]

@@ -55,7 +55,7 @@ class Grouped(click.Command):
         except InputError as error:
             if error.option and error.option in options and given[error.option] is None:
                 where = f"Here {flag(error.option)} is the line {error.option} in the exam file."
-                raise InputError(f"{error.args[0]}\n{where}", option=error.option) from None
+                error.message += f"\n{where}"
             raise
 
 

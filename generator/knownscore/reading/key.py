@@ -91,9 +91,8 @@ class Item:
     @property
     def answer(self) -> str:
         """The key, as a user would write it."""
-        return ("" if self.kind == "all" else "|").join(
-            self.labels[i - 1] for i in sorted(self.accepted)
-        )
+        labels = (_EITHER.sub(r"\\|", self.labels[i - 1]) for i in sorted(self.accepted))
+        return ("" if self.kind == "all" else "|").join(labels)
 
     @property
     def span(self) -> str:
@@ -149,6 +148,11 @@ def is_choice(text: str) -> bool:
             r"[(\[]?([a-z]|\d\d?|[a-f]([ ,;|+]*[a-f])+|\d([ ,;|+]+\d)+|[a-z](\|[a-z])+)[)\]]?", text
         )
     )
+
+
+def alternatives(answer: str) -> list[str]:
+    """Each answer that a key such as `Paris|Lyon` accepts."""
+    return [part.strip().replace("\\|", "|") for part in _EITHER.split(answer)]
 
 
 class _Style(NamedTuple):
@@ -260,7 +264,7 @@ def _parse_item(entry: Entry, count: object, style: _Style) -> Item:
     # Among answers in text, a key can still be a letter, or letters in capitals for select-all.
     is_lettered = labels[0].isalpha() and (0 not in accepted or (together and entry.key.isupper()))
     if style.has_text and not is_lettered:
-        spelled = [part.strip().replace("\\|", "|") for part in _EITHER.split(entry.key)]
+        spelled = alternatives(entry.key)
         item = replace(item, labels=(*spelled, *[""] * (len(labels) - len(spelled))), kind="text")
         accepted = frozenset(range(1, len(spelled) + 1))
     elif 0 in accepted and together and "|" not in text:

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from itertools import pairwise
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from knownscore.model.numbers import whole
 from knownscore.options import ReadingOptions, flag
 from knownscore.reading.cells import tidy
 from knownscore.reading.headings import words
-from knownscore.reading.key import Key, is_choice, parse_keys
+from knownscore.reading.key import Key, parse_keys
 from knownscore.reading.key_shapes import Found, Row, find_entries, heads_items, holds_key
 
 KEY_FILES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".parquet")
@@ -56,15 +56,19 @@ def earlier_keys(given: Any) -> list[Any]:
     """The keys in --original-key. A list of single answers is one key, as it is for --key."""
     if given is None:
         return []
-    is_list = isinstance(given, list | tuple)
-    return list(given) if is_list and all(map(_is_whole_key, given)) else [given]
+    if not isinstance(given, list | tuple):
+        return [given]
+    # A short row of letters could be either, so one that is surely a key speaks for the others.
+    are_keys = all(_is_whole_key(each) or is_typed(each) for each in given)
+    return list(given) if are_keys and (not given or any(map(_is_whole_key, given))) else [given]
 
 
 def _is_whole_key(given: Any) -> bool:
-    """Is this a file, a table, a list or a row of letters, and not one item's answer?"""
+    """Is this surely a file, a table, a list or a row of letters, and not one item's answer?"""
     if not isinstance(given, str):
-        return not isinstance(given, Integral | float)
-    is_letters = is_typed(given) and not is_choice(given)
+        return not isinstance(given, Real)
+    marks = re.findall(r"\w", given)
+    is_letters = is_typed(given) and len(set(marks)) < len(marks)  # no answer has a choice twice
     return is_letters or Path(given).suffix.lower() in KEY_FILES or identity(given) is not None
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from knownscore.errors import counted
 from knownscore.files.read_file import Origin
 from knownscore.reading.cells import Integers, tidy
+from knownscore.reading.key import alternatives
 from knownscore.reading.sitting import Sitting
 from knownscore.scoring.cases import Cases
 
@@ -139,8 +140,8 @@ def _change_told(change: Change, with_answers: bool) -> str:
         return f"{name} was dropped."
     if not with_answers:
         return f"The answer to {name} was changed."
-    accepted = change["key"].split("|")
-    before = dict.fromkeys(each for old in change["earlier"] for each in old.split("|"))
+    accepted = alternatives(change["key"])
+    before = dict.fromkeys(each for old in change["earlier"] for each in alternatives(old))
     verb = "counts again, and accepts" if "void" in before else "now accepts"
     refused = " or ".join(each for each in before if each not in (*accepted, "void"))
     return f"{name} {verb} {' or '.join(accepted)}" + (f", not {refused}." if refused else ".")

@@ -10,7 +10,7 @@ from knownscore import limits
 from knownscore.errors import InputError, counted, listing, quote
 from knownscore.options import ReadingOptions
 from knownscore.reading.answer_cells import AnswerCells, split_strings
-from knownscore.reading.cells import Integers, Status, markers, plain, tidy
+from knownscore.reading.cells import Flags, Integers, Status, markers, plain, tidy
 from knownscore.reading.headings import in_order
 from knownscore.reading.key import BLANK, DOUBLE, Key
 from knownscore.reading.key_file import KeyFile
@@ -21,7 +21,7 @@ from knownscore.reading.versions import in_doubt
 
 def read_answers(roster: Roster, found: KeyFile, options: ReadingOptions) -> Sitting:
     sheet, places, exam = roster.sheet, roster.layout.items, found.keys[0].exam
-    limits.ANSWERS.check(len(sheet) * len(found.names))
+    limits.ANSWERS.check(len(sheet) * len(found.names) * max(len(found.originals), 1))
     if options.get("blanks") == "skip" and exam.is_mix and exam.items > 100:
         limits.EXAMINEES_SKIPPING.check(len(sheet))
     if places:
@@ -34,8 +34,8 @@ def read_answers(roster: Roster, found: KeyFile, options: ReadingOptions) -> Sit
     status, version = cells.statuses(found.has_text), _versions(roster, keys)
     is_unsure = version < 0
     if len(keys) > 1 and "wrong-version" not in markers(options.get("accept", ())):
-        everyone = np.arange(len(sheet))
-        is_unsure |= in_doubt(version, keys, [_part(cells, key, everyone).right for key in keys])
+        # A correction must withhold no score that an earlier key gave.
+        is_unsure |= np.all([_doubts(cells, each, version) for each in (keys, *originals)], axis=0)
     status[is_unsure & (status == Status.scored)] = Status.check_version
     parts = []
     for number, key in enumerate(keys):
@@ -95,6 +95,12 @@ def _versions(roster: Roster, keys: list[Key]) -> Integers:
     column = roster.sheet.distinct(roster.layout.version)
     places = {plain(key.version): place for place, key in enumerate(keys)}
     return column.spread((places.get(plain(text), -1) for text in column.texts), np.int8)
+
+
+def _doubts(cells: AnswerCells, keys: list[Key], version: Integers) -> Flags:
+    """Whose answers belong to another version than the one that they marked?"""
+    everyone = np.arange(len(version))
+    return in_doubt(version, keys, [_part(cells, key, everyone).right for key in keys])
 
 
 def _part(cells: AnswerCells, key: Key, rows: Integers) -> Part:
