@@ -205,8 +205,10 @@ def broken_promises(seed, folder):
             broken.append(f"The offer {offer} gives a wrong result.")
     told = {"rows": exam.rows, **exam.columns}
     settled = exam.score(folder, **told)
-    # With so few or such weak papers, the answers themselves can set off a check on the key.
-    is_checked = isinstance(settled, str) and re.match("Check “(key-misfit|at-chance)", settled)
+    # With so few or such weak papers, the cells themselves can set off a check on the results.
+    is_checked = isinstance(settled, str) and re.match(
+        "Check “(key-misfit|at-chance|zero-absent)", settled
+    )
     is_withheld = not isinstance(settled, str) and exam.verdict(settled) == "stopped"
     if exam.has_header and exam.columns and not is_checked and not is_withheld:
         if exam.verdict(settled) != "right":

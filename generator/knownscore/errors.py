@@ -7,7 +7,7 @@ from collections.abc import Iterable
 _MENTION = (
     r"""(?<!\w)(?:'[^']*'|"[^"]*")(?!\w)|--(?P<name>[a-z][a-z-]+)"""
     r"""(?: (?P<value>'[^']*'|"[^"]*"|\d(?:\S*[\w%])?|FIRST.LAST|utf-16-le"""
-    r"|(?:wrong|skip|best|last|all|likely|score|classical|weights)\b))?"
+    r"|(?:wrong|skip|best|last|all|likely|score|classical)\b))?"
 )
 
 

@@ -157,9 +157,7 @@ def test_weighted_items_that_are_fewer_than_were_stated(run, write):
             "Nro,Pisteet,T1,T2,T3,T4",
         )
     )
-    run("score --items 7 --choices 4 --column Pisteet", path).refuses(
-        '--marks "T*" --accept weights'
-    )
+    run("score --items 7 --choices 4 --column Pisteet", path).refuses('--marks "T*"')
     assert run("score --choices 4 --marks T* --accept weights", path).column("n_correct") == list(
         "31422"
     )
@@ -311,7 +309,7 @@ def test_a_stop_shows_everything_that_accept_would_hide(run, write):
 
 def test_a_zero_beside_another_status_in_any_language(run, write):
     path = write("id,Pisteet,Huom\nS101,12,\nS102,15,\nS103,9,\nS105,0,poissa\n")
-    run(SCORE, path).refuses("--absent 0")
+    run(SCORE, path).refuses("'poissa'", "give 0 to --absent")
     assert run(f"{SCORE} --absent 0", path).column("n_correct") == ["12", "15", "9", ""]
 
 

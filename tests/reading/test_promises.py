@@ -273,5 +273,115 @@ def test_an_offered_pattern_can_be_pasted_whole(run, write, stem):
     offers = dict(OFFER.findall(run("score class.csv --items 7 --choices 4").err))
     assert offers["marks"][0] == offers["marks"][-1] == '"'
     pasted = " ".join(f"--{name} {value}" for name, value in offers.items())
-    assert len(shlex.split(pasted)) == 4
-    assert right(run(f"score class.csv --choices 4 {pasted}")) == "3 1 4 2"
+    assert len(shlex.split(pasted)) == 2
+    assert right(run(f"score class.csv --choices 4 {pasted} --accept weights")) == "3 1 4 2"
+
+
+FIVE = "--key ABCDA --choices 4 --blanks wrong"
+PAPERS = "Bx,A,B,C,D,A\nCx,A,B,C,D,B\nDx,A,C,C,D,A\n"
+NAMED = f"Name,Q1,Q2,Q3,Q4,Q5\n{PAPERS}"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "rows", "expected"),
+    [
+        (f"Ax,BLANK,BLANK,BLANK,D,A\n{PAPERS}", FIVE, "1-4", "2 5 4 4"),
+        (f"Ax,9,9,9,D,A\n{PAPERS}", f"{FIVE} --blank-code 9", "1-4", "2 5 4 4"),
+        (f"Ax,AB,*,CD,D,A\n{PAPERS}", FIVE, "1-4", "2 5 4 4"),
+        ("Ax,sick\nBx,9\nCx,7\n", f"{TWELVE} --column B:B --absent sick", "1-3", "- 9 7"),
+        ("Name,2024\nAx,9\nBx,7\n", f"{TWELVE} --column B:B", "2-3", "9 7"),
+        ("Details,25\nName,Score\nOx,9\nPx,7\n", TWELVE, "3-4", "9 7"),
+        ("id,score\n101,9\n102,7\nSnitt,8\n103,5\n104,7\nSnitt,6\n", TWELVE, "2-3,5-6", "9 7 5 7"),
+        (NAMED.replace("Cx", "KEY,A,B,C,D,A\nCx"), FIVE, "2,4-5", "5 4 4"),
+        (f"{NAMED}No. right,3,2,3,3,2\n", FIVE, "2-4", "5 4 4"),
+        (
+            "Name,Q1,Q2,Q3,Q4,Q5\nADA,A,B,C,A,B\nBEN,A,B,C,A,A\nKEY,A,B,C,D,A\n",
+            FIVE,
+            "2-4",
+            "3 4 5",
+        ),
+    ],
+)
+def test_where_a_row_is_unclear_the_true_rows_settle_it(run, write, text, options, rows, expected):
+    run(f"score {options}", write(text)).refuses()
+    assert right(run(f"score {options} --rows {rows} class.csv")) == expected
+
+
+def test_a_header_after_a_long_preamble(run, write):
+    write("note,,,,,\n" * 70 + "Name,Q5,Q4,Q3,Q2,Q1\nAx,A,D,C,B,A\nBx,B,D,C,B,A\n")
+    assert right(run(f"score class.csv {FIVE} --rows 72-73 --answers B:F")) == "5 4"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        ("Name,Group,,,,\nAx,A,A,B,C,D\nBx,B,A,B,C,A\nCx,A,A,C,C,D\n", FIVE, "no run"),
+        ("Name,Q1,Q2,Q3\nAx,0,1,1,1\nBx,0,0,1,1\n", "--marks Q* --choices 4", "more cells"),
+        (
+            "Class,Roll No,Score\n7A,1,9\n7A,2,7\n7B,1,8\n7B,2,5\n",
+            f"{TWELVE} --repeats best",
+            "start",
+        ),
+        ("ID,Score\n0,9\n0,7\n3,8\n", f"{TWELVE} --repeats best", "no id"),
+    ],
+    ids=["a group as an item", "a column past the header", "roll numbers", "id 0"],
+)
+def test_what_could_shift_or_merge_stops(run, write, text, options, words):
+    run(f"score {options}", write(text)).refuses(words)
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "item,Format,Right one\n" + "".join(f"Q{i},A,(a) Sun\n" for i in range(1, 6)),
+        "Difficulty\nA\nB\nC\nA\nA\n",
+        "Item,Correct,Ans\n" + "".join(f"Q{i},3,A\n" for i in range(1, 6)),
+    ],
+)
+def test_no_other_column_becomes_the_key(run, write, key):
+    run(f"score {write(NAMED).name} --choices 4 --key", write(key, "key.csv")).refuses("--key")
+
+
+def test_logins_that_are_all_hashes_drop_nobody(run, write):
+    rows = "".join(f"{name},{i},,{str(i) * 32},A,7\n" for i, name in enumerate(["Ax", "Bx"], 1))
+    write(f"Student,ID,SIS User ID,SIS Login ID,Section,Score\n{rows}")
+    assert right(run(f"score class.csv {TWELVE}")) == "7 7"
+
+
+def test_a_word_in_another_letter_case_is_never_wrong_in_silence(run, write):
+    write("item,key,choices\nQ1,NULL,4\nQ2,Oxygen,4\n", "key.csv")
+    write("Name,Q1,Q2\nAx,NULL,oxygen\nBx,null,Oxygen\n")
+    run("score class.csv --key key.csv").refuses("letter-case", "'null'")
+    assert right(run("score class.csv --key key.csv --accept letter-case")) == "2 1"
+
+
+def test_an_item_that_nobody_reached_is_still_an_item(run, write):
+    write("Name,Score,Q1,Q2,Q3,Q4,Q5\nAx,4,1,1,1,1,\nBx,2,0,0,1,1,\nCx,3,0,1,1,1,\n")
+    assert right(run("score class.csv --items 5 --choices 4")) == "4 2 3"
+
+
+@pytest.mark.parametrize(
+    ("text", "items"),
+    [
+        ("Name,Score,Result\nAx,9,Pass\nBx,0,Fail\nCx,8,Pass\nDx,7,Pass\n", 12),
+        ("Name,Score,Q1a,Q1b,Q2,Q3,Q4,Q5\nAx,4,0,0,1,1,1,1\nBx,2,0,0,0,0,1,1\n", 6),
+    ],
+    ids=["a real 0", "items named in two ways"],
+)
+def test_a_hunch_offers_no_value(run, write, text, items):
+    stop = run(f"score --items {items} --choices 4", write(text))
+    stop.refuses("Check")
+    assert not OFFER.findall(stop.err)
+
+
+def test_a_paper_that_is_still_being_graded_is_not_failed(run, write):
+    text = "name,id,Total Score,Status\nAx,1,9.0,Graded\nBx,2,2.0,Ungraded\n"
+    run(f"score {TWELVE}", write(text)).refuses("ungraded", "Row 3")
+    outcome = run(f"score {TWELVE}", write(text.replace("2.0", "pending")))
+    assert outcome.column("score_status") == ["scored", "pending"]
+
+
+def test_numbered_topics_leave_the_names_their_headings(run, write):
+    write("name,id,Why?,Who?,How?\n,,Unit 1,Unit 2,Unit 3\nAx,1,A,B,C\nBx,2,A,B,D\n")
+    outcome = run("score class.csv --key ABD --choices 4")
+    assert (outcome.column("name"), right(outcome)) == (["Ax", "Bx"], "2 3")

@@ -122,10 +122,10 @@ def test_following_the_advice_on_select_all(run, write):
 
 def test_following_the_advice_on_absent_zeros(run, write):
     write("id,Stato,score\n1,ok,16\n2,Assente,0.00\n3,ok,9\n4,ok,12\n")
-    run(f"score class.csv {TWENTY}").refuses("row 3", "--absent 0")
+    run(f"score class.csv {TWENTY}").refuses("row 3", "--absent")
     assert right(run(f"score class.csv {TWENTY} --absent 0")) == "16 - 9 12"
     write("id,Stato,score\n1,ok,16\n2,missing,0\n3,ok,0\n4,ok,12\n")
-    assert "--absent" not in run(f"score class.csv {TWENTY}").err
+    assert "--absent 0" not in run(f"score class.csv {TWENTY}").err
 
 
 def test_tests_of_different_lengths(run):

@@ -29,7 +29,7 @@ from knownscore.reading.sheet import Sheet
 
 UNUSED = "(unused"  # starts the label of a choice in text that nobody took
 LONGEST_REGULAR = 1_000  # Arrow's patterns count no further
-_DOUBLES = ("*", "mult", "multi", "multiple")
+DOUBLES = ("*", "mult", "multi", "multiple")
 _IN_A_STRING = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|.", re.S)
 
 
@@ -123,7 +123,7 @@ class AnswerCells:
         if text in self._special:
             return BLANK
         if (chosen := item.choices(text)) is None:
-            return DOUBLE if text in _DOUBLES else STRAY
+            return DOUBLE if text in DOUBLES else STRAY
         if item.kind == "all":
             return item.mark_for(chosen)
         return DOUBLE if len(chosen) > 1 else min(chosen)

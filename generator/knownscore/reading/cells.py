@@ -103,7 +103,8 @@ def is_no_result(text: str) -> bool:
 def reads_as_paper(cells: Iterable[str], is_result: Callable[[str], bool]) -> bool:
     """Are these cells somebody's answers or score? Any number of blanks may stand among them."""
     filled = [cell for cell in cells if not is_no_result(cell)]
-    return 2 * sum(map(is_result, filled)) >= len(filled) > 0  # a stray mark spoils no paper
+    # Half will do, so that a stray mark or two can't make a paper look like headings.
+    return bool(filled) and sum(map(is_result, filled)) >= len(filled) / 2
 
 
 def in_cell(row: int, column: str, fault: str) -> InputError:

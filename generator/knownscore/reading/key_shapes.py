@@ -21,7 +21,7 @@ from knownscore.reading.sheet import spanning_rows
 _HEADINGS = {
     "item": r"(item|question|q)( (id|identifier|code|name|number|no))?|no|nr|number",
     "key": r"(correct |right |answer )?(key|answer|solution)|correct( response| option| choice)?"
-    r"|response mapping",
+    r"|ans|response mapping",
     "choices": r"choices|options|alternatives",
     "version": headings.VERSION,
     "same_as": r"same as",
@@ -154,19 +154,19 @@ def _columns_under_other_headings(rows: list[Row]) -> Found | None:
     columns = {
         place: [row.cells[place] for row in body if row.cells[place]]
         for place, name in enumerate(names)
-        if name and place not in taken and not _says_points(name)
+        if name.strip() and place not in taken and not _says_points(name)
     }
     keys = [place for place, cells in columns.items() if cells and all(map(is_choice, cells))]
     headed = [place for place in columns if words(names[place]) in OTHER_WORDS_FOR_KEY]
     if len(headed) == 1 and body:
         return _by_item(names, body, headed[0])
-    if not keys and (len(columns) != 1 or not body):
-        return None
-    if len(keys) < 2 and not re.match(headings.VERSION, words(names[next(iter(keys or columns))])):
-        # Difficulties, levels and topics look just like answers.
-        raise _not_surely_the_key(names[next(iter(keys or columns))])
     if len(keys) < 2:
-        return _by_item(names, body, next(iter(keys or columns)))
+        place = next(iter(keys or columns), None)
+        if place is None or not body or (not keys and len(columns) > 1):
+            return None
+        if not re.match(rf"({headings.VERSION})\b", words(names[place])):
+            raise _not_surely_the_key(names[place])  # difficulties and topics look like answers
+        return _by_item(names, body, place)
     versions = {place: _by_item(names, body, place) for place in keys}
     entries = [
         entry._replace(version=names[place].split()[-1])
@@ -182,6 +182,12 @@ def _not_surely_the_key(heading: str) -> InputError:
         f"Its column {quote(heading)} isn't headed as a key. If it holds the right answers, head "
         f"it key. {PLAIN_FORM}"
     )
+
+
+def _speaks_of_a_key(title: str) -> bool:
+    text = words(title)
+    has_word = re.search(rf"\b({_HEADINGS['key']}|{headings.VERSION})s?\b", text)
+    return bool(has_word) or any(word in text for word in OTHER_WORDS_FOR_KEY)
 
 
 def _pairs(rows: list[Row], has_choices: bool) -> Found | None:
@@ -310,12 +316,7 @@ def _bare_column(rows: list[Row]) -> Found | None:
     first, *rest = (row.cells[0].rstrip(".") for row in rows)
     is_above_answers = all(is_choice(cell) or re.fullmatch(r"[A-Z\d |]+", cell) for cell in rest)
     if rest and not is_choice(first) and (is_above_answers or is_key_label(first)):
-        is_headed = re.fullmatch(_HEADINGS["key"], words(first)) or is_key_label(first)
-        if (
-            all(map(str.isdecimal, rest))
-            and not is_headed
-            and words(first) not in OTHER_WORDS_FOR_KEY
-        ):
+        if len(rest) > 1 and not _speaks_of_a_key(first):
             raise _not_surely_the_key(first)
         rows = rows[1:]
     if len(rows) == 1:
@@ -400,7 +401,10 @@ def _item_places(names: list[str], rows: list[Row], is_in_a_class: bool) -> list
     keyed = [i for i in free if is_choice(cells[i]) and cells[i][0].isdigit() == in_digits]
     before, after = [i for i in keyed if i < first], [i for i in keyed if i > last]
     # A class has other columns after its answers, and a key can name its version before them.
-    if unclear := after if is_in_a_class else before if len(rows) == 1 else []:
+    unclear = after if is_in_a_class else []
+    if not is_in_a_class and len(rows) == 1:
+        unclear = before
+    if unclear:
         raise InputError(
             f"The key's row has an entry under {quote(names[unclear[0]])}. If that is an item, "
             "number it like the others. If it is the version, head it version. If neither, clear "
@@ -418,7 +422,10 @@ def _has_a_row_for_each_item(names: list[str], rows: list[Row], numbered: int) -
         return False
     if len(rows) == 1:
         # Two short rows can be pairs, as `Q1,B` over `Q2,A`.
-        return len(names) <= 3 and is_choice(names[1]) and not headings.by_number(names)
+        has_counts = all(map(parse_value, rows[0].cells[2:]))
+        return (
+            len(names) <= 3 and has_counts and is_choice(names[1]) and not headings.by_number(names)
+        )
     are_numbered = all(re.search(r"\d", first) for first in firsts)
     return not numbered or (are_numbered and (len(rows) > numbered or is_choice(names[1])))
 

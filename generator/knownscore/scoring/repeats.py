@@ -60,6 +60,7 @@ def find_people(roster: Roster, options: ReadingOptions) -> People | None:
     if roster.ids:
         _refuse_shared_ids(roster, found[0])
         _refuse_roll_numbers(roster, found[0])
+        _refuse_id_zero(roster, found[0])
     elif not options.get("name_column"):
         raise sheet.stop(
             f"{repeated(roster, found[0])} Two people can share a name, so that merges no rows. "
@@ -112,10 +113,21 @@ def _refuse_shared_ids(roster: Roster, people: People) -> None:
             )
 
 
+def _refuse_id_zero(roster: Roster, people: People) -> None:
+    """Stop where the id 0 repeats without a name, since some scanners write it for no id."""
+    for row in [] if roster.names else people.again[:MOST_COMPARED].tolist():
+        if roster.name(row, people.places) == "0":
+            raise roster.sheet.stop(
+                "Several rows have the id 0, which may stand for no id. If they are different "
+                "people, fill in their ids. If they are one person, give them another id.",
+                rows=[roster.sheet.rows[people.firsts[row]], roster.sheet.rows[row]],
+            )
+
+
 def _refuse_roll_numbers(roster: Roster, people: People) -> None:
     """Stop where ids start again from 1 in each section, and look like second attempts."""
     sheet, again = roster.sheet, people.again[:MOST_COMPARED]
-    if roster.names or len(again) < 3 or roster.name(again[0], people.places).lstrip("0") != "1":
+    if roster.names or len(again) < 2 or roster.name(again[0], people.places).lstrip("0") != "1":
         return
     for place in roster.others:
         firsts, laters = (set(sheet.texts(place, rows)) for rows in (people.firsts[again], again))

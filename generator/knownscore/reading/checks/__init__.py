@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from knownscore.errors import InputError, quote
 from knownscore.options import ReadingOptions
 from knownscore.reading.cells import markers
-from knownscore.reading.checks.key_fit import key_misfit, unused_choice
-from knownscore.reading.checks.low_scores import at_chance, zero_absent
+from knownscore.reading.checks.key_fit import key_misfit, letter_case, unused_choice
+from knownscore.reading.checks.low_scores import at_chance, ungraded, zero_absent
 from knownscore.reading.checks.maximum import maximum
 from knownscore.reading.checks.odd_row import odd_row
 from knownscore.reading.checks.points import amended, weights
@@ -22,8 +22,10 @@ CHECKS: dict[str, Callable[[Reading], Iterator[InputError]]] = {
     "amended": amended,
     "key-misfit": key_misfit,
     "unused-choice": unused_choice,
+    "letter-case": letter_case,
     "at-chance": at_chance,
     "zero-absent": zero_absent,
+    "ungraded": ungraded,
 }
 
 
@@ -52,7 +54,7 @@ def run_checks(reading: Reading) -> None:
     if not found:
         return
     lines = [f"Check “{name}”: {' '.join(e.message for e in found[name])}" for name in found]
-    if found.keys() - {"odd-row", "weights"}:  # those say their own way through
+    if "odd-row" not in found:  # there, --rows serves either way
         # This is no option to paste, since on a file that is wrong it gives wrong scores.
         lines.append("If the file is right as it was read, give the check's name to --accept.")
     first = next(iter(found.values()))[0]

@@ -1,4 +1,4 @@
-"""`key-misfit` and `unused-choice`: the answers show that the key isn't theirs."""
+"""`key-misfit`, `unused-choice` and `letter-case`: the answers don't bear the key out."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ from knownscore.reading.cells import Flags, Integers, plain
 from knownscore.reading.checks.papers import Papers
 from knownscore.reading.checks.reading import Reading
 from knownscore.reading.headings import says_version
-from knownscore.reading.key import BLANK, STRAY
+from knownscore.reading.key import BLANK, GENOTYPE, STRAY, Item
 from knownscore.reading.labels import is_key_label
 from knownscore.reading.roster import Roster
 
@@ -120,3 +120,32 @@ def unused_choice(reading: Reading) -> Iterator[InputError]:
                 f"In {count:,} wrong answers to items with {size} choices, nobody took the last "
                 "choice. If they had fewer, give that number with --choices, or in the key."
             )
+
+
+def letter_case(reading: Reading) -> Iterator[InputError]:
+    """Answers that differ from a symbol in the key by letter case alone, which may be a slip."""
+    if not (sitting := reading.sitting) or not (cells := sitting.cells):
+        return
+    items = {i.name: i for p in sitting.parts if p.key for i in p.key.scored if i.minds_case}
+    faults = []
+    for item in items.values():
+        keyed, given = item.labels[: len(item.accepted)], set(cells.answers(item.name))
+        others = sorted(text for text in given - set(keyed) if plain(text) in map(plain, keyed))
+        if others and not _are_choices(item, given):
+            spellings = listing(map(quote, others), 4)
+            faults.append(f"{spellings} for {quote(item.answer)} in {quote(item.name)}")
+    if faults:
+        yield InputError(
+            f"Some answers differ from the key only in letter case: {listing(faults, 4)}. In a "
+            "symbol that can be the very point, so they would count as wrong. If they are right, "
+            "write them as the key does."
+        )
+
+
+def _are_choices(item: Item, given: set[str]) -> bool:
+    """Are an item's different spellings surely its choices, as Co and CO are?"""
+    key = item.labels[0]
+    if len(given) > len(item.labels):
+        return False
+    is_word = len(key) > 2 and key.isalpha() and (key.istitle() or key.isupper() or key.islower())
+    return bool(GENOTYPE.fullmatch(key)) or (key in given and not is_word)

@@ -1,4 +1,4 @@
-"""`at-chance` and `zero-absent`: scores too low to be anyone's real result."""
+"""`at-chance`, `zero-absent` and `ungraded`: scores too low to be anyone's real result."""
 
 import re
 from collections import Counter
@@ -8,9 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from knownscore.errors import InputError, listing, quote
-from knownscore.reading.cells import Flags, Status, is_no_result, markers, parse_value, tidy
+from knownscore.reading.cells import (
+    Flags,
+    Status,
+    is_no_result,
+    markers,
+    parse_value,
+    statuses,
+    tidy,
+)
 from knownscore.reading.checks.reading import Reading
 from knownscore.reading.follow.totals import FEWEST_ITEMS
+from knownscore.reading.headings import words
 from knownscore.reading.key import is_choice
 from knownscore.reading.layout import Kind
 from knownscore.reading.sheet import SAMPLED_ROWS
@@ -19,6 +28,7 @@ from knownscore.reading.versions import by_chance
 
 FEWEST_AT_CHANCE = 5  # in a smaller class, everyone may really have guessed
 MOST_ZEROS = 2_000
+_STATUS = ("status", "state")
 _STRING = re.compile(r"[A-Ja-j ._*-]+|[1-6 ._*-]+")  # all of a paper's answers in one cell
 _AWAY = re.compile(
     r"\b(abs|absent|absence|missing|missed|excused|exempt|sick|pending|in progress|ungraded"
@@ -62,6 +72,25 @@ def _has_a_row_for_each_item(reading: Reading) -> bool:
     return len(roster.sheet) > 3 and any(len(set(each)) <= len(each) / 2 for each in columns)
 
 
+def ungraded(reading: Reading) -> Iterator[InputError]:
+    """Results beside a status such as `Ungraded`, which are only what has been marked so far."""
+    roster, sheet, sitting = reading.roster, reading.roster.sheet, reading.sitting
+    if not sitting or roster.layout.kind is Kind.answers:
+        return
+    meanings = statuses(())
+    for place in (place for place in roster.others if words(sheet.names[place]) in _STATUS):
+        column = sheet.distinct(place)
+        waits = column.spread((meanings.get(tidy(t)) == Status.pending for t in column.texts), bool)
+        if len(rows := np.flatnonzero(waits & sitting.scored)):
+            yield sheet.stop(
+                f"Row {listing(map(str, sheet.rows[rows[:200]]), 5)} has a result, but says "
+                f"{quote(sheet.text(rows[0], place))} in {sheet.where(place)}. Finish the grading "
+                "and export again, or write pending in place of the result.",
+                rows=sheet.rows[rows].tolist(),
+                places=[place, roster.scores[0]],
+            )
+
+
 def zero_absent(reading: Reading) -> Iterator[InputError]:
     """Zeros that other cells show to be absences, as some gradebooks write those."""
     roster, sheet = reading.roster, reading.roster.sheet
@@ -82,22 +111,20 @@ def zero_absent(reading: Reading) -> Iterator[InputError]:
         for place in places
     ]
     items = reading.items or (FEWEST_ITEMS if column else len(roster.scores))
-    remarked = dict(_remarked(reading, beside))
-    found = dict.fromkeys(_unanswered(beside, items) if column else (), "no answers") | remarked
+    found = dict.fromkeys(_unanswered(beside, items) if column else (), "no answers")
+    # A few answers among many empty columns can be a real 0.
+    cells = [each.at_zeros for each in beside if each.place not in roster.own]
+    sure = {at for at in found if not any(is_choice(c[at]) and c[at].strip("0.,") for c in cells)}
+    for at, remark, says_away in _remarked(reading, beside):
+        found[at] = remark
+        sure |= {at} if says_away else set()
     if not found:
         return
     advice = "Clear the score of everyone who didn't sit the test"
-    # A few answers among many empty columns can be a real 0.
-    unsure = found.keys() - remarked.keys()
-    answered = (
-        each.at_zeros[at] for each in beside if each.place not in roster.own for at in unsure
-    )
-    if (
-        column
-        and len(found) == len(zeros)
-        and not any(is_choice(c) for c in answered if c.strip("0.,"))
-    ):
+    if column and len(sure) == len(zeros):
         advice += ", or add --absent 0, since every 0 is like that"
+    elif column:
+        advice += ". If nobody who sat it has 0, you can give 0 to --absent instead"
     rows = {int(sheet.rows[zeros[at]]): found[at] for at in sorted(found)}
     evidence = (f"row {row} beside {what}" for row, what in rows.items())
     yield sheet.stop(
@@ -124,11 +151,14 @@ def _unanswered(beside: list[_Beside], items: int) -> list[int]:
         for at in (at for at, cell in enumerate(at_zeros) if is_no_result(cell)):
             lacking[at] += items if are_strings else 1
             unlike_others[at] += items if are_strings else bool(filled)
-    return [at for at in lacking if min(lacking[at], 3 * unlike_others[at]) >= max(items, 3)]
+    if items < 3:  # so few empty cells mean nothing
+        return []
+    # In a small class that skips a lot, the others leave some of those columns empty too.
+    return [at for at in lacking if lacking[at] >= items and unlike_others[at] >= items / 3]
 
 
-def _remarked(reading: Reading, beside: list[_Beside]) -> Iterator[tuple[int, str]]:
-    """The zeros beside a word such as `absent`, or beside a status that nobody else has."""
+def _remarked(reading: Reading, beside: list[_Beside]) -> Iterator[tuple[int, str, bool]]:
+    """The zeros beside a word such as `absent` (true), or beside a status that nobody else has."""
     own_words = markers(reading.options.get("absent", ()))
     is_long = (reading.items or len(reading.roster.scores)) >= FEWEST_ITEMS
     for place, at_zeros, cells in beside:
@@ -140,5 +170,6 @@ def _remarked(reading: Reading, beside: list[_Beside]) -> Iterator[tuple[int, st
         for at, cell in enumerate(at_zeros):
             text = tidy(cell)
             is_other = is_status and text != usual[0] and re.search(r"[^\W\d]{3}", text)
-            if is_other or _AWAY.search(text) or text in own_words:
-                yield at, f"{quote(cell)} in {reading.roster.sheet.where(place)}"
+            says_away = bool(_AWAY.search(text)) or text in own_words
+            if is_other or says_away:
+                yield at, f"{quote(cell)} in {reading.roster.sheet.where(place)}", says_away

@@ -12,7 +12,7 @@ import numpy as np
 from knownscore.errors import InputError, listing, quote
 from knownscore.reading.answer_cells import AnswerCells, Oddity
 from knownscore.reading.cells import in_cell, plain
-from knownscore.reading.key import BLANK, DOUBLE, GENOTYPE, STRAY, Item, Key
+from knownscore.reading.key import BLANK, DOUBLE, STRAY, Item, Key
 from knownscore.reading.sitting import Part, Sitting
 
 RARE_IN_A_COLUMN, RARE_IN_ALL = 0.05, 0.02  # shares of stray marks
@@ -34,7 +34,6 @@ def refuse_odd_answers(sitting: Sitting) -> None:
             _all_keyed_as_either(part, size),
             _all_keyed_as_one(part, part.key, size),
             _unmatched_texts(cells, part.key),
-            *(_unclear_case(cells, item) for item in part.key.scored if item.minds_case),
             *(_unclear_bar(cells, item) for item in part.key.scored if item.kind == "text"),
         ]
         if any(faults):
@@ -125,7 +124,8 @@ def _unmatched_texts(cells: AnswerCells, key: Key) -> str:
             continue
         is_part = len(keyed[0]) > 3 and any(keyed[0] in text for text in given)
         is_near = is_part or get_close_matches(keyed[0], given, 1, 0.8)
-        if is_near or len(given) >= len(item.labels) or max(map(len, given)) == 1:
+        are_letters = all(len(text) == 1 and text.isalnum() for text in given)
+        if is_near or len(given) >= len(item.labels) or are_letters:
             spellings = listing(map(quote, sorted(given.values())), 4)
             faults.append(f"{quote(item.answer)} for {quote(item.name)} (they have {spellings})")
     if not faults:
@@ -133,20 +133,6 @@ def _unmatched_texts(cells: AnswerCells, key: Key) -> str:
     return (
         f"Nobody gave the key's answer {listing(faults, 4)}. Write the key as the answers have "
         "it. Write A|B if either is right, or void to drop an item."
-    )
-
-
-def _unclear_case(cells: AnswerCells, item: Item) -> str:
-    """A symbol that some wrote in another letter case, where that may be a slip and no choice."""
-    keyed, given = item.labels[: len(item.accepted)], set(cells.answers(item.name))
-    others = sorted(text for text in given - set(keyed) if plain(text) in map(plain, keyed))
-    is_spelled_so = given & set(keyed) or GENOTYPE.fullmatch(keyed[0])
-    if not others or (len(given) <= len(item.labels) and is_spelled_so):
-        return ""
-    return (
-        f"For {quote(item.name)}, the key has {quote(item.answer)} and some answers have "
-        f"{listing(map(quote, others), 4)}. In so short a text, letter case can be the very point. "
-        "Write each answer, and the key, just as the test had that choice."
     )
 
 

@@ -8,10 +8,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from knownscore.errors import InputError, listing, quote
-from knownscore.reading.cells import parse_value
+from knownscore.reading.cells import is_no_result, parse_value, tidy
 from knownscore.reading.checks.reading import Reading
+from knownscore.reading.describe.columns import own_markers
 from knownscore.reading.describe.rows import MOST_AT_AN_END, has_result, is_mean, label_of
 from knownscore.reading.headings import words
+from knownscore.reading.key import is_choice
 from knownscore.reading.labels import (
     KEY_LABELS,
     MAXIMUM_LABELS,
@@ -24,6 +26,7 @@ from knownscore.reading.roster import Roster
 from knownscore.reading.sheet import NAME_THE_ROWS, all_blank
 
 SHORT_BLOCK = 6  # rows; a longer block is part of the class
+MOST_LABELS = 5  # columns beside the results in which to look for anything at all
 LIKE_A_KEY = 0.9  # of the answers right; a key that has been corrected since has a few wrong
 # These are names too, so one alone is no evidence.
 _STATISTICS = ("mean", "max", "min", "high", "low", "sum", "mode", "range", "count", "n", "sd")
@@ -45,7 +48,14 @@ def odd_row(reading: Reading) -> Iterator[InputError]:
         return
     roster, sheet = reading.roster, reading.roster.sheet
     odd: dict[int, str] = {}
-    for rule in (_labelled, _statistics, _scanned_keys, _set_apart, _bare_last_rows):
+    for rule in (
+        _labelled,
+        _statistics,
+        _scanned_keys,
+        _set_apart,
+        _bare_last_rows,
+        _unlike_the_answers,
+    ):
         for row, why in rule(reading):
             if has_result(roster, row, reading.options):
                 odd.setdefault(row, why)
@@ -98,8 +108,9 @@ def _unlike_the_ids(reading: Reading) -> Doubts:
     roster, sheet = reading.roster, reading.roster.sheet
     # Where no heading says which column has the ids, they stand first, or before the name.
     first = [place for place in roster.own if place < min([2, *roster.names])][:1]
-    for places in filter(None, [roster.ids] if roster.ids else [first, roster.names]):
-        is_name = places == roster.names  # a name has no shape, and any part of it will do
+    names = roster.names or (roster.others[:MOST_LABELS] if roster.layout.kind.is_by_item else [])
+    for places in filter(None, [roster.ids] if roster.ids else [first, names]):
+        is_name = places is names  # a name has no shape, and any part of it will do
         for shape, what in _SHAPES_OF_IDS[-1:] if is_name else _SHAPES_OF_IDS:
             for row in _misfits_at_the_ends(roster, places, shape):
                 has = what if roster.name(row, places) else "nothing"
@@ -118,6 +129,10 @@ def _misfits_at_the_ends(roster: Roster, places: list[int], shape: str) -> list[
 
     found = {row for end in _ends(roster) for row in takewhile(misfits, end)}
     between = [row for row in sheet.sample().tolist() if row not in found] if found else []
+    # A label such as a section's average can stand amid the class too.
+    labels = {roster.name(row, places) for row in found} - {""}
+    found |= {row for row in between if roster.name(row, places) in labels}
+    between = [row for row in between if row not in found]
     filled = [row for row in between if roster.name(row, places)]
     is_usual = len(filled) >= max(0.8 * len(between), 2) and not any(map(misfits, filled))
     return sorted(found) if is_usual else []
@@ -137,6 +152,29 @@ def _bare_last_rows(reading: Reading) -> Doubts:
     rest = [row for row in rest if has_result(roster, row, reading.options)]
     if rest and not any(map(is_bare, rest)):
         yield from ((row, "just a label and a result, unlike the others") for row in found)
+
+
+def _unlike_the_answers(reading: Reading) -> Doubts:
+    """A first or last row with nothing in the form of the others' answers: topics, or counts."""
+    roster, sheet = reading.roster, reading.roster.sheet
+    if not reading.key or reading.key.has_text or not roster.layout.items:
+        return
+
+    def forms(row: int) -> set[str]:
+        cells = (roster.text(row, place) for place in roster.scores[:MOST_AT_AN_END])
+        return {_form(cell) for cell in cells if not is_no_result(cell)}
+
+    ends = [row for end in _ends(roster) for row in end[:1]]
+    usual = set[str]().union(*(forms(row) for row in sheet.sample(20).tolist()[1:-1]))
+    for row in ends if usual else ():
+        if not forms(row) & usual and not any(
+            tidy(roster.text(row, p)) in own_markers(reading.options) for p in roster.scores
+        ):
+            yield row, "no answers like the others'"
+
+
+def _form(cell: str) -> str:
+    return "words" if not is_choice(cell) else "digits" if cell[0].isdigit() else "letters"
 
 
 def _labelled(reading: Reading) -> Doubts:
@@ -184,9 +222,12 @@ def _statistics(reading: Reading) -> Doubts:
 
 
 def _scanned_keys(reading: Reading) -> Doubts:
-    """A first or last row that is named like a key and has its answers: the teacher's sheet."""
+    """The teacher's own sheet: a row with the key's name and answers, at an end or named KEY."""
     roster, sitting = reading.roster, reading.sitting
-    labels = {end[0]: label_of(roster, end[0]) for end in _ends(roster)}
+    rows = [end[0] for end in _ends(roster)]
+    for place in roster.own if roster.layout.kind is Kind.answers else ():
+        rows += pc.indices_nonzero(pc.equal(roster.sheet.columns[place], "KEY"))[:9].to_pylist()
+    labels = {row: label_of(roster, row) for row in rows}
     named = [
         r for r, text in labels.items() if is_key_label(text) or words(text) in OTHER_WORDS_FOR_KEY
     ]

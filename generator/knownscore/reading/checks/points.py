@@ -19,8 +19,8 @@ FEWEST_ITEMS = 4  # fewer columns that add up to the total are parts of the test
 def weights(reading: Reading) -> Iterator[InputError]:
     if source := _unequal_points(reading):
         yield InputError(
-            f"{source} gives the items unequal points, but the score needs a count of items. To "
-            "count every item once, add --accept weights."
+            f"{source} gives the items unequal points, but the score needs a count of items. If "
+            "each item is all or nothing, accepting this check counts it once."
         )
     if not (totals := reading.totals) or not reading.items or not totals.top:
         return
@@ -29,15 +29,18 @@ def weights(reading: Reading) -> Iterator[InputError]:
             continue
         earned = points[points != 0]
         if np.ptp(earned) > 2 * ROUNDING:
-            what, more = "unequal points", "--accept weights"
+            what = "unequal points"
         elif len(places) != reading.items or (earned[0] != 1 and "out_of" not in reading.options):
-            what, more = f"{earned[0]:g} for each right answer", f"--items {len(places)}"
+            what = f"{earned[0]:g} for each right answer"
         else:
             continue
+        # Other items may be named in another way, so offer only columns that make a whole test.
+        is_whole = reading.items in (len(places), points.max(axis=1).sum())
+        way = f"give {_marks_option(totals, places)}" if is_whole else "name them all with --marks"
         yield InputError(
             f"Column {quote(totals.column.name)} adds up {len(places)} columns with {what}, so it "
-            f"is no count of {reading.items} items. To count every item once, give "
-            f"{_marks_option(totals, places)} {more}, and leave out the other options for totals.",
+            f"seems to be no count of {reading.items} items. To count every item once, {way}, and "
+            "leave out the other options for totals.",
             column=totals.column.name,
         )
 
@@ -125,8 +128,12 @@ def _unequal_points(reading: Reading) -> str:
 def _item_columns(totals: Totals, items: int) -> Iterator[tuple[list[int], Points]]:
     """Columns numbered alike that may be the items behind a total, with their points."""
     for family in families(totals.sheet.names):
+        # An item that nobody reached has an empty column.
+        empty = [place for place in family if not any(totals.sheet.texts(place, totals.rows))]
         places = [place for place in family if place in totals.beside]
-        points = np.array([totals.beside[place] for place in places])
+        if places and len(places) + len(empty) == items:
+            places = sorted(places + empty)
+        points = np.array([totals.beside.get(place, 0 * totals.values) for place in places])
         are_marks = all(len(set(each) - {0}) <= 1 for each in points)
         if len(places) == items > 1 or (len(places) >= FEWEST_ITEMS and are_marks):
             yield places, points

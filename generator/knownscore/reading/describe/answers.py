@@ -8,9 +8,9 @@ from functools import cache, partial
 from knownscore.errors import InputError, listing, quote
 from knownscore.options import ReadingOptions
 from knownscore.reading import headings
-from knownscore.reading.answer_cells import string_pieces
+from knownscore.reading.answer_cells import DOUBLES, string_pieces
 from knownscore.reading.cells import NOTHING, is_no_result, plain, reads_as_paper, tidy
-from knownscore.reading.describe.columns import beside, listed_columns, named_columns
+from knownscore.reading.describe.columns import beside, listed_columns, named_columns, own_markers
 from knownscore.reading.describe.header import Wanted
 from knownscore.reading.headings import by_number, families, in_order, shape
 from knownscore.reading.key import PLAIN_FORM, is_choice
@@ -29,8 +29,16 @@ def wanted(key: KeyFile, options: ReadingOptions) -> Wanted:
     names, is_answer = set(map(_unpadded, key.names)), _answer_test(key)
     count = len(key.names)
 
+    written = {"blank", *DOUBLES, *own_markers(options)}
+
     def is_result(cell: str) -> bool:
-        return is_answer(cell) or _is_string(cell, key, is_answer)
+        is_double = re.fullmatch("[A-H]{2}", cell)
+        return (
+            is_answer(cell)
+            or bool(is_double)
+            or plain(cell) in written
+            or _is_string(cell, key, is_answer)
+        )
 
     def has_names(row: Sequence[str]) -> bool:
         if len(row) < 2:
@@ -163,9 +171,9 @@ def _only_run(sheet: Sheet, key: KeyFile) -> list[int]:
         found = _numbered_alike(sheet, cells, key) or _neighbours(sheet, cells, count, is_answer)
     is_string = partial(_is_string, key=key, is_answer=is_answer)
     found = found or [[place] for place in cells if _mostly(is_string, cells, [place])]
-    if len(found) == 1:
+    if len(found) == 1 and not _fits_better_shifted(sheet, cells, key, found[0]):
         return found[0]
-    if found:
+    if len(found) > 1:
         raise sheet.stop(
             f"The answers could be in several places. {NAME_THE_ANSWERS} If they don't stand side "
             "by side, give their heading, with * for the item's number.",
@@ -173,12 +181,44 @@ def _only_run(sheet: Sheet, key: KeyFile) -> list[int]:
         )
     if len(set(key.names) & set(map(tidy, sheet.texts(0)))) > 2 and not key.names[0].isdecimal():
         raise InputError(TRANSPOSE, excerpt=sheet.excerpt())
+    if len(sheet.names) == 1 < count:
+        raise sheet.stop(
+            "The file has just one column, and that holds more than the answers. To split it, see "
+            "“Text from a scanner” in the manual."
+        )
     raise sheet.stop(
         f"The key has {count} items, but no columns have their names, and there is no run of just "
         f"{count} columns of answers. Check the key. {PLAIN_FORM} "
         f"{NAME_THE_ANSWERS} If the file has only totals, name them with --column.",
         places=[place for place in cells if _mostly(is_answer, cells, [place])],
     )
+
+
+def _fits_better_shifted(sheet: Sheet, cells: Cells, key: KeyFile, run: list[int]) -> bool:
+    """Do the answers show that a headed column before unheaded ones was judged wrongly?
+
+    Such a column is the first item, or else a group. With a key that has an item too many or too
+    few, the one would be taken for the other.
+    """
+    if len(run) < 2 or sheet.names[run[1]] or _is_surely_an_item(sheet.names[run[0]] or "-", []):
+        return False
+    shift = 1 if sheet.names[run[0]] else -1
+    if shift < 0 and not _mostly(is_choice, cells, [run[0] - 1]):
+        return False
+    by_name = [{tidy(item.name): item for item in each.scored} for each in key.keys]
+
+    def matches(by: int) -> int:
+        pairs = list(zip(run, in_order(key.names), strict=True))[1:-1]
+        return sum(
+            any(
+                name in own and own[name].choice(plain(cell)) in own[name].accepted
+                for own in by_name
+            )
+            for place, name in pairs
+            for cell in cells.get(place + by, ())
+        )
+
+    return matches(shift) > 1.5 * matches(0) + 1
 
 
 def _mostly(test: Callable[[str], bool], cells: Cells, places: list[int]) -> bool:

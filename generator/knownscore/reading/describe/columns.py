@@ -12,7 +12,7 @@ from knownscore.model.exam import parse_exam
 from knownscore.model.numbers import exact
 from knownscore.options import Names, ReadingOptions
 from knownscore.reading import headings
-from knownscore.reading.cells import parse_value, tidy
+from knownscore.reading.cells import markers, parse_value, tidy
 from knownscore.reading.describe.header import Wanted
 from knownscore.reading.headings import BY_LETTER, find_column
 from knownscore.reading.layout import Kind
@@ -20,6 +20,7 @@ from knownscore.reading.maxima import says_percentage, stated_maximum
 from knownscore.reading.sheet import Sheet
 
 TOP_ROWS = 40  # where a column's maximum is looked for
+SURELY_NUMBERED = 10  # no paper earns so many different points
 
 
 def wanted(kind: Kind, options: ReadingOptions) -> Wanted:
@@ -27,16 +28,18 @@ def wanted(kind: Kind, options: ReadingOptions) -> Wanted:
     if kind is Kind.totals and "out_of" in options:
         worth = exact(options["out_of"], "--out-of", "100") / parse_exam(options).items
 
+    written = own_markers(options) | ({"true", "false", "blank"} if kind is Kind.marks else set())
+
     def has_names(names: Sequence[str]) -> bool:
         if kind is Kind.marks:
-            return len(named_columns(names, options["marks"])) > 1
+            return len(named_columns(names, options["marks"])) > 1 or _are_item_numbers(names)
         if "column" in options and not headings.letters_in(str(options["column"])):
             return bool(headings.matches(names, str(options["column"])))
         return any(map(headings.says_points, names))
 
     def is_result(cell: str) -> bool:
         if not (value := parse_value(cell)):
-            return kind is Kind.marks and tidy(cell) in ("true", "false")
+            return tidy(cell) in written
         if kind is not Kind.totals or not worth:
             return True
         # A total is a whole number of right answers, but rescaled points are rounded.
@@ -48,6 +51,19 @@ def wanted(kind: Kind, options: ReadingOptions) -> Wanted:
     return Wanted(has_names, is_result)
 
 
+def own_markers(options: ReadingOptions) -> frozenset[str]:
+    """The user's own texts for a blank or an absence, which show a row to be an examinee's."""
+    return markers(options.get("absent", ())) | markers(options.get("blank_code", ()))
+
+
+def _are_item_numbers(row: Sequence[str]) -> bool:
+    """Does the row name items by numbers? Marks repeat, and those never do."""
+    numbers = [cell for cell in row if cell.isdecimal()]
+    says_who = any(headings.says_id(cell) or headings.says_name(cell) for cell in row)
+    is_long_enough = len(numbers) >= (3 if says_who else SURELY_NUMBERED)
+    return is_long_enough and len(set(numbers) - {"0"}) == len(numbers)
+
+
 def score_column(sheet: Sheet, options: ReadingOptions) -> int:
     """The one column that says it is the score. Anything less is for the user to settle."""
     if "column" in options:
@@ -56,7 +72,7 @@ def score_column(sheet: Sheet, options: ReadingOptions) -> int:
         found = _named_as_scores(sheet, is_rescaled="out_of" in options)
     if len(found) != 1:
         raise _unclear(sheet, found)
-    if parse_value(sheet.names[found[0]]) and sheet.frame is None:
+    if parse_value(sheet.names[found[0]]) and sheet.frame is None and "rows" not in options:
         raise _no_header(sheet, found[0])
     return found[0]
 
@@ -119,7 +135,7 @@ def _unclear(sheet: Sheet, named: list[int]) -> InputError:
         return sheet.stop("No column holds scores. If they hold answers, give the key with --key.")
     if all(parse_value(sheet.names[place]) for place in candidates):
         return _no_header(sheet, candidates[-1])
-    names = listing((quote(sheet.names[place]) for place in candidates), 20)
+    names = listing((sheet.where(place).removeprefix("column ") for place in candidates), 20)
     return sheet.stop(
         f"It isn't clear which column holds the number right. There are numbers in {names}. Name "
         f"it with --column. {BY_LETTER} For a column of 0 and 1 to each item, give --marks.",

@@ -9,7 +9,6 @@ from knownscore.reading.describe.table import Table
 from knownscore.reading.headings import numbers_items, shape, words
 from knownscore.reading.key_file import KeyFile
 from knownscore.reading.labels import is_key_label
-from knownscore.reading.layout import Kind
 from knownscore.reading.roster import Roster
 from knownscore.reading.sheet import NAME_THE_ROWS
 
@@ -28,7 +27,7 @@ def refuse_lost_papers(
     examinees = [row for row in sheet.sample().tolist() if row not in aside]
     unexplained = [
         *_header_and_above(table, roster, key, examinees),
-        *((int(sheet.rows[row]), sheet.cells(row)) for row in aside if not aside[row].is_labelled),
+        *((int(sheet.rows[row]), sheet.cells(row)) for row in aside if aside[row].is_by_shape),
     ]
     if not unexplained:
         return
@@ -62,14 +61,28 @@ def _header_and_above(
         if is_labelled or (key and differences(roster, cells, key) == []):
             continue
         # Above the names stand a test's details, unless a sort has moved the header down.
-        if not table.is_found_by_name or _is_like_the_others(roster, cells, examinees):
+        if not table.is_found_by_name or _is_like_the_others(roster, number, cells, examinees):
             yield number, cells
 
 
-def _is_like_the_others(roster: Roster, cells: list[str], examinees: list[int]) -> bool:
-    """Has the row an id of the examinees' shape, or a name beside its answers?"""
+def _is_like_the_others(
+    roster: Roster, number: int, cells: list[str], examinees: list[int]
+) -> bool:
+    """Has a row above the header an id shaped like the examinees', or a name like theirs?"""
     for place in roster.own:
         shapes = {shape(roster.text(row, place)) for row in examinees}
         if "#" in shape(cells[place]) and shape(cells[place]) in shapes:
             return True
-    return roster.layout.kind is Kind.answers and any(cells[place] for place in roster.own)
+    if roster.layout.kind.is_by_item:
+        return any(cells[place] for place in roster.own)
+    # A lone number may be a count of questions, but such details are usually set apart.
+    sheet = roster.sheet
+    is_adjoining = (
+        sum(other >= number for other, _ in sheet.outside) == (sheet.header or 0) - number
+    )
+    return (
+        is_adjoining
+        and bool(roster.own)
+        and all(cells[place] for place in roster.own)
+        and not roster.ids
+    )

@@ -63,9 +63,9 @@ class Unnamed:
         """The rows that can be the header: by a heading for ids or names, or else by shape."""
         rows = [row for row in range(len(self.top)) if self._can_head(row)]
         if not self.papers:  # there is nothing to score, and the columns will say why
-            return ([row for row in rows if self._says_who(row)] or spanning_rows(self.top))[:1]
+            return ([row for row in rows if self.says_who(row)] or spanning_rows(self.top))[:1]
         rows = [row for row in rows if row < self.papers[-1]]
-        headed = [row for row in rows if self._says_who(row) and self._heads_labels(row)]
+        headed = [row for row in rows if self.says_who(row) and self._heads_labels(row)]
         rows = headed or [row for row in rows if self._heads_results(row) or self._heads_ids(row)]
         if not rows:
             return []
@@ -78,12 +78,12 @@ class Unnamed:
         """The header for the examinees that --rows names, from this row on."""
         rows = [row for row in range(min(first, len(self.top))) if any(self.top[row])]
         headings = [row for row in rows if self._can_head(row)]
-        headed = [row for row in headings if self._says_who(row) and self._heads_labels(row)]
+        headed = [row for row in headings if self.says_who(row) and self._heads_labels(row)]
         if found := headed or [row for row in self.headers() if row < first]:
             return found[-1]
         # The user has left these rows out, so one can be the header though it isn't certain.
         spanning = [row for row in spanning_rows(self.top) if row < first]
-        named = [row for row in spanning if self._says_who(row)]
+        named = [row for row in spanning if self.says_who(row)]
         beside = [row for row in headings if self._heads_labels(row)]
         return next(iter(named or beside[::-1] or spanning or rows), None)
 
@@ -91,10 +91,10 @@ class Unnamed:
         """Is the row filled, and no examinee's by its results or its id?"""
         cells = self.top[row]
         if row in self.papers:  # but items that are named by numbers look like results
-            return (numbers_items(cells) or self._says_who(row)) and self._heads_ids(row)
+            return (numbers_items(cells) or self.says_who(row)) and self._heads_ids(row)
         return any(cells) and not any({shape(cells[at])} == own for at, own in self._ids.items())
 
-    def _says_who(self, row: int) -> bool:
+    def says_who(self, row: int) -> bool:
         return any(says_id(cell) or says_name(cell) for cell in self.top[row])
 
     def _heads_results(self, row: int) -> bool:
@@ -128,27 +128,35 @@ class Unnamed:
         return {at: own for at, own in shapes.items() if all("#" in each for each in own)}
 
 
-def second_line(top: Top, row: int) -> int | None:
-    """The next row, if it continues this one as a header: `Part A` and `Total` under `Score`."""
-    if not 0 <= row < len(top) - 2:
-        return None
+def has_second_line(top: Top, row: int) -> bool:
+    """Does the next row continue this one as a header, as `Part A` and `Total` under `Score`?"""
+    if row >= len(top) - 2:
+        return False
     pairs = [pair for pair in zip(top[row], top[row + 1], strict=True) if any(pair)]
     is_text = not any(parse_value(low) or tidy(low) in statuses(()) for _, low in pairs if low)
     spans = any(lower and not upper for upper, lower in pairs)
-    if is_text and spans and pairs[0][0] and pairs[0][1] in ("", pairs[0][0]):
-        return row + 1
-    return None
+    return is_text and spans and bool(pairs[0][0]) and pairs[0][1] in ("", pairs[0][0])
 
 
 def header_lines(top: Top, header: int, wanted: Wanted) -> tuple[int, int, list[str]]:
     """A header's first and last row, and its names."""
-    if second_line(top, header - 1) and sum(map(bool, top[header - 1])) > 1:
+    if header and has_second_line(top, header - 1) and sum(map(bool, top[header - 1])) > 1:
         lines = zip(top[header - 1], top[header], strict=True)
         return header - 1, header, [lower or upper for upper, lower in lines]
-    if not second_line(top, header) or any(map(wanted.is_result, top[header + 1])):
-        return header, header, top[header]
+    if not has_second_line(top, header) or any(map(wanted.is_result, top[header + 1])):
+        return header, header, _with_headings_above(top, header)
     names, span = [], ""
     for upper, lower in zip(top[header], top[header + 1], strict=True):
         span = upper or span
         names.append(f"{span} {lower}".strip() if lower and lower != upper else upper)
     return header, header + 1, names
+
+
+def _with_headings_above(top: Top, header: int) -> list[str]:
+    """A header's names. If it names only the items, a row above it can head the ids and names."""
+    for row in reversed([row for row in spanning_rows(top) if row < header]):
+        pairs = list(zip(top[row], top[header], strict=True))
+        under_who = [lower for upper, lower in pairs if says_id(upper) or says_name(upper)]
+        if under_who and not any(under_who):
+            return [lower or upper for upper, lower in pairs]
+    return top[header]

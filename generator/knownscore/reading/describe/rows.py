@@ -18,6 +18,7 @@ from knownscore.reading.labels import MAXIMUM_LABELS, SUMMARY_LABELS, is_key_lab
 from knownscore.reading.roster import Roster
 
 MOST_AT_AN_END = 2_000
+_HASH = re.compile("[0-9a-f]{32,40}")
 LABELS = frozenset((*MAXIMUM_LABELS, *SUMMARY_LABELS))
 
 
@@ -25,7 +26,7 @@ class Aside(NamedTuple):
     """Why a row is nobody's."""
 
     reason: str
-    is_labelled: bool = True  # the row itself says so. Otherwise only its shape does
+    is_by_shape: bool = False  # nothing in the row says so, and the guard must agree
 
 
 def rows_aside(roster: Roster, key: KeyFile | None, options: ReadingOptions) -> dict[int, Aside]:
@@ -102,9 +103,9 @@ def _why_nobody(
         if key and _is_the_exports_key(roster, row, key):
             return Aside("the key")
         if not _may_hold_results(roster, row, key):
-            return Aside("no name, id or score", is_labelled=False)
+            return Aside("no name, id or score", is_by_shape=True)
     if _is_unlabelled_mean(roster, row, options, found):
-        return Aside(quote(label) if label else "the mean", is_labelled=False)
+        return Aside(quote(label) if label else "the mean", is_by_shape=True)
     return None
 
 
@@ -117,7 +118,7 @@ def _as_a_key(roster: Roster, row: int, label: str, key: KeyFile | None) -> Asid
     middle = roster.name(len(roster.sheet) // 2, roster.names or roster.others[:1])
     others_shout = bool(re.search(r"[^\W\d]{3}", middle)) and middle.isupper() and middle != label
     stands_out = label.isupper() and not others_shout
-    is_the_key = items == [] and (label.isupper() or bool(roster.ids))
+    is_the_key = items == [] and (bool(roster.ids) or " " in label)
     if may_be_a_name(label) and not stands_out and not is_the_key:
         return None
     if items:
@@ -179,9 +180,10 @@ def _test_students(roster: Roster) -> list[int]:
         return []
     is_named = pc.is_in(sheet.columns[0], pa.array(["Student, Test", "Test Student"]))
     rows = set(pc.indices_nonzero(is_named).to_pylist())
-    last = dict(zip(names, sheet.cells(len(sheet) - 1), strict=True))
-    if re.fullmatch("[0-9a-f]{32,40}", last.get("SIS Login ID", "")):
-        rows.add(len(sheet) - 1)
+    if "SIS Login ID" in names:
+        *others, last = (_HASH.fullmatch(text) for text in sheet.texts(names.index("SIS Login ID")))
+        if last and not any(others):
+            rows.add(len(sheet) - 1)
     if "SIS User ID" in names:
         return [row for row in rows if not sheet.text(row, names.index("SIS User ID"))]
     return list(rows)

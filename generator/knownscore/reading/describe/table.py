@@ -16,16 +16,16 @@ from knownscore.reading.describe.header import (
     Top,
     Unnamed,
     Wanted,
+    has_second_line,
     header_lines,
     named_header,
-    second_line,
 )
 from knownscore.reading.excerpt import draw
-from knownscore.reading.headings import says_name
+from knownscore.reading.headings import families, says_id, says_name
 from knownscore.reading.layout import Kind
 from knownscore.reading.sheet import NAME_THE_ROWS, Sheet, all_blank, is_blank
 
-SEARCH_ROWS = 60
+SEARCH_ROWS, LONGEST_PREAMBLE = 60, 500
 
 
 class Table(NamedTuple):
@@ -40,7 +40,8 @@ def find_table(data: Any, options: ReadingOptions, kind: Kind, wanted: Wanted) -
     grid = _choose_sheet(grids, wanted)
     chosen = _chosen_rows(options["rows"], grid) if "rows" in options else None
     if grid.frame is None:
-        top = grid.top(SEARCH_ROWS)
+        start = 0 if chosen is None else int(chosen.argmax())  # --rows can follow a long preamble
+        top = grid.top(SEARCH_ROWS + (start if start < LONGEST_PREAMBLE else 0))
         header, is_found_by_name = _choose_header(grid, top, wanted, chosen)
         lines = (-1, -1, [""] * len(grid.columns))
         if header is not None:
@@ -74,9 +75,12 @@ def _choose_sheet(grids: list[Grid], wanted: Wanted) -> Grid:
 
 def _chosen_rows(given: Wholes, grid: Grid) -> Flags:
     """For each row number: does --rows name it?"""
-    limit = limits.Limit(grid.height, "rows in this file", "Correct --rows.")
+    numbers = wholes(given, "--rows", 1, limits.Limit(limits.EXAMINEES.most * 2, "rows"))
+    if max(numbers) > grid.height:
+        message = f"--rows goes up to {max(numbers):,}, but the file ends at row {grid.height:,}."
+        raise InputError(message, option="rows", excerpt=_excerpt(grid, []))
     chosen = np.zeros(grid.height + 1, bool)
-    chosen[wholes(given, "--rows", 1, limit)] = True
+    chosen[numbers] = True
     return chosen
 
 
@@ -90,7 +94,7 @@ def _choose_header(
         if named is not None and named < first:
             return named, True
         unnamed = Unnamed(top, wanted)
-        for header in [named] if named is not None else unnamed.headers():
+        for header in [named] if named is not None else filter(unnamed.says_who, unnamed.headers()):
             if chosen[header + 1] and not any(paper < header for paper in unnamed.papers[1:]):
                 message = f"--rows includes row {header + 1}, the header. {NAME_THE_ROWS}"
                 raise InputError(message, option="rows", excerpt=_excerpt(grid, [header + 1]))
@@ -99,7 +103,8 @@ def _choose_header(
         return named, True
     unnamed = Unnamed(top, wanted)
     found = unnamed.headers()
-    if found and found[1:] in ([], [second_line(top, found[0])]):
+    is_one_header = len(found) == 2 and found[1] == found[0] + 1 and has_second_line(top, found[0])
+    if len(found) == 1 or is_one_header:
         return found[0], False
     fault = "More than one row could be the header" if found else "The file seems to have no header"
     raise InputError(
@@ -123,7 +128,11 @@ def _below_header(
     first, last, names = lines
     columns = [whole[last + 1 :] for whole in grid.columns]
     is_reached = [last < 0 or each[first].is_valid or each[last].is_valid for each in grid.columns]
-    if kind.is_by_item and is_reached[-2:] == [True, False] and _has_row_names(top[last + 1 :]):
+    if (
+        kind.is_by_item
+        and is_reached[-2:] == [True, False]
+        and _has_row_names(names, top[last + 1 :])
+    ):
         names, is_reached[-1] = ["", *names[:-1]], True
     used = [at for at, name in enumerate(names) if name or not is_blank(columns[at]).all()]
     has_unheaded_items = kind.is_by_item and sum(not names[place] for place in used) > 1
@@ -146,12 +155,22 @@ def _below_header(
     return sheet if has_unheaded_items else sheet.with_columns(used)
 
 
-def _has_row_names(below: Top) -> bool:
+def _has_row_names(names: list[str], below: Top) -> bool:
     """Has R left the first column unnamed? Then the last holds answers like those before it."""
     rows = [row for row in below if any(row)]
     firsts, lasts = [row[0] for row in rows], [row[-1] for row in rows if row[-1]]
     longest = max((len(cell) for row in rows for cell in row[1:-1]), default=0)
     is_filled = len(lasts) > len(rows) / 2
+    # A first heading that is no item's must then stand over ids or names, and not over answers.
+    is_no_item = (
+        says_id(names[0])
+        or says_name(names[0])
+        or list(range(1, len(names) - 1)) in families(names)
+    )
+    if is_no_item and max((len(row[1]) for row in rows), default=0) <= max(
+        map(len, lasts), default=0
+    ):
+        return False
     return is_filled and len(set(firsts)) == len(firsts) and max(map(len, lasts)) <= longest
 
 
