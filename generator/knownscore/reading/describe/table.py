@@ -75,7 +75,8 @@ def _choose_sheet(grids: list[Grid], wanted: Wanted) -> Grid:
 
 def _chosen_rows(given: Wholes, grid: Grid) -> Flags:
     """For each row number: does --rows name it?"""
-    numbers = wholes(given, "--rows", 1, limits.Limit(limits.EXAMINEES.most * 2, "rows"))
+    far_past_the_end = limits.Limit(grid.height + limits.EXAMINEES_WITH_ANSWERS.most, "rows here")
+    numbers = wholes(given, "--rows", 1, far_past_the_end)
     if max(numbers) > grid.height:
         message = f"--rows goes up to {max(numbers):,}, but the file ends at row {grid.height:,}."
         raise InputError(message, option="rows", excerpt=_excerpt(grid, []))
