@@ -1,12 +1,16 @@
 """How documents lie on a phone, with large text and in print, in Chromium: `make browser-test`."""
 
+import base64
 import io
+import re
 import shutil
 from pathlib import Path
 from random import Random
 
 import pdfplumber
 import pytest
+
+from knownscore.pages import plots
 
 pytestmark = pytest.mark.browser
 TEST = "--items 40 --choices 4 --standard 50%"
@@ -52,6 +56,19 @@ def printed(page):
 def test_nothing_is_cut_off(opened, command, width, text):
     page = opened(command, width, text)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.mark.parametrize("width", [320, 390, 640, 641])
+@pytest.mark.parametrize("command", ["report class.csv --by room", "plan"])
+def test_a_plots_labels_can_be_read_on_a_phone(opened, command, width):
+    images = opened(f"{command} {TEST}", width).eval_on_selector_all(
+        "figure img", "images => images.map(each => [each.currentSrc, each.clientWidth])"
+    )
+    assert images
+    for address, shown in images:
+        svg = base64.b64decode(address.partition(",")[2]).decode()
+        points = float(re.search(r'viewBox="0 0 ([\d.]+)', svg)[1])
+        assert plots.STYLE["font.size"] * shown / points >= 12
 
 
 @SCREENS

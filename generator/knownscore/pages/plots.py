@@ -7,16 +7,18 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any
 
 import numpy as np
 
 from knownscore.model.columns import Columns
-
-P = ParamSpec("P")
+from knownscore.render.document import Shape
 
 DASHES = ("-", (0, (5, 2)), (0, (5, 1.5, 1, 1.5)), (0, (1, 1.5)))
+CLEAR = {"fc": "w", "lw": 0, "pad": 0}  # behind text that a line would cross
 MOST_BARS = 60
+PHONE_WIDTH = 250  # in points. A screen 320 px wide then shows 10 pt at over 12 px.
+LOW = 0.65  # of the usual height
 STYLE = {
     "font.family": "STIXGeneral",
     "font.size": 10,
@@ -32,7 +34,7 @@ STYLE = {
 
 
 def _import_matplotlib() -> None:
-    """Late, since it is slow; and without MPLBACKEND, which it refuses if not installed."""
+    """Import Matplotlib, late as it is slow, and without MPLBACKEND, which it might refuse."""
     backend = None if "matplotlib" in sys.modules else os.environ.pop("MPLBACKEND", None)
     try:
         import matplotlib
@@ -45,20 +47,26 @@ def _import_matplotlib() -> None:
 
 
 def _plot(
-    width: float, height: float
-) -> Callable[[Callable[Concatenate[Any, P], None]], Callable[P, str]]:
+    width: float, height: float, phone_height: float | None = None
+) -> Callable[[Callable[..., None]], Callable[..., str]]:
     """Turn a function that draws on axes into one that gives SVG. Sizes are in points."""
+    sizes = {
+        "page": (width, height),
+        "low": (width, LOW * height),
+        "phone": (PHONE_WIDTH, phone_height or height),
+    }
 
-    def decorate(draw: Callable[Concatenate[Any, P], None]) -> Callable[P, str]:
+    def decorate(draw: Callable[..., None]) -> Callable[..., str]:
         @wraps(draw)
-        def svg(*args: P.args, **keywords: P.kwargs) -> str:
+        def svg(*args: Any, shape: Shape = "page") -> str:
             _import_matplotlib()
             from matplotlib import style
             from matplotlib.figure import Figure
 
             with style.context(["default", STYLE]):
-                figure = Figure((width / 72, height / 72), layout="constrained")
-                draw(figure.add_subplot(), *args, **keywords)
+                across, down = sizes[shape]
+                figure = Figure((across / 72, down / 72), layout="constrained")
+                draw(figure.add_subplot(), *args)
                 text = io.StringIO()
                 figure.savefig(
                     text,
@@ -72,7 +80,11 @@ def _plot(
     return decorate
 
 
-@_plot(480, 430)
+def _is_for_phone(axes: Any) -> bool:
+    return bool(round(72 * axes.figure.get_figwidth()) == PHONE_WIDTH)
+
+
+@_plot(480, 430, phone_height=300)
 def curves(axes: Any, tests: Sequence[tuple[int, str, Sequence[str]]]) -> None:
     lengths = sorted({n for n, _, _ in tests}, reverse=True)
     kinds = list(dict.fromkeys(kind for _, kind, _ in tests))
@@ -133,8 +145,12 @@ def _bars(
     )
     edges = (np.append(starts, steps + 1) - 0.5) * maximum / steps
     axes.set(xlim=(edges[0], edges[-1]), xlabel=label, ylabel="Examinees")
-    axes.locator_params(integer=True, steps=[1, 2, 5, 10])
+    axes.locator_params(integer=True, nbins="auto", steps=[1, 2, 5, 10])
     return starts, edges
+
+
+def _legend_above(axes: Any, columns: int, **style: float) -> None:
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=columns, **style)
 
 
 @_plot(480, 150)
@@ -148,12 +164,10 @@ def histogram(
         axes.bar(height=np.add.reduceat(passing, starts), color="0.35", label="passed", **bars)
         if mark is not None:
             axes.axvline(mark - 0.5, color="k", lw=1.4, label=f"pass mark: {mark}")
-        axes.legend(
-            loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, borderaxespad=0, handlelength=1.5
-        )
+        _legend_above(axes, 3, borderaxespad=0, handlelength=1, handletextpad=0.4, columnspacing=1)
 
 
-@_plot(480, 220)
+@_plot(480, 220, phone_height=240)
 def distribution(
     axes: Any, counts: Any, fits: Sequence[tuple[str, Any]], maximum: float, label: str
 ) -> None:
@@ -165,28 +179,35 @@ def distribution(
         expected = np.add.reduceat(chances, starts) * counts.sum()
         axes.plot(middles, expected, color="k", ls=dashes, label=name)
     if fits:
-        axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, borderaxespad=0.2)
+        _legend_above(axes, 1 if _is_for_phone(axes) else 4, borderaxespad=0.2)
 
 
-def differences(rows: Sequence[tuple[str, float, float, float]], label: str) -> str:
+def differences(
+    rows: Sequence[tuple[str, float, float, float]], label: str, shape: Shape = "page"
+) -> str:
     """Each difference with its interval, against a line at zero."""
 
-    @_plot(480, 50 + 17 * len(rows))
+    @_plot(480, 50 + 17 * len(rows), phone_height=50 + 32 * len(rows))
     def draw(axes: Any) -> None:
         names, values, lows, highs = zip(*rows, strict=True)
         places = range(len(rows))
         axes.axvline(0, color="0.4", lw=0.6, ls=DASHES[1])
         axes.hlines(places, lows, highs, color="k", lw=1.2)
         axes.plot(values, places, "o", color="k", ms=4)
-        axes.set_yticks(places, names)
+        if _is_for_phone(axes):  # Names go over their lines, as there is no room beside them.
+            axes.set_yticks([])
+            for place, name in zip(places, names, strict=True):
+                axes.text(0, place - 0.2, name, transform=axes.get_yaxis_transform(), bbox=CLEAR)
+        else:
+            axes.set_yticks(places, names)
         axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel=label)
         axes.spines["left"].set_visible(False)
         axes.tick_params(axis="y", length=0)
 
-    return draw()
+    return draw(shape=shape)
 
 
-@_plot(480, 200)
+@_plot(480, 160, phone_height=200)
 def items(axes: Any, points: Sequence[tuple[str, float, float, bool]]) -> None:
     axes.axhline(0, color="0.4", lw=0.6, ls=DASHES[1])
     for is_suspect, marker in ((False, "o"), (True, "x")):
@@ -195,16 +216,17 @@ def items(axes: Any, points: Sequence[tuple[str, float, float, bool]]) -> None:
             [p[1] for p in chosen], [p[2] for p in chosen], marker, color="k", ms=4.5, clip_on=False
         )
     line = np.ptp([0, *(point[2] for point in points)]) / 12  # about one line of text
+    reach = 0.2 if _is_for_phone(axes) else 0.1  # about the length of a name
     labelled: list[tuple[float, float]] = []
     for name, share, correlation, _ in sorted(points, key=lambda point: point[2]):
         # A name that would overprint a point or another name is left to the table.
         is_covered = any(
-            0 < x - share < 0.1 and abs(correlation - y) < line / 2 for _, x, y, _ in points
+            0 < x - share < reach and abs(correlation - y) < line / 2 for _, x, y, _ in points
         )
         if (
             name
             and not is_covered
-            and all(abs(share - x) > 0.1 or abs(correlation - y) > line for x, y in labelled)
+            and all(abs(share - x) > reach or abs(correlation - y) > line for x, y in labelled)
         ):
             labelled.append((share, correlation))
             axes.annotate(
@@ -214,12 +236,19 @@ def items(axes: Any, points: Sequence[tuple[str, float, float, bool]]) -> None:
     axes.set(xlim=(0, 1), xlabel="Share right", ylabel="Correlation with the rest")
 
 
-@_plot(480, 270)
 def risks(
+    panels: Sequence[tuple[str, dict[int, float], Sequence[int]]],
+    allowed: float,
+    shape: Shape = "page",
+) -> str:
+    """A panel for each kind of item: its title, the risk at each length, and lengths to ring."""
+    return _plot(480, 270, phone_height=150 * len(panels))(_risks)(panels, allowed, shape=shape)
+
+
+def _risks(
     axes: Any, panels: Sequence[tuple[str, dict[int, float], Sequence[int]]], allowed: float
 ) -> None:
-    """A panel for each kind of item: its title, the risk at each length, and lengths to ring."""
-    figure, across = axes.figure, min(len(panels), 2)
+    figure, across = axes.figure, 1 if _is_for_phone(axes) else min(len(panels), 2)
     axes.remove()
     for place, (title, risk, ringed) in enumerate(panels):
         panel = figure.add_subplot(-(-len(panels) // across), across, place + 1)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 ROWS_TO_A_GROUP = 5
+Shape = Literal["page", "low", "phone"]  # of a plot: as usual, to save height, or to save width
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,10 @@ class Bullets:
 @dataclass(frozen=True)
 class Figure:
     kind: ClassVar[str] = "figure"
-    draw: Callable[[], str]  # gives SVG; a terminal never calls it
+    draw: Callable[..., str]  # gives SVG, in the `shape` asked for; a terminal never calls it
     caption: str
+    # So many blocks after it come first on the first sheet of a PDF: it shrinks, or follows them.
+    yields_to: int = 0
 
 
 @dataclass(frozen=True)
