@@ -180,7 +180,7 @@ def test_a_chance_reads_0_or_100_percent_only_if_it_is(run):
 def test_a_card_has_one_chance_and_names_only_marks_that_differ(run):
     run("table --items 40 --choices 4 --standard 50% -o c.pdf")
     text = prose_of("c.pdf")
-    assert "With 25 right, an examinee more likely than not knew that many (57%)" in text
+    assert "With 25 right, an examinee more likely than not knew enough (57%)" in text
     assert "By “score”, the mark would be 26" in text
     assert ("“classical”" in text, "58.5%" in text) == (False, False)
 

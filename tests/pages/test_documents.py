@@ -88,7 +88,9 @@ def test_a_sheet_gives_the_mark_for_the_items_that_count(sheets, write, blanks, 
         ("7", marks[0]),
         ("12", marks[1]),
     ]
-    assert ("reaches that (10.33); with 10, it doesn’t (9.00)" in text) == (blanks == "skip")
+    assert ("reaches the standard (10.33); with 10, it doesn’t (9.00)" in text) == (
+        blanks == "skip"
+    )
 
 
 @pytest.mark.parametrize("n", [7, 23, 61])

@@ -19,8 +19,9 @@ def passing(items, choices, attempted=None, **options):
 
 def test_the_usual_pass_mark():
     assert passing(40, 4, standard="50%") == (
-        "Pass mark: 25 right. The standard is to know 20 of the 40 items. With 25 right, an "
-        "examinee more likely than not knew that many (57%); with 24, not (37%)."
+        "Pass mark: 25 right. The standard is to know 20 of the 40 items. Guessing adds some "
+        "right answers. Allowing for that, knowing 20 takes 25 right. With 25 right, an examinee "
+        "more likely than not knew enough (57%); with 24, not (37%)."
     )
 
 
@@ -69,6 +70,7 @@ def test_the_pass_marks_sentence_is_true_under_every_rule(rule, cases):
             )
             assert f"to know {float(standard):g} of the {items} items" in text
             assert claim in text
+            assert (f"knowing {float(standard):g} takes {mark} right" in text) == bool(mark)
             shown = [each.split(")")[0].split()[0] for each in text.split("(")[1:]]
             for each, figure in zip(shown, figures, strict=True):
                 number = each.strip("%").replace("−", "-")
@@ -78,6 +80,14 @@ def test_the_pass_marks_sentence_is_true_under_every_rule(rule, cases):
                     assert number == definition.rounded(figure, len(number.partition(".")[2]))
             assert not figures or f"; with {mark - 1}, " in text
     assert met == cases
+
+
+@pytest.mark.parametrize("items", range(18, 24))
+def test_a_card_explains_a_pass_with_a_score_under_the_standard(run, items):
+    out = run(f"table --items {items} --choices 4 --standard 50% --format text").out
+    _, mark, *_ = true_reason("likely", items, F(1, 4), F(items, 2))
+    is_under = definition.mean(definition.posterior(items, F(1, 4), mark)) < F(items, 2)
+    assert ("Go by the number right" in " ".join(out.split())) == is_under
 
 
 def test_one_item_is_not_items():

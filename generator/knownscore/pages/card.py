@@ -40,7 +40,7 @@ def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
 
     scorer, name = Scorer(exam, settings), wording.test_name(exam)
     marks, table = scorer.pass_marks, score_table(columns, settings)
-    texts = [wording.passing(scorer)] if marks else []
+    texts = [_passing(scorer)] if marks else []
     example = example_row(exam)
     if settings.grades:
         # A conversion table to pin up: only what leads from the number right to the grade.
@@ -54,7 +54,7 @@ def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
         texts += [Text(f"{row} The grey band shows that range.", HOW_TO_READ), Text(legend(table))]
         plot = partial(plots.card, columns, scorer.standard)
         opening = [Beside(texts, Figure(plot, "Known against right, with the interval."))]
-        lines = sum(ceil(len(t.whole) / LINE_BESIDE_PLOT) + 0.5 for t in texts)
+        lines = sum(ceil(len(t.whole) / LINE_BESIDE_PLOT) for t in texts) + (len(texts) - 1) / 2
         height = max(PLOT_HEIGHT, lines * LINE_HEIGHT)
     subtitle = name if settings.prior.is_uniform else f"{name}. {wording.prior_name(settings)}"
     taken = TITLE_HEIGHT + 15 * (len(subtitle) // SUBTITLE_LINE) + height
@@ -87,6 +87,14 @@ def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
     return Document(title, subtitle, foot, pages, partial(box, [exam], [columns], settings, exam))
 
 
+def _passing(scorer: Scorer) -> Text:
+    """The pass mark and its reason, beside a table that shows the score at that mark."""
+    passing = wording.passing(scorer)
+    if wording.passes_under_standard(scorer):
+        return replace(passing, text=f"{passing.text} {wording.BY_NUMBER_RIGHT}")
+    return passing
+
+
 def example_row(exam: Exam) -> int:
     return ceil(EXAMPLE_SHARE * exam.items)
 
@@ -98,7 +106,7 @@ def row_in_words(columns: Columns, row: int, items: int, settings: Settings) -> 
 
 
 def legend(table: Table) -> str:
-    """For the columns that `row_in_words` leaves out."""
+    """What the columns mean that `row_in_words` leaves out."""
     meanings = {"Classical\nscore": wording.CLASSICAL, "Knew\nenough": wording.ENOUGH}
     return wording.sentences(*(meanings.get(name) for name in table.head))
 
@@ -115,7 +123,7 @@ def _how_to_grade(columns: Columns, right: int, settings: Settings) -> Text:
 
 
 def _record(marks: PassMarks | None, settings: Settings) -> str:
-    """A card has no room to spare, so its record is the foot of its first page."""
+    """A card's record, for the foot of its first page: it has no room elsewhere."""
     notes = [wording.grading(settings) if settings.grades else wording.LUCK]
     if marks and settings.standard:
         notes.append(wording.standard_and_rule(settings))
@@ -168,12 +176,12 @@ def screen(exams: Sequence[Exam], tests: Sequence[Columns], settings: Settings) 
             row = example_row(exam) if len(columns["known"]) > exam.items else 0
             blocks.append(Text(row_in_words(columns, row, exam.items, settings)))
         if settings.has_verdicts:
-            blocks.append(wording.passing(Scorer(exam, settings)))
+            blocks.append(_passing(Scorer(exam, settings)))
     return [*blocks, Text(wording.grades(settings)), unusual_prior(settings)]
 
 
 def unusual_prior(settings: Settings) -> Text:
-    """A terminal has no small print, and says only what a reader wouldn't assume."""
+    """The prior's name, for a terminal, unless it is the one that a reader would assume."""
     return Text("" if settings.prior.is_uniform else f"{wording.prior_name(settings)}.")
 
 
@@ -190,7 +198,7 @@ def unpassable(exams: Sequence[Exam], settings: Settings) -> list[str]:
 
 
 def score_table(columns: Columns, settings: Settings) -> Table:
-    """`columns` are in the shown form. A row without a score has empty cells."""
+    """The scores as a table, from columns in the shown form. A row without one has empty cells."""
     shown = {
         "Right": columns["n_correct"],
         "Blank": columns.get("n_blank"),

@@ -31,28 +31,35 @@ POINT_INTERVAL = (
 PASS_MARK = "Pass mark: {mark} right."
 NO_PASS_MARK = "No score can pass."
 STANDARD = "The standard is to know {standard} of the {items} items."
+GUESSING = (
+    "Guessing adds some right answers. Allowing for that, knowing {standard} takes {mark} right."
+)
 # Why the mark is where it is. `below` is one right answer fewer, and `pass_case` picks the case.
 WHY_THIS_MARK = {
     "likely": (
-        "With {mark} right, an examinee more likely than not knew that many ({chance}); "
+        GUESSING + " With {mark} right, an examinee more likely than not knew enough ({chance}); "
         "with {below}, not ({chance_below})."
     ),
     "even": (
-        "With {mark} right, an examinee at least as likely as not knew that many ({chance}); "
-        "with {below}, not ({chance_below})."
+        GUESSING + " With {mark} right, an examinee at least as likely as not knew enough "
+        "({chance}); with {below}, not ({chance_below})."
     ),
     "score": (
-        "With {mark} right, the score reaches that ({known} known); with {below}, it doesn’t "
-        "({known_below})."
+        GUESSING + " With {mark} right, the score reaches the standard ({known} known); "
+        "with {below}, it doesn’t ({known_below})."
     ),
     "classical": (
-        "With {mark} right, the classical score, which takes off a share for each wrong answer, "
-        "reaches that ({classical}); with {below}, it doesn’t ({classical_below})."
+        GUESSING + " With {mark} right, the classical score, which takes off a share for each "
+        "wrong answer, reaches the standard ({classical}); with {below}, it doesn’t "
+        "({classical_below})."
     ),
     "fixed": "This mark was set as a number right. It stands for about {known} items known.",
     "all": "Every paper meets it.",
     "none": "Even with every answer right, a paper doesn’t meet it.",
 }
+BY_NUMBER_RIGHT = (
+    "Go by the number right, since a paper can pass with a score a little under the standard."
+)
 OWN_MARKS = "A paper with blanks has a mark of its own, as a blank can’t be a lucky guess."
 
 SCALE = "Grades run from {lowest} (worst) to {highest} (best), and {passing} passes."
@@ -106,6 +113,8 @@ def passing(scorer: Scorer, attempted: Exam | None = None) -> Text:
     assert standard is not None, "only a test with verdicts has a pass mark"
     mark = pass_mark(posterior_of(attempted, settings) if attempted else scorer.posterior, standard)
     figures: dict[str, object] = {"mark": mark}
+    if settings.standard:
+        figures["standard"] = in_full(standard)
     for suffix, right in [("", mark), ("_below", mark - 1 if mark else None)]:
         if right is not None:
             row = scorer.scores([right], ["shown"], attempted=attempted)["shown"]
@@ -116,8 +125,16 @@ def passing(scorer: Scorer, attempted: Exam | None = None) -> Text:
     case = pass_case(settings, mark, str(figures.get("chance")))
     text = fill(WHY_THIS_MARK[case], **figures)
     if case != "fixed":
-        text = f"{fill(STANDARD, standard=in_full(standard), items=scorer.exam.items)} {text}"
+        text = f"{fill(STANDARD, items=scorer.exam.items, **figures)} {text}"
     return Text(text, NO_PASS_MARK if mark is None else fill(PASS_MARK, mark=mark))
+
+
+def passes_under_standard(scorer: Scorer) -> bool:
+    """Is the score at the pass mark under the standard, as 9.98 is under 10?"""
+    if not scorer.settings.standard or not (standard := scorer.standard):
+        return False
+    mark = pass_mark(scorer.posterior, standard)
+    return mark is not None and not scorer.posterior.reaches(mark, standard)
 
 
 def grades(settings: Settings) -> str:
@@ -156,8 +173,8 @@ def level(settings: Settings) -> str:
     return in_full(100 * settings.level) + "%"
 
 
-def and_list(words: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+def and_list(words: list[str], joint: str = "and") -> str:
+    return f" {joint} ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
 def runs(numbers: list[int], dash: str = "–") -> str:
