@@ -2,7 +2,7 @@
 
 from fractions import Fraction as F
 from itertools import count, product
-from math import prod
+from math import ceil, gcd, prod
 
 import pytest
 from hypothesis import given, settings
@@ -72,6 +72,76 @@ def test_a_mix_with_a_fixed_mark():
         for paper in passing
     )
     assert plan(mix="2x2,3x4", pass_mark=4)["false_pass"].to_pylist() == [float(expected)]
+
+
+def risk_of_a_mix(ps, share, margin):
+    """The pass mark by the classical rule, and the greater risk."""
+    n = len(ps)
+    mark = ceil(sum(ps) + share * (n - sum(ps)))
+
+    def passes(known):
+        chances = [F(1)]
+        for p in (known + (1 - known) * each for each in ps):
+            chances = [
+                a * (1 - p) + b * p for a, b in zip([*chances, 0], [0, *chances], strict=True)
+            ]
+        return sum(chances[mark:])
+
+    return mark, max(passes(share - margin), 1 - passes(share + margin))
+
+
+@pytest.mark.parametrize(("twos", "fours"), [(1, 1), (2, 4), (9, 3), (2, 3), (40, 80)])
+def test_for_a_mix_the_shortest_test_in_the_same_proportions(run, twos, fours):
+    unit = gcd(twos, fours)
+    for times in count(1):
+        a, b = twos // unit * times, fours // unit * times
+        mark, risk = risk_of_a_mix([F(1, 2)] * a + [F(1, 4)] * b, F(1, 2), F(3, 20))
+        if risk <= F(1, 10):
+            break
+    line = f"plan --mix {twos}x2,{fours}x4 --standard 50% --margin 15% --pass-rule classical"
+    (row,) = run(line).rows
+    assert [row[f"shortest_{name}"] for name in ("items", "mix", "pass_mark")] == [
+        str(a + b),
+        f"{a}x2,{b}x4",
+        str(mark),
+    ]
+    assert f"ask {a + b} items: {a} with 2 choices and {b} with 4 choices. Pass {mark} right." in (
+        said(run, line)
+    )
+
+
+def said(run, line):
+    return " ".join(run(f"{line} --format text").out.split())
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [("--standard 15", "in percent"), ("--standard 50% --margin 1%", "ended at its limit")],
+)
+def test_a_mix_keeps_its_own_risks_where_no_shortest_is_found(run, options, words):
+    (row,) = run(f"plan --mix 11x2,20x4 {options}").rows
+    assert (row["n_items"], row["shortest_items"]) == ("31", "")
+    assert words in said(run, f"plan --mix 11x2,20x4 {options}")
+
+
+def test_a_plan_for_a_mix_can_be_saved_as_a_page(tmp_path):
+    knownscore.save(plan(mix="10x2,20x4", standard="50%"), tmp_path / "plan.html")
+    assert "In the same proportions, ask" in prose_of(tmp_path / "plan.html")
+
+
+@pytest.mark.parametrize(
+    ("options", "answer"),
+    [
+        ("--choices 4", "With 4 choices, ask 71 items and pass 45 right."),
+        ("--choices 4 --items 40", "This test is over the risk of 10%."),
+        ("--choices 4 --items 100", "This test is within the risk of 10%."),
+        ("--choices 4 --items 20,40", "None of these tests is within the risk of 10%."),
+        ("--choices 4 --items 40,100,200", "Ask 100 items with 4 choices, and pass 63 right."),
+    ],
+)
+def test_a_plan_gives_its_answer_first(run, options, answer):
+    text = said(run, f"plan {options} --standard 50%")
+    assert text.partition("and a risk of 10% ")[2].startswith(answer)
 
 
 @pytest.mark.parametrize("extension", ["csv", "json", "parquet", "xlsx", "html", "pdf"])

@@ -4,9 +4,11 @@ Someone who knows a share θ of the subject gets each item right with chance θ 
 """
 
 from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil, exp, lgamma, log, sqrt
+from itertools import count
+from math import ceil, exp, gcd, lgamma, log, sqrt
 from typing import Annotated, NamedTuple
 
 from knownscore import limits, progress
@@ -42,6 +44,10 @@ class Design(NamedTuple):
     false_pass: Fraction
     false_fail: Fraction
 
+    @property
+    def risk(self) -> Fraction:
+        return max(self.false_pass, self.false_fail)
+
 
 @dataclass(frozen=True)
 class Planner:
@@ -63,13 +69,64 @@ class Planner:
         false_pass, true_pass = (chance_to_pass(exam, mark, share) for share in (weak, able))
         return Design(exam, standard, mark, false_pass, 1 - true_pass)
 
+    @property
+    def scales(self) -> bool:
+        """Does the standard apply to other lengths too? Only a percentage does."""
+        return bool(self.settings.standard and self.settings.standard.is_percentage)
+
     def shortest(self, guess: Fraction) -> Design:
-        standard, most = self.settings.standard, self.settings.prior.most_items.most
-        if not standard or not standard.is_percentage:
+        """The shortest test of one kind of item that is within the risk."""
+        if not self.scales:
             raise InputError(
                 "To find the shortest test, give --standard as a percentage, such as 50%. "
                 "Or name the lengths to compare, with --items."
             )
+        most = self.settings.prior.most_items.most
+        lengths = range(self._fewest_items(guess), most + 1)
+        if found := self._first_within(Exam.plain(n, guess) for n in lengths):
+            return found
+        raise InputError(
+            f"That would take more than {most:,} items, the longest test that can be scored. "
+            "Widen --margin, or allow a greater --risk."
+        )
+
+    def shortest_like(self, mix: Exam) -> Design | None:
+        """The shortest test in a mix's proportions that is within the risk, if one is in reach."""
+        if not self.scales:
+            return None
+        copies = gcd(*(n for _, n in mix.kinds))
+        # Items that are easier to guess tell less, so no mix does better than its hardest kind.
+        fewest = self._fewest_items(mix.kinds[-1][0])
+
+        def multiples() -> Iterator[Exam]:
+            for times in count(ceil(fewest * copies / mix.items)):
+                exam = Exam(tuple((guess, n // copies * times) for guess, n in mix.kinds))
+                exam.check()
+                self.settings.check(exam)
+                yield exam
+
+        try:
+            return self._first_within(multiples())
+        except InputError:  # It is past a limit. The given mix still has its answer.
+            return None
+
+    def _first_within(self, exams: Iterable[Exam]) -> Design | None:
+        tried = 0
+        for exam in exams:
+            n, has_quick_prior = exam.items, self.settings.prior.most_items is limits.ITEMS
+            if exam.is_mix:
+                tried += n * n // 50
+            else:
+                tried += n if has_quick_prior else n * n // 10
+            limits.PLAN_SEARCH.check(tried)
+            if self.is_within(exam):
+                return self.design(exam)
+        return None
+
+    def _fewest_items(self, guess: Fraction) -> int:
+        """With fewer items of this kind, no pass mark at all is within the risk."""
+        standard, most = self.settings.standard, self.settings.prior.most_items.most
+        assert standard, "only a percentage scales"
         weak, able = (
             float(each + (1 - each) * guess) for each in self._shares(standard.in_items(1))
         )
@@ -81,31 +138,20 @@ class Planner:
             return overlap <= 2 * self.risk + FLOAT_ERROR
 
         # A longer test never has more overlap, so every shorter one is ruled out by bisection.
-        tried = 0
-        for n in range(bisect_left(range(most + 1), True, 1, key=could_do), most + 1):
-            tried += n if self.settings.prior.most_items is limits.ITEMS else n * n // 10
-            limits.PLAN_SEARCH.check(tried)
-            if self.is_within(Exam.plain(n, guess)):
-                return self.design(Exam.plain(n, guess))
-        raise InputError(
-            f"That would take more than {most:,} items, the longest test that can be scored. "
-            "Widen --margin, or allow a greater --risk."
-        )
+        return bisect_left(range(most + 1), True, 1, key=could_do)
 
     def safe_round_length(self, shortest: Exam) -> Design | None:
-        """A pass mark is a whole number, so the next round length may be over the risk again."""
+        """The first round length within the risk. A pass mark is whole, so the next may not be."""
         (guess, n), most = shortest.kinds[0], self.settings.prior.most_items.most
         lengths = range(ROUND * ceil(n / ROUND), most + 1, ROUND)[:MOST_ROUND_TRIED]
         exams = (Exam.plain(length, guess) for length in lengths)
         return next((self.design(exam) for exam in exams if self.is_within(exam)), None)
 
     def is_within(self, exam: Exam) -> bool:
-        """Are both risks within the one allowed? Floats settle it unless it is close."""
-        worst = self.rough_risk(exam)
-        if abs(worst - self.risk) > FLOAT_ERROR:
+        """Are both risks within the one allowed? Floats settle it unless it is close, or a mix."""
+        if not exam.is_mix and abs((worst := self.rough_risk(exam)) - self.risk) > FLOAT_ERROR:
             return worst < self.risk
-        found = self.design(exam)
-        return max(found.false_pass, found.false_fail) <= self.risk
+        return self.design(exam).risk <= self.risk
 
     def rough_risk(self, exam: Exam) -> float:
         """The greater of the two risks, in floats. Not for a mix."""
@@ -133,6 +179,7 @@ class Plan(NamedTuple):
     planner: Planner
     designs: list[Design]
     is_search: bool  # each design is the shortest test for its kind of item
+    shortest_mix: Design | None = None  # in the proportions of the one design, if that is a mix
 
     @classmethod
     def make(cls, options: PlanOptions) -> "Plan":
@@ -153,7 +200,9 @@ class Plan(NamedTuple):
         limits.WORK.check(
             sum(e.items**2 * (1 + e.bits**2 / 300 if fixed else 1) for e in exams) / 1e8
         )
-        return cls(planner, list(map(planner.design, progress.track(exams, "Computing"))), False)
+        designs = list(map(planner.design, progress.track(exams, "Computing")))
+        shortest_mix = planner.shortest_like(exams[0]) if exams[0].is_mix else None
+        return cls(planner, designs, False, shortest_mix)
 
 
 def _share(value: Number, option: str) -> Fraction:
@@ -168,7 +217,7 @@ def _share(value: Number, option: str) -> Fraction:
 def chance_to_pass(exam: Exam, mark: int | None, share: Fraction) -> Fraction:
     if mark is None or mark == 0 or share == 1:
         return Fraction(mark is not None)
-    chances = [(share + (1 - share) * guess, count) for guess, count in exam.kinds]
+    chances = [(share + (1 - share) * guess, n) for guess, n in exam.kinds]
     if not exam.is_mix:
         ((chance, n),) = chances
         return 1 - Fraction(at_most(mark - 1, n, chance), chance.denominator**n)

@@ -17,10 +17,21 @@ from knownscore.model.planning import ROUND, Design, Plan, Planner
 from knownscore.model.priors import BetaPrior
 from knownscore.model.settings import Settings
 from knownscore.pages import plots, wording
-from knownscore.render.document import Block, Document, Figure, Page, Panel, Shelf, Table, Text
+from knownscore.render.document import (
+    Block,
+    Document,
+    Figure,
+    Page,
+    Panel,
+    Shape,
+    Shelf,
+    Table,
+    Text,
+)
 from knownscore.render.prose import prose
 
 MOST_PLOTS, MOST_POINTS = 4, 200
+MOST_ANSWERS = 4  # kinds of item that each get a sentence
 LENGTHS, CHOICES, STANDARDS = range(10, 51), range(2, 6), (50, 55, 60, 70, 80)
 PLANNED_STANDARDS, MARGINS, RISKS = (50, 60, 70), (5, 10, 15), (5, 10, 20)
 
@@ -29,19 +40,14 @@ def plan_document(plan: Plan) -> Document:
     planner, settings = plan.planner, plan.planner.settings
     margin, risk = (in_full(100 * share) + "%" for share in (planner.margin, planner.risk))
     first = plan.designs[0]
-    blocks: list[Block] = []
-    if plan.is_search:
-        blocks.append(_shortest(plan))
-    blocks += [_table(plan, risk), _margin(planner)]
+    answer = _what_to_ask(plan) if plan.is_search else _which_will_do(plan, risk)
+    blocks: list[Block] = [answer, _table(plan, risk), _margin(planner)]
     if plan.is_search:
         blocks.append(_round_lengths(plan))
     example = wording.passing(Scorer(first.exam, settings)).text
-    blocks.append(
-        Text(example, "The first pass mark." if len(plan.designs) > 1 else "The pass mark.")
-    )
+    blocks.append(Text(example, f"The pass mark for {wording.test_name(first.exam)}."))
     # Other lengths need a standard that scales, and a prior whose pass marks are quick to find.
-    scales = settings.standard and settings.standard.is_percentage and not first.exam.is_mix
-    if scales and isinstance(settings.prior, BetaPrior):
+    if planner.scales and not first.exam.is_mix and isinstance(settings.prior, BetaPrior):
         caption = (
             "The greater of the false pass and the false fail, by length. A solid dot is "
             "within the risk, and a ring marks a test in the table."
@@ -59,19 +65,55 @@ def plan_document(plan: Plan) -> Document:
     return Document(title, subtitle, foot, [Page(blocks)])
 
 
-def _shortest(plan: Plan) -> Text:
-    lengths = sorted({each.exam.items for each in plan.designs})
-    items = counted(lengths[-1], "item")
-    if len(lengths) > 1:
-        items = f"from {lengths[0]:,} to {items}, depending on the choices"
+def _what_to_ask(plan: Plan) -> Text:
+    """The answer of a search."""
+    answers = [
+        f"With {wording.kind_of_item(each.exam.kinds[0][0])}, ask "
+        f"{counted(each.exam.items, 'item')} and pass {each.mark:,} right."
+        for each in plan.designs
+    ]
+    if len(answers) > MOST_ANSWERS:
+        answers = [answers[0], answers[-1], "The table has the rest."]
+    which = "That is the shortest test" if len(answers) == 1 else "Each is the shortest test"
     return Text(
-        "With a pass mark other than the rule’s own, a shorter one may do.",
-        f"By the pass rule “{plan.planner.settings.pass_rule}”, the shortest test has {items}.",
+        f"{which} that is within the risk at the pass mark that the standard gives.",
+        " ".join(answers),
+    )
+
+
+def _which_will_do(plan: Plan, risk: str) -> Text:
+    """The answer for tests that were given."""
+    within = [each for each in plan.designs if each.risk <= plan.planner.risk]
+    first, *others = plan.designs
+    if not others:
+        lead = f"This test is {'within' if within else 'over'} the risk of {risk}."
+        return Text(_in_proportion(plan) if first.exam.is_mix else "", lead)
+    if not within:
+        return Text("", f"None of these tests is within the risk of {risk}.")
+    shortest = min(within, key=lambda each: each.exam.items)
+    return Text(
+        f"It is the shortest of these tests that is within the risk of {risk}.",
+        f"Ask {wording.test_name(shortest.exam)}, and pass {shortest.mark:,} right.",
+    )
+
+
+def _in_proportion(plan: Plan) -> str:
+    if not plan.planner.scales:
+        return "To find the shortest test in the same proportions, state the standard in percent."
+    if not (found := plan.shortest_mix):
+        return "The search for the shortest test in the same proportions ended at its limit."
+    if found.exam.kinds == plan.designs[0].exam.kinds:
+        return "No shorter test in the same proportions is within it."
+    return (
+        f"In the same proportions, ask {wording.test_name(found.exam)}. Pass {found.mark:,} right. "
+        "That is the shortest such test within the risk."
     )
 
 
 def _table(plan: Plan, risk: str) -> Table:
-    planner = plan.planner
+    planner, designs = plan.planner, plan.designs
+    if plan.shortest_mix and plan.shortest_mix.exam.kinds != designs[0].exam.kinds:
+        designs = [*designs, plan.shortest_mix]
     digits = max(planner.settings.digits - 2, 1)
     rows = [
         [
@@ -80,9 +122,9 @@ def _table(plan: Plan, risk: str) -> Table:
             "none" if each.mark is None else str(each.mark),
             _beside_risk(each.false_pass, planner.risk, digits),
             _beside_risk(each.false_fail, planner.risk, digits),
-            "yes" if max(each.false_pass, each.false_fail) <= planner.risk else "no",
+            "yes" if each.risk <= planner.risk else "no",
         ]
-        for each in plan.designs
+        for each in designs
     ]
     exam = plan.designs[0].exam
     kind = "Choices" if exam.choices else "Mix" if exam.is_mix else "Guess"
@@ -109,7 +151,7 @@ def _margin(planner: Planner) -> Text:
 
 
 def _beside_risk(chance: Fraction, risk: Fraction, digits: int) -> str:
-    """With more digits where a chance just over the risk would round to it."""
+    """A chance as a percentage, with more digits where one over the risk would round to it."""
     while chance > risk >= Fraction(wording.percent(chance, digits).strip("<>%")) / 100:
         digits += 1
     return wording.percent(chance, digits)
@@ -120,7 +162,7 @@ def _round_lengths(plan: Plan) -> Text:
     for each in plan.designs:
         if safe := plan.planner.safe_round_length(each.exam):
             lengths.append(f"{wording.test_name(safe.exam)} (pass mark {safe.mark})")
-    advice = "Check any other length with --items."
+    advice = "Make a plan for any other length before you use it."
     if lengths:
         which = "length is" if len(lengths) == 1 else "lengths are"
         advice = f"The first safe round {which} {wording.and_list(lengths)}."
@@ -129,7 +171,7 @@ def _round_lengths(plan: Plan) -> Text:
     )
 
 
-def _plot(plan: Plan) -> str:
+def _plot(plan: Plan, shape: Shape = "page") -> str:
     planner, listed = plan.planner, defaultdict(list)
     for each in plan.designs:
         listed[each.exam.kinds[0][0]].append(each.exam.items)
@@ -140,7 +182,7 @@ def _plot(plan: Plan) -> str:
         lengths = sorted({*around[:: ceil(len(around) / MOST_POINTS)], *own})
         risks = {n: planner.rough_risk(Exam.plain(n, guess)) for n in lengths}
         panels.append((f"With {wording.kind_of_item(guess)}", risks, own))
-    return plots.risks(panels, float(planner.risk))
+    return plots.risks(panels, float(planner.risk), shape)
 
 
 def covers_planning(exams: Sequence[Exam]) -> bool:

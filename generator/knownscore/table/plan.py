@@ -12,7 +12,7 @@ from knownscore.model.planning import Plan
 from knownscore.table.build import decimal_field
 
 PLAN_KEY = b"knownscore.plan"
-WHOLE_NUMBERS = ("n_items", "n_choices", "pass_mark")
+WHOLE_NUMBERS = ("n_items", "n_choices", "pass_mark", "shortest_items", "shortest_pass_mark")
 SHARES = ("false_pass", "false_fail", "standard", "margin", "risk")
 
 
@@ -41,6 +41,13 @@ def plan_rows(found: Plan, form: Form) -> pa.Table:
         }
         for each in found.designs
     ]
+    if found.designs[0].exam.is_mix:
+        shortest = found.shortest_mix
+        rows[0] |= {
+            "shortest_items": shortest.exam.items if shortest else None,
+            "shortest_mix": shortest.exam.mix if shortest else None,
+            "shortest_pass_mark": shortest.mark if shortest else None,
+        }
     fields = [_field(name, form) for name in rows[0]]
     tests = exam_options([each.exam for each in found.designs])
     if found.is_search:
