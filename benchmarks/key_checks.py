@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import knownscore
-from knownscore.analysis.concerns import look_first
+from knownscore.analysis.concerns import listed_items
 from knownscore.analysis.items import analyse_items, pooled_items
 
 ITEMS, CHOICES, CLASSES = 40, 4, 100
@@ -18,22 +18,24 @@ Shape = tuple[float, float]
 ABLE: list[Shape] = [(4, 3), (20, 15)]
 WEAK: list[Shape] = [(1.5, 8), (0.7, 1.5)]
 MODEL, UNEQUAL, TEMPTING = "Follow the model", "Unequal items", "Also tempting choices"
+UNCHECKED = ["key-misfit", "at-chance", "unused-choice", "wrong-version"]  # to reach the report
 KINDS = (MODEL, UNEQUAL, TEMPTING)
 
 
 def sit(rng: Any, size: int, shape: Shape, kind: str, key: Any) -> Any:
     """Each examinee's choices. Items differ by a Normal on the logit; guesses by a Dirichlet."""
     share = rng.beta(*shape, (size, 1)).clip(1e-9, 1 - 1e-9)
-    ease = rng.normal(0, 0 if kind == MODEL else 1, ITEMS)
-    knows = rng.random((size, ITEMS)) < 1 / (1 + (1 - share) / share * np.exp(-ease))
-    appeal = rng.dirichlet([2 if kind == TEMPTING else 1e9] * CHOICES, ITEMS)
-    guesses = (rng.random((size, ITEMS, 1)) > appeal.cumsum(axis=1)[:, :-1]).sum(axis=2)
+    items = len(key)
+    ease = rng.normal(0, 0 if kind == MODEL else 1, items)
+    knows = rng.random((size, items)) < 1 / (1 + (1 - share) / share * np.exp(-ease))
+    appeal = rng.dirichlet([2 if kind == TEMPTING else 1e9] * CHOICES, items)
+    guesses = (rng.random((size, items, 1)) > appeal.cumsum(axis=1)[:, :-1]).sum(axis=2)
     return np.where(knows, key, guesses)
 
 
 def score(choices: Any, key: Any, columns: dict[str, Any], **options: Any) -> Any:
     data = {"id": [f"s{1000 + i}" for i in range(len(choices))], **columns}
-    data |= {f"Q{i + 1}": LETTERS[choices[:, i]] for i in range(ITEMS)}
+    data |= {f"Q{i + 1}": LETTERS[choices[:, i]] for i in range(len(key))}
     return knownscore.score(data, key=list(LETTERS[key]), choices=CHOICES, **options)
 
 
@@ -80,29 +82,49 @@ def flags(has_wrong_key: bool, rng: Any, size: int, shape: Shape, kind: str) -> 
     key = rng.integers(CHOICES, size=ITEMS)
     papers = sit(rng, size, shape, kind, key)
     key[0] = (key[0] + has_wrong_key) % CHOICES
-    sitting = score(papers, key, {}, accept=["key-misfit", "at-chance"]).sitting
+    sitting = score(papers, key, {}, accept=UNCHECKED).sitting
     items = analyse_items(sitting, pooled_items(sitting), 0)
     return (
         not items[0]["suggested_key"] if has_wrong_key else any(i["suggested_key"] for i in items)
     )
 
 
+def listed(scores: Any) -> list[str]:
+    """The items that a report would list."""
+    pooled = pooled_items(scores.sitting)
+    items = analyse_items(scores.sitting, pooled, 0)
+    return [each.item["item"] for each in listed_items(scores, items, pooled)]
+
+
+def in_two_versions(papers: Any, first_order: str) -> Any:
+    """Alternate papers scored as two linked versions. The key is all A, but for that `order`."""
+    size, items = papers.shape
+    names = [f"Q{i + 1}" for i in range(items)]
+    keys = {
+        "version": ["A"] * items + ["B"] * items,
+        "item": names * 2,
+        "key": ["A"] * items + [""] * items,
+        "same_as": [""] * items + names,
+        "order": [""] * items + [first_order] + ["ABCD"] * (items - 1),
+    }
+    data = {"version": np.resize(["A", "B"], size)}
+    data |= dict(zip(names, LETTERS[papers].T, strict=True))
+    return knownscore.score(data, key=keys, choices=CHOICES, accept=UNCHECKED)
+
+
+def lists_any(items: int, versions: int, rng: Any, size: int, shape: Shape, kind: str) -> bool:
+    """Is any item of a sound test listed, for any reason?"""
+    key = np.zeros(items, int)
+    papers = sit(rng, size, shape, kind, key)
+    if versions == 2:
+        return bool(listed(in_two_versions(papers, "ABCD")))
+    return bool(listed(score(papers, key, {}, accept=UNCHECKED)))
+
+
 def misses_version(rng: Any, size: int, shape: Shape, kind: str) -> bool:
     """With two letters swapped in one item's `order`, is any other item first, or none?"""
-    key, names = np.zeros(ITEMS, int), [f"Q{i + 1}" for i in range(ITEMS)]
-    papers = sit(rng, 2 * size, shape, kind, key)
-    keys = {
-        "version": ["A"] * ITEMS + ["B"] * ITEMS,
-        "item": names * 2,
-        "key": ["A"] * ITEMS + [""] * ITEMS,
-        "same_as": [""] * ITEMS + names,
-        "order": [""] * ITEMS + ["BACD"] + ["ABCD"] * (ITEMS - 1),
-    }
-    data = {"version": ["A", "B"] * size, **dict(zip(names, LETTERS[papers].T, strict=True))}
-    scores = knownscore.score(data, key=keys, choices=CHOICES)
-    pooled = pooled_items(scores.sitting)
-    concerns = look_first(scores, analyse_items(scores.sitting, pooled, 0), pooled)
-    return not concerns or concerns[0]["item"] != names[0]
+    papers = sit(rng, 2 * size, shape, kind, np.zeros(ITEMS, int))
+    return listed(in_two_versions(papers, "BACD"))[:1] != ["Q1"]
 
 
 def share(
@@ -116,7 +138,7 @@ def share(
     )
 
 
-def main() -> int:
+def print_stops() -> bool:
     holds = True
     print("| Stopped | 10 | 25 | 100 | 500 |\n|---|--:|--:|--:|--:|")
     faults = [
@@ -147,6 +169,11 @@ def main() -> int:
         ]
         print(f"| {name} |", " | ".join(f"{each:.1%}" for each in found), "|", flush=True)
         holds &= is_mismarked or max(found) <= 0.01
+    return holds
+
+
+def print_flags() -> bool:
+    holds = True
     print(
         "\n| Knowledge | Items | Missed at 25 / 100 / 500 | Clean classes flagged |\n"
         "|---|---|--:|--:|"
@@ -170,7 +197,27 @@ def main() -> int:
         holds &= shape not in ABLE or kind != MODEL or np.max(rates) <= 0.1
     missed = share(misses_version, 80, ABLE, KINDS, CLASSES)
     print(f"\nA wrong key in one of two versions of 80 comes first in {1 - missed:.0%}.")
-    return int(not holds or missed > 0.1)
+    return holds and missed <= 0.1
+
+
+def print_listings() -> bool:
+    """How often a class that follows the model has any item listed."""
+    worst, sizes = 0.0, (6, 25, 100, 500)
+    print("\n| Knowledge | Items |", " | ".join(map(str, sizes)), "|\n|---|--:|--:|--:|--:|--:|")
+    for shape, (items, versions) in product(
+        [ABLE[0], (8, 2), *WEAK], [(10, 1), (40, 1), (100, 1), (40, 2)]
+    ):
+        trial = partial(lists_any, items, versions)
+        rates = [share(trial, size, [shape], (MODEL,), 3 * CLASSES) for size in sizes]
+        test = f"{items}, in two versions" if versions == 2 else items
+        print(f"| Beta{shape} | {test} |", " | ".join(f"{r:.1%}" for r in rates), "|", flush=True)
+        worst = max(worst, *rates)
+    return worst <= 0.05
+
+
+def main() -> int:
+    held = [print_stops(), print_flags(), print_listings()]
+    return int(not all(held))
 
 
 if __name__ == "__main__":

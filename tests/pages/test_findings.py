@@ -14,8 +14,9 @@ from pytest import approx
 
 import definition
 import knownscore
-from conftest import INPUTS
+from conftest import INPUTS, ROOT
 from knownscore import stats
+from model_classes import papers, sheet
 from readback import prose_of
 
 FORTY = {"items": 40, "choices": 4, "resamples": 2000}
@@ -28,17 +29,6 @@ def said(tmp_path):
         return prose_of(tmp_path / "r.txt")
 
     return text
-
-
-def papers(size, seed=0, items=20):
-    """The key is all A."""
-    rng = np.random.default_rng(seed)
-    knows = rng.random((size, items)) < rng.beta(4, 3, (size, 1))
-    return np.where(knows, 0, rng.integers(0, 4, (size, items)))
-
-
-def sheet(choices):
-    return {f"Q{i + 1}": np.array([*"ABCD", ""])[column] for i, column in enumerate(choices.T)}
 
 
 def two_versions(choices, order="ABCD"):
@@ -150,7 +140,7 @@ def test_the_line_the_grades_and_the_error_of_measurement(said):
     text = said(sheet(choices), **options)
     assert "move a result by about 2 right answers" in text
     assert (
-        f"close for {near.sum()} examinees: {(near & (right >= 13)).sum()} passed and "
+        f"close for {near.sum()} of 80: {(near & (right >= 13)).sum()} passed and "
         f"{(near & (right < 13)).sum()} failed" in text
     )
     assert "of 11 of 12 as set of 14 of 15" in text
@@ -194,8 +184,9 @@ def test_items_to_look_at_are_ranked_on_page_one_and_a_clean_test_has_none(said,
     assert "Q5. Those who had it right" in first
     headings = ["Who passed", "Grades run from", "How sure the verdicts are", "What to do"]
     assert sorted(headings, key=first.index) == headings
-    assert (first.count("Without the item"), first.count("as the key,")) == (3, 1)
-    assert "Give the old key as --original-key" in first
+    assert (first.count("Dropping it would"), first.count("Keying it C would")) == (3, 1)
+    assert "Taking the suggested key and dropping the other 2 items would pass" in first
+    assert "Dropping all 3 would pass" in first
     assert "A (C?)" in " ".join(others)
     assert all(
         f"{item} {rank} " in " ".join(others) for item, rank in (("Q9", 1), ("Q12", 2), ("Q5", 3))
@@ -247,7 +238,7 @@ def test_every_documented_key_is_in_the_json():
         resamples=200,
     ).data
     keys = json.dumps(data)
-    table = (INPUTS.parent.parent / "docs" / "report.md").read_text("utf-8").partition("## JSON")[2]
+    table = (ROOT / "docs" / "reference" / "report.md").read_text("utf-8").partition("## JSON")[2]
     released = (
         "examinees not_scored passed settings summary fits priors groups comparisons items kr20"
     )
@@ -326,6 +317,8 @@ def test_a_key_that_is_wrong_in_one_version_comes_first(said):
         "Check that version’s key, B," in text
     )
     assert "A (A? in B)" in text
+    text = said(data, key=key, choices=4, standard="50%", resamples=200)
+    assert "Keying it A in version B would pass" in text
 
 
 @pytest.mark.parametrize(
@@ -390,24 +383,6 @@ def test_a_select_all_item_with_a_wrong_key(said):
     data = sheet(papers(80)) | {"Q1": ["AC"] * 65 + ["A", "BC", "C"] * 5}
     text = said(data, key=["AD"] + ["A"] * 19, choices=4, resamples=200)
     assert "keyed AD, but the abler examinees prefer AC. In all, 65 chose AC and 0 the key" in text
-
-
-def test_items_past_the_first_few_follow_on_the_next_page(said):
-    choices = papers(200, items=40)
-    choices[:, :6] = (choices[:, :6] + 1) % 4
-    text = said(sheet(choices), key="A" * 40, standard="50%", choices=4, resamples=200)
-    first, _, second = text.partition("More items to look at")
-    assert "The next page has 2 more items" in first
-    assert (first.count("Without the item"), second.count("Without the item")) == (4, 2)
-
-
-@pytest.mark.parametrize(("items", "is_short"), [(10, True), (80, False)])
-def test_page_one_says_if_the_test_is_too_short(said, items, is_short):
-    choices = papers(600, items=items)
-    first = said(sheet(choices), key="A" * items, choices=4, resamples=200).split("Other find")[0]
-    assert ("test is too short" in first, "Nothing." in first) == (is_short, not is_short)
-    text = said({"correct": (choices == 0).sum(axis=1)}, items=items, choices=4, resamples=200)
-    assert ("test may be too short" in text) == is_short
 
 
 @pytest.mark.parametrize(

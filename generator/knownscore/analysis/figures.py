@@ -1,4 +1,4 @@
-"""The figures of a report, as its JSON has them. docs/report.md says what each key means."""
+"""The figures of a report, as its JSON has them. docs/reference/report.md explains each key."""
 
 from typing import Any, Literal, NotRequired, TypedDict
 
@@ -6,6 +6,8 @@ from knownscore.scoring.correction import Correction
 
 SIGNIFICANCE = 0.05
 TINY = 5  # A class or a group of fewer examinees says next to nothing.
+# How often each of the five checks may list any item of a sound test. Together that is 5%.
+FALSE_ALARM = 0.01
 
 
 class Interval(TypedDict):
@@ -70,6 +72,7 @@ class ItemFigures(WrongChoices):
     p_adjusted: float | None
     suggested_key: str | None
     chose_suggested: int | None
+    key_checked: bool
     suspect_versions: list[SuspectVersion]
     flags: list[str]
 
@@ -77,6 +80,11 @@ class ItemFigures(WrongChoices):
 def number_right(item: ItemFigures) -> int:
     """How many had the item right."""
     return round(item["share_right"] * item["examinees"])
+
+
+def has_key(items: list[ItemFigures]) -> bool:
+    """Were answers marked by a key? Marks of 0 and 1 come without one, and totals without items."""
+    return any(item["key"] for item in items)
 
 
 Reason = Literal[
@@ -90,7 +98,20 @@ Reason = Literal[
 ]
 
 
-class Concern(TypedDict):
+class Effect(TypedDict):
+    """What a change to the key would do to the verdicts."""
+
+    gain: int  # who fail now, and would pass
+    lose: int  # who pass now, and would fail if the present key no longer counted
+    passed: int  # in all, if it still counts; for marks, which have no key, if it doesn't
+
+
+class Effects(TypedDict):
+    without: Effect | None
+    with_suggested: Effect | None
+
+
+class Concern(Effects):
     item: str
     reason: Reason
     passed_without: int | None
@@ -130,11 +151,12 @@ class Figures(TypedDict):
     grades: dict[str, int]
     correction: Correction | None
     look_first: list[Concern]
+    all_listed: Effects | None
     what_if: dict[str, WhatIf]
 
 
 def within(low: float | None, high: float | None, least: float, most: float) -> Interval:
-    """With an outlier in a small class, an interval can reach past what the scale allows."""
+    """An interval cut back to the scale, which it can pass with an outlier in a small class."""
     if low is None or high is None:
         return {"low": None, "high": None}
     return {"low": max(low, least), "high": min(high, most)}

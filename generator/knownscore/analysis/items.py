@@ -9,10 +9,10 @@ import numpy as np
 from scipy.special import chdtrc
 
 from knownscore import progress
-from knownscore.analysis.figures import SIGNIFICANCE, ItemFigures, WrongChoices
+from knownscore.analysis.figures import SIGNIFICANCE, TINY, ItemFigures, WrongChoices
 from knownscore.analysis.keys import Answers, suspect_versions
 from knownscore.reading.answer_cells import UNUSED
-from knownscore.reading.cells import Flags, Integers, tidy
+from knownscore.reading.cells import Integers, tidy
 from knownscore.reading.key import BLANK, STRAY, Item
 from knownscore.reading.sitting import Sitting
 from knownscore.stats import holm
@@ -40,7 +40,7 @@ class Pooled:
 
     @property
     def shares_choices(self) -> bool:
-        """Without the order of its choices, versions share only right and wrong."""
+        """Can its choices be counted together? Without their order, only right and wrong can."""
         first, *others = (member.item for member in self.members)
         return all(
             first.tells_choices and each.kind == first.kind and each.order for each in others
@@ -76,10 +76,18 @@ def pooled_items(sitting: Sitting) -> list[Pooled]:
 def analyse_items(sitting: Sitting, pooled: list[Pooled], seed: int) -> list[ItemFigures]:
     scored = [sitting.scored[part.rows] for part in sitting.parts]
     rights = [part.right[own] for part, own in zip(sitting.parts, scored, strict=True)]
-    items = []
+    items, usual = [], usual_share(sitting)
+
+    def answers(member: Member) -> Answers:
+        marks = member.marks[scored[member.part]]
+        is_right = np.zeros(len(marks), bool)
+        for mark in member.item.right_marks:
+            is_right |= marks == mark
+        rest = rights[member.part] - is_right
+        return Answers(member.item, marks, is_right, rest, usual, len(pooled))
+
     for each in progress.track(pooled, "Checking items"):
-        versions = {m.version: _answers(m, scored[m.part], rights[m.part]) for m in each.members}
-        items.append(_analyse(each, versions, len(pooled), seed))
+        items.append(_analyse(each, {m.version: answers(m) for m in each.members}, seed))
     for item, adjusted in zip(items, holm([each["p_value"] for each in items]), strict=True):
         item["p_adjusted"] = adjusted
         if adjusted is not None and adjusted < SIGNIFICANCE:
@@ -87,12 +95,11 @@ def analyse_items(sitting: Sitting, pooled: list[Pooled], seed: int) -> list[Ite
     return items
 
 
-def _answers(member: Member, scored: Flags, right: Integers) -> Answers:
-    marks = member.marks[scored]
-    is_right = np.zeros(len(marks), bool)
-    for mark in member.item.right_marks:
-        is_right |= marks == mark
-    return Answers(member.item, marks, is_right, right - is_right)
+def usual_share(sitting: Sitting) -> float:
+    """The share of the class's answers that are right. A blank is no answer."""
+    right = sitting.gathered(part.right for part in sitting.parts)
+    given = sitting.gathered(part.exam.items - sum(part.blank or []) for part in sitting.parts)
+    return int(right[sitting.scored].sum()) / max(int(given[sitting.scored].sum()), 1)
 
 
 def _together(versions: list[Answers]) -> Answers:
@@ -113,22 +120,24 @@ def _together(versions: list[Answers]) -> Answers:
         elif item.order:
             meaning[1 : len(item.order) + 1] = item.order
         marks.append(meaning.take(each.marks))
-    return Answers(
-        replace(first, labels=tuple(labels)),
-        np.concatenate(marks),
-        np.concatenate([each.is_right for each in versions]),
-        np.concatenate([each.rest for each in versions]),
+    return replace(
+        versions[0],
+        item=replace(first, labels=tuple(labels)),
+        marks=np.concatenate(marks),
+        is_right=np.concatenate([each.is_right for each in versions]),
+        rest=np.concatenate([each.rest for each in versions]),
     )
 
 
-def _analyse(pooled: Pooled, versions: dict[str, Answers], items: int, seed: int) -> ItemFigures:
+def _analyse(pooled: Pooled, versions: dict[str, Answers], seed: int) -> ItemFigures:
     answers, shares_choices = _together(list(versions.values())), pooled.shares_choices
     item, counts = answers.item, np.bincount(answers.marks, minlength=STRAY + 1).tolist()
     choices = dict(enumerate(item.labels, 1)) if shares_choices and item.tells_choices else {}
     wrong = {label: counts[mark] for mark, label in choices.items() if mark not in item.accepted}
     sat = {name: each for name, each in versions.items() if each.size}
-    suspects = suspect_versions(sat, shares_choices, items)
+    suspects = suspect_versions(sat, shares_choices)
     rival = answers.rival if shares_choices and not suspects else None
+    checked = [answers] if shares_choices else sat.values()
     return {
         "item": pooled.name,
         "versions": pooled.names,
@@ -142,6 +151,7 @@ def _analyse(pooled: Pooled, versions: dict[str, Answers], items: int, seed: int
         "p_adjusted": None,
         "suggested_key": answers.suggested_key if rival else None,
         "chose_suggested": counts[rival] if rival else None,
+        "key_checked": all(each.item.possible_marks and each.size >= TINY for each in checked),
         "suspect_versions": suspects,
         "flags": ["suspect_version"] if suspects else ["suspect_key"] if rival else [],
     }
@@ -170,6 +180,6 @@ def _wrong_choices(wrong: dict[str, int], seed: int) -> WrongChoices:
 
 @lru_cache(maxsize=512)
 def _simulated_squares(total: int, cells: int, seed: int) -> Integers:
-    """χ² rises with the sum of squared counts, and integers have no rounding to decide a tie."""
+    """Sums of squared counts under blind guessing. They rank as χ² does, and tie exactly."""
     counts = np.random.default_rng(seed).multinomial(total, [1 / cells] * cells, SIMULATIONS)
     return (counts**2).sum(axis=1).astype(np.int16)  # type: ignore[no-any-return]

@@ -5,14 +5,20 @@ from functools import cached_property
 from math import sqrt
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtri
 
-from knownscore.analysis.figures import SIGNIFICANCE, TINY, SuspectVersion
+from knownscore.analysis.figures import FALSE_ALARM, TINY, SuspectVersion
 from knownscore.reading.cells import Flags, Integers
 from knownscore.reading.key import STRAY, Item
 
-SUSPECT_LEAD = 1.8  # in standard errors; docs/report.md has the rates of error that it gives
+SUSPECT_LEAD = 1.8  # in standard errors; docs/reference/report.md has its rates of error
 FEWEST_WEIGHED = 25  # A smaller class can't spare its weaker half.
+
+
+def beyond_luck(comparisons: int) -> float:
+    """In standard errors, what luck seldom gives to any one of so many comparisons."""
+    return -float(ndtri(FALSE_ALARM / comparisons))
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,8 @@ class Answers:
     marks: Integers
     is_right: Flags
     rest: Integers  # the number right on the other items
+    usual_share: float  # of all the class's answers, how many are right
+    items: int  # how many are checked
 
     @property
     def size(self) -> int:
@@ -69,7 +77,25 @@ class Answers:
             if sums[mark] > for_key
         }
         best = max(leads, key=leads.__getitem__, default=None)
-        return best if best and leads[best] >= SUSPECT_LEAD else None
+        if not best:
+            return None
+        # A weak class hardly prefers a sound key, so luck puts one of its many wrong choices ahead.
+        rivals = self.item.possible_marks - len(keyed)
+        right = self._expected_share(weights)
+        wrong = (1 - right) / rivals
+        usual = (wrong - right) * sums.sum() / sqrt((wrong + right) * squares.sum())
+        by_luck = min(usual, 0) + beyond_luck(self.items * rivals)
+        return best if leads[best] >= max(SUSPECT_LEAD, by_luck) else None
+
+    def _expected_share(self, weights: NDArray[np.float64]) -> float:
+        """How many of the weighed examinees would have a usual item right, as a share."""
+        mean, variance = float(self.rest.mean()), float(self.rest.var())
+        if not variance:
+            return self.usual_share
+        # Part of their lead on the other items was luck, and won't show on this one.
+        not_luck = max(1 - mean * (1 - self.usual_share) / variance, 0)
+        ahead = float(np.average(self.rest, weights=weights)) / mean - 1
+        return min(self.usual_share * (1 + not_luck * ahead), 1)
 
     @property
     def suggested_key(self) -> str | None:
@@ -82,14 +108,10 @@ class Answers:
         return labels[self.rival - 1]
 
 
-def suspect_versions(
-    versions: dict[str, Answers], shares_choices: bool, items: int
-) -> list[SuspectVersion]:
-    """Pooling would hide a key that is wrong in one version, so each is set against the others."""
+def suspect_versions(versions: dict[str, Answers], shares_choices: bool) -> list[SuspectVersion]:
+    """The versions in which an item stands out from the others, as pooling would hide that."""
     if len(versions) < 2:
         return []
-    # Among so many items and versions, some differ by luck. This is in standard errors.
-    clear = -float(ndtri(SIGNIFICANCE / (items * len(versions))))
     found: list[SuspectVersion] = [
         {
             "version": name,
@@ -101,18 +123,19 @@ def suspect_versions(
         }
         for name, own in versions.items()
         if (not shares_choices and own.rival)
-        or _stands_out(own, [each for each in versions.values() if each is not own], clear)
+        or _stands_out(own, [each for each in versions.values() if each is not own])
     ]
     if found and shares_choices and all(each.rival for each in versions.values()):
         return []  # The fault is in every version, and the pooled answers show it.
     return found
 
 
-def _stands_out(own: Answers, others: list[Answers], clear: float) -> bool:
+def _stands_out(own: Answers, others: list[Answers]) -> bool:
     size, right = sum(each.size for each in others), sum(each.right for each in others)
     pooled = (right + own.right) / (size + own.size)
     if pooled in (0, 1) or min(size, own.size) < TINY:
         return False
+    clear = beyond_luck(own.items * (len(others) + 1))
     unit = sqrt(1 / size + 1 / own.size)  # the standard error of a difference in correlation
     harder = (right / size - own.share) / (unit * sqrt(pooled * (1 - pooled)))
     if harder >= clear and (own.rival or own.share < right / size / 2):

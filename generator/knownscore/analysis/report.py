@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from knownscore import limits, progress
+from knownscore.analysis.attempts import Attempts
+from knownscore.analysis.changes import Trial
 from knownscore.analysis.class_prior import fit_priors
-from knownscore.analysis.concerns import look_first
-from knownscore.analysis.figures import Figures, Statistic, within
+from knownscore.analysis.concerns import all_listed, listed_items, look_first
+from knownscore.analysis.figures import Figures, ItemFigures, Statistic, has_key, within
 from knownscore.analysis.groups import Groups
 from knownscore.analysis.items import analyse_items, pooled_items
 from knownscore.analysis.verdicts import Reliability, borderline, grade_counts, reliability
@@ -36,7 +38,7 @@ from knownscore.version import VERSION
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """`data` is what `report --format json` prints. `scores` is None for ordinary points."""
+    """A class report. `data` is its JSON, and `scores` is None for ordinary points."""
 
     data: Figures
     scores: Scores | None
@@ -93,6 +95,12 @@ def report_on(data: Any, options: ReportOptions) -> Report:
     fits = fit_distributions(samples["score"], maximum, steps=scores.exam.items if scores else None)
     pooled = pooled_items(scores.sitting) if scores else []
     items = analyse_items(scores.sitting, pooled, plan.seed) if scores else []
+    attempts = Attempts(scores) if scores else None
+    concerns, together = [], None
+    if attempts:
+        listed, trial = listed_items(attempts.scores, items, pooled), Trial(attempts)
+        concerns, together = look_first(listed, trial), all_listed(listed, trial)
+        account = [*account, *_what_to_type(attempts.scores, items)] if listed else account
     kr20, kr21, sem = reliability(scores.sitting, items) if scores else Reliability()
     is_unequal = any("unequal_wrong_choices" in item["flags"] for item in items)
     counts = histogram(samples["score"], maximum, fits[0].steps)
@@ -128,13 +136,29 @@ def report_on(data: Any, options: ReportOptions) -> Report:
         "kr20": kr20,
         "kr21": kr21,
         "sem": sem,
-        "borderline": borderline(scores) if scores else None,
+        "borderline": borderline(attempts) if attempts else None,
         "grades": grade_counts(scores) if scores else {},
         "correction": scores.correction if scores else None,
-        "look_first": look_first(scores, items, pooled) if scores else [],
+        "look_first": concerns,
+        "all_listed": together,
         "what_if": what_if(scores, items, pooled) if scores and is_unequal else {},
     }
     return Report(figures, scores, settings, record, account, fits, counts)
+
+
+def _what_to_type(scores: Scores, items: list[ItemFigures]) -> list[str]:
+    """How to make the changes that the report counts. The board's page names no options."""
+    if not has_key(items):
+        return ["To drop an item that the report lists, leave its column out of --marks."]
+    change = (
+        "To change an item that the report lists, write its right answer or void in a copy of "
+        "the key, and give the copy as --key."
+    )
+    if scores.originals:
+        return [f"{change} Add the present key to the earlier ones, each as an --original-key."]
+    if scores.settings.has_verdicts:
+        return [f"{change} Give the present key as --original-key, so that it still counts."]
+    return [change]
 
 
 def _measure(data: Any, options: ReportOptions, settings: Settings) -> Measured:

@@ -1,6 +1,7 @@
 """What an exam board asks of the verdicts: how sure they are, and the grades."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from math import ceil, sqrt
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knownscore.analysis.attempts import Attempts
 from knownscore.analysis.figures import Borderline, ItemFigures
 from knownscore.model.passing import pass_mark
 from knownscore.model.standards import Bands
@@ -26,6 +28,7 @@ class Reliability(NamedTuple):
 
 
 def reliability(sitting: Sitting, items: list[ItemFigures]) -> Reliability:
+    """How alike another test would order the class, and the error of measurement."""
     n = sitting.parts[0].exam.items
     right = sitting.gathered(part.right for part in sitting.parts)[sitting.scored]
     if n < 2 or not (variance := float(right.var())):
@@ -40,15 +43,17 @@ def reliability(sitting: Sitting, items: list[ItemFigures]) -> Reliability:
     return Reliability(kr20=kr, sem=sem) if items else Reliability(kr21=kr, sem=sem)
 
 
-def borderline(scores: Scores) -> Borderline | None:
+def borderline(attempts: Attempts) -> Borderline | None:
+    """How many verdicts are close, and how many would pass with a nearby pass mark."""
+    scores, sitting = attempts.scores, attempts.scores.sitting
     if scores.passed is None:
         return None
-    error, parts = _error_at_the_line(scores), scores.sitting.parts
+    error = _error_at_the_line(scores)
     reach = int((error or 0) + 0.5)  # The line runs half an item under the pass mark.
     farthest = max(reach, -min(OFFSETS))
-    leads = _leads(scores, scores.cases, parts, farthest)
-    for cases, earlier in zip(scores.originals, scores.sitting.originals, strict=True):
-        leads = np.maximum(leads, _leads(scores, cases, list(earlier), farthest))  # any key passes
+    by_key = zip(attempts.by_key, (sitting.parts, *sitting.originals), strict=True)
+    # Any key and any attempt can pass someone, so their best lead decides.
+    leads = attempts.best(np.max([_leads(attempts, *each, farthest) for each in by_key], axis=0))
     if error is None and np.isinf(leads).all():
         return None
     near = (-reach <= leads) & (leads < reach)
@@ -59,12 +64,12 @@ def borderline(scores: Scores) -> Borderline | None:
         "error": error,
         "reach": None if error is None else reach,
         "near": None if error is None else int(near.sum()),
-        "near_passed": None if error is None else int((near & scores.passed).sum()),
+        "near_passed": None if error is None else int((near & (leads >= 0)).sum()),
     }
 
 
 def _error_at_the_line(scores: Scores) -> float | None:
-    """The binomial error there. The class's average error is too small for a strong class."""
+    """The binomial error at the pass line. A strong class's average error is too small there."""
     n = scores.exam.items
     marks = [pass_mark(test.posterior, test.standard or Fraction()) for test in scores.tests]
     lines = [mark - 0.5 for mark in marks if mark]
@@ -73,12 +78,13 @@ def _error_at_the_line(scores: Scores) -> float | None:
     return max(sqrt(line * (n - line) / (n - 1)) for line in lines)
 
 
-def _leads(scores: Scores, cases: Cases, parts: list[Part], farthest: int) -> Floats:
-    """Each examinee's number right less their own pass mark; −∞ where none is in reach.
+def _leads(attempts: Attempts, cases: Cases, parts: Sequence[Part], farthest: int) -> Floats:
+    """Each attempt's number right less their own pass mark; −∞ where none is in reach.
 
     Whoever attempted too few items has no pass mark. Theirs is then the number right that would
     pass if they also had some of their blanks right.
     """
+    scores = attempts.scores
     right, marks = cases.of_examinees("n_correct", float), cases.of_examinees("pass_mark", float)
     standard = min(ceil(scorer.standard or 0) for scorer in cases.scorers)
     for _ in range(farthest if scores.blanks == "skip" else 0):
@@ -86,9 +92,7 @@ def _leads(scores: Scores, cases: Cases, parts: list[Part], farthest: int) -> Fl
         if not lacking.any():
             break
         parts = [_with_a_blank_right(part) for part in parts]
-        rows = np.zeros_like(scores.sitting.scored)
-        rows[scores.sitting.scored] = lacking
-        longer = score_cases(parts, rows, scores.settings, skip=True)
+        longer = score_cases(parts, attempts.by_row(lacking), scores.settings, skip=True)
         marks[lacking] = longer.of_examinees("pass_mark", float)
     return np.where(np.isnan(marks), -np.inf, right - marks)
 
@@ -103,7 +107,7 @@ def _with_a_blank_right(part: Part) -> Part:
 
 
 def grade_counts(scores: Scores) -> dict[str, int]:
-    """From the worst grade to the best."""
+    """How many had each grade, from the worst to the best."""
     if not (grades := scores.settings.grades):
         return {}
     counts = Counter(scores.grades.tolist())

@@ -1,18 +1,8 @@
 """A report's findings in plain sentences, and how it writes its numbers."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
-from knownscore.analysis.figures import (
-    Concern,
-    Difference,
-    Interval,
-    ItemFigures,
-    Reason,
-    SuspectVersion,
-    WhatIf,
-    number_right,
-)
+from knownscore.analysis.figures import Difference, Interval, ItemFigures, WhatIf, number_right
 from knownscore.analysis.groups import THE_REST
 from knownscore.analysis.report import Report
 from knownscore.errors import counted
@@ -21,7 +11,7 @@ from knownscore.pages import wording
 from knownscore.render.document import Text
 
 MOST_DIGITS = 6  # a report's figures are doubles, and more decimals would claim too much
-FEW = 15  # the smallest class for which the intervals' coverage has been measured
+FEW = 15  # In a smaller class a reliability means nothing, and intervals weren't measured.
 MOST_NAMED = 3  # differences between groups
 CLEAR_LEAD = 2  # in log-likelihood: the usual threshold for preferring one fit
 FAMILY_NAMES = {
@@ -75,72 +65,18 @@ class Style:
         )
 
     def group(self, name: str) -> str:
-        """`section 2`, where the name alone would read as a number."""
+        """A group's name in a sentence: `section 2`, where `2` alone would read as a number."""
         return f"{self.by} {wording.visible(name)}" if len(name) < 3 else wording.visible(name)
 
 
-def concerns(style: Style, found: list[Concern]) -> list[Text]:
-    """For each item, why it needs a look and how many would pass without it."""
-    items, texts = {item["item"]: item for item in style.data["items"]}, []
-    for concern in found:
-        item = items[concern["item"]]
-        name, names = item["item"], [f"{own} in {v}" for v, own in item["versions"].items()]
-        if names:
-            name = f"{names[0]} ({', '.join(names[1:])})" if len(names) > 1 else names[0]
-        text = _why(item, concern["reason"])
-        for how, passed in (
-            (f"With {item['suggested_key']} as the key", concern["passed_with_suggested"]),
-            ("Without the item", concern["passed_without"]),
-        ):
-            if passed is not None:
-                change = passed - (style.data["passed"] or 0)
-                gain = (
-                    f"{abs(change):,} {'more' if change > 0 else 'fewer'}" if change else "as now"
-                )
-                text += f" {how}, {passed:,} would pass ({gain})."
-        texts.append(Text(wording.visible(text), wording.visible(f"{name}.")))
-    return texts
-
-
-def _why(item: ItemFigures, reason: Reason) -> str:
-    key, right, share = item["key"], number_right(item), wording.percent(item["share_right"])
-    if reason == "suspect_key":
-        rival = item["suggested_key"]
-        return (
-            f"It is keyed {key}, but the abler examinees prefer {rival}. In all, "
-            f"{item['chose_suggested']:,} chose {rival} and {right:,} the key. Check the key."
-        )
-    if reason == "suspect_version":
-        return " ".join(_in_version(item, each) for each in item["suspect_versions"])
-    if reason == "outvoted":
-        rival = item["dominant_wrong"] or ""
-        return (
-            f"{item['counts'][rival]:,} chose {rival}, and only {right:,} the key, {key}. Check "
-            f"whether {rival} is right, or a trap."
-        )
-    if reason == "unanswered":
-        return "Nobody answered it. Check that it was on the paper."
-    if reason == "nobody_right":
-        return "Nobody had it right. Check its key and its wording."
-    if reason == "below_chance":
-        return f"Only {share} had it right, fewer than guessing would give. Check its wording."
-    how = "worse" if (item["item_total_correlation"] or 0) < 0 else "hardly better"
-    return (
-        f"Those who had it right ({share}) did {how} than the others on the rest of the test. "
-        "Check its wording."
-    )
-
-
-def _in_version(item: ItemFigures, own: SuspectVersion) -> str:
-    share = wording.percent(Fraction(own["right"], own["examinees"]))
-    elsewhere = Fraction(number_right(item) - own["right"], item["examinees"] - own["examinees"])
-    text = f"In version {own['version']}, {share} had it right; elsewhere, "
-    text += f"{wording.percent(elsewhere)}."
-    if rival := own["suggested_key"]:
-        text += f" Its abler examinees prefer {rival}."
-    elif (own["item_total_correlation"] or 0) < 0:
-        text += " Those in that version who had it right did worse on the rest of the test."
-    return f"{text} Check that version’s key, {own['key']}, against its paper."
+def lucky_correlation(style: Style) -> Iterator[str]:
+    """Why an item with a negative correlation isn't listed. One beyond luck always is."""
+    listed = {concern["item"] for concern in style.data["look_first"]}
+    others = [item for item in style.data["items"] if item["item"] not in listed]
+    lowest = min(others, key=lambda item: item["item_total_correlation"] or 0, default=None)
+    if lowest and (shown := fixed(lowest["item_total_correlation"], 2)).startswith("−"):
+        size = counted(lowest["examinees"], "examinee")
+        yield f"With {size}, a correlation as low as {shown} can be luck."
 
 
 def group_differences(style: Style) -> Iterator[Text]:
@@ -276,11 +212,18 @@ def has_doubtful_key(item: ItemFigures) -> bool:
 
 def reliability(style: Style) -> Iterator[Text]:
     kr20, sem = style.data["kr20"], style.data["sem"]
-    if kr20 is not None:
+    if style.size < FEW:  # Three examinees can give −13.
+        return
+    if kr20 is not None and kr20 > 0:
         yield Text(
             "At 1, another test like it would put the examinees in the same order; at 0, their "
             "order would be luck.",
             f"The test’s reliability is {fixed(kr20, 2)}.",
+        )
+    elif kr20 is not None:
+        yield Text(
+            "Their numbers right differ no more than luck would make them.",
+            "The test doesn’t tell these examinees apart.",
         )
     if sem is not None:
         yield Text(

@@ -5,13 +5,13 @@ from fractions import Fraction
 from functools import partial
 
 from knownscore.analysis.concerns import LOW_CORRELATION
-from knownscore.analysis.figures import TINY, ItemFigures
+from knownscore.analysis.figures import TINY, ItemFigures, has_key
 from knownscore.analysis.groups import MOST_PAIRED
 from knownscore.analysis.report import Report
 from knownscore.pages import findings, plots, wording
 from knownscore.pages.facts import Fact, class_facts, class_test
 from knownscore.pages.findings import FAMILY_NAMES, Style, fixed, p_value
-from knownscore.pages.report_first_page import for_the_board, overflow
+from knownscore.pages.report_first_page import for_the_board
 from knownscore.render.document import (
     Block,
     Bullets,
@@ -23,6 +23,7 @@ from knownscore.render.document import (
     Table,
     Text,
 )
+from knownscore.render.line_breaks import needs_landscape
 from knownscore.render.prose import prose
 
 MEASURES = {"known": "Known", "formula_score": "Classical score"}
@@ -49,17 +50,17 @@ def report_document(report: Report, sources: list[Fact]) -> Document:
         foot = "The points are described as they are, with no allowance for guessing."
     appendix = [*_summary(style), *_rates(style), *_shape(style), *_priors(style)]
     appendix += _method(style, sources)
-    pages = [
-        Page(list(for_the_board(style))),
-        Page([*_other_findings(style), *_groups(style), *_differences(style), *_items(style)]),
-        Page([Heading("Appendix: for a statistician"), *appendix], "Appendix"),
-    ]
+    board = list(for_the_board(style))
+    details = [*_other_findings(style), *_groups(style), *_differences(style), *_items(style)]
+    # The details run on from the board's page, unless a wide table would turn it on its side.
+    is_wide = any(needs_landscape(block) for block in details if isinstance(block, Table))
+    pages = [Page(board), Page(details)] if is_wide else [Page(board + details)]
+    pages.append(Page([Heading("Appendix: for a statistician"), *appendix], "Appendix"))
     name = wording.visible(report.record.origins["input"].name)
     return Document("Class report", f"{name} — {test}", foot, pages)
 
 
 def _other_findings(style: Style) -> Iterator[Block]:
-    yield from overflow(style)
     parts = findings.group_differences, findings.certainty, findings.reliability, findings.guessing
     yield Heading("Other findings")
     yield Bullets([text for part in parts for text in part(style)])
@@ -121,8 +122,6 @@ def _differences(style: Style) -> Iterator[Block]:
         if each["low"] is not None and each["high"] is not None:
             drawn.append((_label(name, row), each["difference"], each["low"], each["high"]))
     yield Heading("Differences between groups")
-    head = ["Groups", "Difference", f"{style.level} interval", "p", "Adjusted p"]
-    yield Table(head, rows, frozenset({0}))
     note = (
         f"A difference is in the average {style.compared}. If the two groups were alike, luck "
         "alone would give one this large with chance p. The adjusted p allows for the number of "
@@ -131,6 +130,8 @@ def _differences(style: Style) -> Iterator[Block]:
     if any(group["examinees"] == 1 for group in style.data["groups"]):
         note += " A group of one isn’t tested."
     yield Text(note, small=True)
+    head = ["Groups", "Difference", f"{style.level} interval", "p", "Adjusted p"]
+    yield Table(head, rows, frozenset({0}))
     if 0 < len(drawn) <= MOST_PLOTTED:
         yield Figure(
             partial(plots.differences, drawn, f"Difference in the average {style.compared}"),
@@ -159,7 +160,7 @@ def _rates(style: Style) -> Iterator[Block]:
 
 
 def _label(text: str, row: int) -> str:
-    """A plot's font draws little beyond Latin-1; the table has the name in full."""
+    """A name for a plot, or its row in the table if it is long or the plot's font lacks it."""
     return text if len(text) <= LONGEST_PLOT_LABEL and all(c < "ÿ" for c in text) else f"row {row}"
 
 
@@ -211,7 +212,7 @@ def _priors(style: Style) -> Iterator[Block]:
     )
     rows = [
         [
-            f"--prior {each['spec']}",
+            each["spec"],
             fixed(each["log_likelihood"], 2),
             "" if each["converged"] else "at the search’s bound",
         ]
@@ -219,7 +220,7 @@ def _priors(style: Style) -> Iterator[Block]:
     ]
     width = 2 + any(row[2] for row in rows)
     yield Table(
-        ["Best first", "Log-likelihood", "Note"][:width],
+        ["Prior, best first", "Log-likelihood", "Note"][:width],
         [row[:width] for row in rows],
         frozenset({0, 2}),
         key=None,
@@ -236,8 +237,9 @@ def _items(style: Style) -> Iterator[Block]:
             "The versions are pooled. Items and choices are named as in version "
             f"{wording.visible(version)}."
         )
+    luck = " ".join(findings.lucky_correlation(style))
+    yield from prose("report_items.md.j2", items=items, is_any_listed=bool(ranks), luck=luck)
     yield _item_table(items, ranks)
-    yield from prose("report_items.md.j2", items=items)
     points = []
     for row, item in enumerate(items, 1):
         if (correlation := item["item_total_correlation"]) is not None:
@@ -245,11 +247,11 @@ def _items(style: Style) -> Iterator[Block]:
             name = _label(wording.visible(item["item"]), row) if is_named else ""
             points.append((name, item["share_right"], correlation, findings.has_doubtful_key(item)))
     if points:
+        crosses = " A cross marks a key to check." if any(point[3] for point in points) else ""
         yield Figure(
             partial(plots.items, points),
             "Each item’s share right, and its correlation with the score on the other items. "
-            f"Those under {LOW_CORRELATION} are named if there is room; a cross marks a key to "
-            "check.",
+            f"Those under {LOW_CORRELATION} are named if there is room.{crosses}",
         )
 
 
@@ -287,7 +289,7 @@ def _item_table(items: list[ItemFigures], ranks: dict[str, str]) -> Table:
         "Uneven",
         "p",
     ]
-    width = len(head) if labels else 6 if any(item["key"] for item in items) else 5
+    width = len(head) if labels else 6 if has_key(items) else 5
     words = frozenset({0, 5} if in_columns else {0, 5, 6})
     return Table(head[:width], [row[:width] for row in rows], words, stressed=1)
 
@@ -303,7 +305,13 @@ def _key_cell(item: ItemFigures) -> str:
 def _method(style: Style, sources: list[Fact]) -> Iterator[Block]:
     report, settings = style.report, style.data["settings"]
     is_paired, steps = len(style.data["groups"]) <= MOST_PAIRED, f"{report.fits[0].steps:,}"
-    yield from prose("report_method.md.j2", data=style.data, is_paired=is_paired, steps=steps)
+    yield from prose(
+        "report_method.md.j2",
+        data=style.data,
+        is_paired=is_paired,
+        steps=steps,
+        has_reliability=any(findings.reliability(style)),
+    )
     # An examinee's interval and its rounding are not a report's.
     facts = class_facts(report.scores) if report.scores else []
     facts = [fact for fact in facts if fact[0] not in ("Interval", "Rounding")]

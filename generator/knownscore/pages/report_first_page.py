@@ -1,6 +1,7 @@
 """The first page of a report: who passed, the grades, how sure the verdicts are, and what to do."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import count, pairwise
@@ -8,22 +9,18 @@ from math import ceil, floor
 
 import numpy as np
 
-from knownscore.analysis.figures import TINY
 from knownscore.errors import counted
 from knownscore.model.standards import Scale
-from knownscore.pages import findings, plots, wording
+from knownscore.pages import plots, wording
 from knownscore.pages.facts import verdict_notes
-from knownscore.pages.findings import FEW, Style, fixed
+from knownscore.pages.findings import Style
+from knownscore.pages.what_to_do import what_to_do
 from knownscore.reading.sitting import not_scored
-from knownscore.render.document import Block, Bullets, Figure, Heading, Table, Text
+from knownscore.render.document import Block, Figure, Heading, Table, Text
 from knownscore.scoring.correction import correction_text
 from knownscore.scoring.scores import Scores
 
-MOST_CONCERNS = 4  # More wouldn't fit, and follow on the next page.
-MOST_BESIDE_HISTOGRAM = 2  # of items to look at, the grades and a correction
 MOST_GRADE_COLUMNS = 12
-SMALL_CLASS = 100  # In a smaller one, the checks often miss a wrong key.
-RELIABLE = 0.8  # the usual floor for decisions about individuals
 
 
 def for_the_board(style: Style) -> Iterator[Block]:
@@ -38,28 +35,11 @@ def for_the_board(style: Style) -> Iterator[Block]:
     if correction := style.data["correction"]:
         yield Text(wording.visible(correction_text(correction)))
     yield _average(style)
-    if not _is_crowded(style):
-        yield _histogram(style)
+    rest: list[Block] = []
     if scores:
-        yield from _grades(style)
-        yield from _how_sure(style, scores)
-        yield from _what_to_do(style)
-
-
-def overflow(style: Style) -> Iterator[Block]:
-    """What page one has no room for."""
-    if more := style.data["look_first"][MOST_CONCERNS:]:
-        yield Heading("More items to look at")
-        yield Bullets(findings.concerns(style, more))
-    if _is_crowded(style):
-        yield Heading("The scores")
-        yield _histogram(style)
-
-
-def _is_crowded(style: Style) -> bool:
-    data = style.data
-    extras = len(data["look_first"]) + bool(data["grades"]) + bool(data["correction"])
-    return extras > MOST_BESIDE_HISTOGRAM
+        rest = [*_grades(style), *_how_sure(style, scores), *what_to_do(style, scores)]
+    yield replace(_histogram(style), yields_to=len(rest))
+    yield from rest
 
 
 def _average(style: Style) -> Text:
@@ -91,6 +71,8 @@ def _histogram(style: Style) -> Figure:
         mark = settings["pass_mark"]
         if mark is not None and scores.blanks == "skip":
             caption += " The line is for those who attempted every item."
+        if mark is not None and passing[:mark].any() and scores.originals:
+            caption += " An earlier key can pass someone below it."
     maximum = settings["maximum"]
     draw = partial(plots.histogram, report.histogram, passing, mark, maximum, style.measure)
     return Figure(draw, caption)
@@ -144,7 +126,7 @@ def _how_sure(style: Style, scores: Scores) -> Iterator[Block]:
         )
         if near:
             lead = (
-                f"It was close for {counted(near, 'examinee')}: {passed:,} passed and "
+                f"It was close for {near:,} of {style.size:,}: {passed:,} passed and "
                 f"{near - passed:,} failed."
             )
         yield Text(text + ("their verdict." if near else "nobody’s."), lead)
@@ -163,59 +145,3 @@ def _how_sure(style: Style, scores: Scores) -> Iterator[Block]:
         row.append(f"{passed:,} ({wording.percent(Fraction(passed, style.size))})")
     yield Table(head, [row], frozenset({0}), key=head.index("as set"))
     yield Text("The standard is set before the exam, and a pass rate is no reason to move it.")
-
-
-def _what_to_do(style: Style) -> Iterator[Block]:
-    yield Heading("What to do")
-    concerns = style.data["look_first"]
-    tasks = findings.concerns(style, concerns[:MOST_CONCERNS])
-    if more := len(concerns[MOST_CONCERNS:]):
-        tasks.append(Text(f"The next page has {counted(more, 'more item')} to look at."))
-    tasks += _too_short(style)
-    if not style.data["items"]:
-        checked = "The items weren’t checked, as only totals were read."
-    elif style.size < TINY:
-        checked = "There are too few examinees to check the items."
-    else:
-        checked = "No item has a doubtful key, or stands out in the other checks."
-        if style.size < SMALL_CLASS:
-            checked += " A class this small can hide a fault."
-    if not tasks:
-        yield Text(checked, "Nothing.")
-        return
-    yield Bullets(tasks)
-    if not concerns:
-        yield Text(checked)
-    elif any(concern["passed_without"] is not None for concern in concerns):
-        yield Text(
-            f"Each count is for changing that one item. {_how_to_correct(style)}", small=True
-        )
-
-
-def _too_short(style: Style) -> Iterator[Text]:
-    kr20, kr21 = style.data["kr20"], style.data["kr21"]
-    value = kr21 if kr20 is None else kr20
-    if value is None or round(wording.intended(value), 2) >= wording.intended(RELIABLE):
-        return
-    is_rough = kr20 is None or style.size < FEW
-    # A wrong key lowers the reliability too.
-    is_sure = not is_rough and not any(map(findings.has_doubtful_key, style.data["items"]))
-    yield Text(
-        f"Its reliability in this class is {'roughly ' if is_rough else ''}{fixed(value, 2)}, and "
-        f"such decisions usually call for {RELIABLE} or more. Weigh other evidence in close cases.",
-        f"The test {'is' if is_sure else 'may be'} too short to decide about individuals.",
-    )
-
-
-def _how_to_correct(style: Style) -> str:
-    """The way that analysis/voiding.py assumes."""
-    scores, origins = style.report.scores, style.report.record.origins
-    if "key" not in origins:
-        return "To drop it, leave its column out of --marks. Someone can lose a pass by that."
-    is_pooled = any(item["versions"] for item in style.data["items"])
-    if not is_pooled and scores and len(scores.sitting.parts) > 1:
-        return "It is for that version alone, but a correction belongs in every version’s key."
-    change = "Write its right answer, or void to drop it,"
-    if "original_key" in origins:
-        return f"{change} in the corrected key, and keep the same --original-key."
-    return f"{change} in a copy of the key. Give the old key as --original-key, and nobody loses."
