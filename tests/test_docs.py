@@ -13,7 +13,7 @@ from knownscore import limits
 from knownscore.cli.commands import knownscore
 from knownscore.model.columns import COLUMNS
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("**/*.md"))]
 
 
 def blocks(page, language):
@@ -22,7 +22,9 @@ def blocks(page, language):
 
 def having(language):
     pages = [page for page in PAGES if blocks(page, language)]
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+    return pytest.mark.parametrize(
+        "page", pages, ids=lambda page: page.relative_to(ROOT).as_posix()
+    )
 
 
 @pytest.fixture

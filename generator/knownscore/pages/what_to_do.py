@@ -21,6 +21,7 @@ from knownscore.errors import counted, listing
 from knownscore.pages import wording
 from knownscore.pages.findings import Style, lucky_correlation
 from knownscore.render.document import Block, Bullets, Heading, Text
+from knownscore.scoring.correction import key_origins
 from knownscore.scoring.scores import Scores
 
 SMALL_CLASS = 100  # In a smaller one, the checks often miss a wrong key.
@@ -179,15 +180,15 @@ def _how_to_correct(style: Style, scores: Scores) -> Iterator[str]:
     items = style.data["items"]
     if not has_key(items) or not any(each["without"] for each in style.data["look_first"]):
         return
-    part, *other_versions = scores.sitting.parts
-    if other_versions and not any(item["versions"] for item in items):
+    if len(scores.sitting.parts) > 1 and not any(item["versions"] for item in items):
         yield "Each count is for that version alone, but a correction belongs in every version."
+    earlier = scores.correction["keys"] if scores.correction else []
     keeping = "let the present key still count too"
-    if part.originals:
+    if earlier:
         keeping = "add the present key to the earlier ones"
     yield f"To change an item, correct a copy of the key, and {keeping}."
-    origins = [key.origin for each in (*part.originals, part) if (key := each.key)]
-    keys = "the present key or any earlier one" if part.originals else "the present key"
-    if len({each.name for each in origins if each.is_file}) == len(origins):
-        keys = wording.and_list([each.name for each in origins], "or")
+    present = key_origins(scores.sitting)[0]
+    keys = wording.and_list(
+        [*earlier, present.name if present.is_file else "the present key"], "or"
+    )
     yield f"Nobody then has a lower result than under {keys}."
