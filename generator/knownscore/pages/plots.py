@@ -167,7 +167,7 @@ def histogram(
         _legend_above(axes, 3, borderaxespad=0, handlelength=1, handletextpad=0.4, columnspacing=1)
 
 
-@_plot(480, 220, phone_height=240)
+@_plot(480, 180, phone_height=240)
 def distribution(
     axes: Any, counts: Any, fits: Sequence[tuple[str, Any]], maximum: float, label: str
 ) -> None:

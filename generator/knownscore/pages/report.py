@@ -49,7 +49,7 @@ def report_document(report: Report, sources: list[Fact]) -> Document:
         test = f"points out of {report.data['settings']['maximum']:g}"
         foot = "The points are described as they are, with no allowance for guessing."
     appendix = [*_summary(style), *_rates(style), *_shape(style), *_priors(style)]
-    appendix += _method(style, sources)
+    appendix += [*_item_plot(style), *_method(style, sources)]
     board = list(for_the_board(style))
     details = [*_other_findings(style), *_groups(style), *_differences(style), *_items(style)]
     # The details run on from the board's page, unless a wide table would turn it on its side.
@@ -240,14 +240,18 @@ def _items(style: Style) -> Iterator[Block]:
     luck = " ".join(findings.lucky_correlation(style))
     yield from prose("report_items.md.j2", items=items, is_any_listed=bool(ranks), luck=luck)
     yield _item_table(items, ranks)
+
+
+def _item_plot(style: Style) -> Iterator[Block]:
     points = []
-    for row, item in enumerate(items, 1):
+    for row, item in enumerate(style.data["items"], 1):
         if (correlation := item["item_total_correlation"]) is not None:
             is_named = correlation < LOW_CORRELATION
             name = _label(wording.visible(item["item"]), row) if is_named else ""
             points.append((name, item["share_right"], correlation, findings.has_doubtful_key(item)))
     if points:
         crosses = " A cross marks a key to check." if any(point[3] for point in points) else ""
+        yield Heading("The items at a glance")
         yield Figure(
             partial(plots.items, points),
             "Each item’s share right, and its correlation with the score on the other items. "

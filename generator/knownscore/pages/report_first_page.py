@@ -72,7 +72,7 @@ def _histogram(style: Style) -> Figure:
         if mark is not None and scores.blanks == "skip":
             caption += " The line is for those who attempted every item."
         if mark is not None and passing[:mark].any() and scores.originals:
-            caption += " An earlier key can pass someone below it."
+            caption += " An earlier key can pass someone under the pass mark."
     maximum = settings["maximum"]
     draw = partial(plots.histogram, report.histogram, passing, mark, maximum, style.measure)
     return Figure(draw, caption)
