@@ -8,7 +8,7 @@ PUBLISHED := $(addprefix tables/,scores.parquet scores.csv datapackage.json book
 SOURCES := $(wildcard generator/*.py generator/knownscore/*.py generator/knownscore/*/*.py generator/knownscore/*/*/*.py)
 LAYOUT := $(filter generator/knownscore/pages/% generator/knownscore/render/%,$(SOURCES)) $(wildcard templates/*.*)
 
-.PHONY: all test lint browser-test wheel-test interop bench simulate pins clean help
+.PHONY: all test lint browser-test wheel-test interop bench simulate pictures pins clean help
 
 all: $(PUBLISHED) ## Generate, verify and publish the files in tables/ (the default)
 
@@ -62,10 +62,15 @@ bench: $(VENV)/has-test ## Time each job beside the float code that it replaces
 	$(RUN) -m compileall -q generator  # as pip does for every peer
 	$(RUN) benchmarks/speed.py
 
-simulate: $(VENV)/has-package ## Measure the intervals, the score's error and the key checks (minutes)
+simulate: $(VENV)/has-package ## Measure the intervals, the score's error, the key checks and the reader (minutes)
 	$(RUN) benchmarks/interval_coverage.py
 	$(RUN) benchmarks/score_error.py
 	$(RUN) benchmarks/key_checks.py
+	$(RUN) tests/clean_classes.py 5000
+	$(RUN) tests/awkward_classes.py 5000
+
+pictures: $(VENV)/has-test ## Draw the pictures in the manual's first exam again
+	$(RUN) docs/pictures/draw.py
 
 pins: ## Pin the newest versions in constraints.txt (needs uv)
 	uv pip compile --quiet --upgrade --all-extras --universal --python-version 3.11 \

@@ -5,13 +5,17 @@ import importlib
 import re
 import shutil
 import sys
+from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
 from conftest import ROOT
+from definition import posterior
 from knownscore import limits
 from knownscore.cli.commands import knownscore
 from knownscore.model.columns import COLUMNS
+from knownscore.version import VERSION
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("**/*.md"))]
 
@@ -35,10 +39,12 @@ def samples(run, tmp_path):
 @having("console")
 def test_commands(page, run, samples, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    if page.stem == "first-exam":
+        monkeypatch.chdir(page.stem)
     for example in blocks(page, "console").split("$ knownscore ")[1:]:
         line, _, expected = example.partition("\n")
         status, out, err = run(line)
-        assert status == 0, err
+        assert status == (2 if expected.startswith("Error:") else 0), err
         assert doctest.OutputChecker().check_output(expected, out + err, doctest.ELLIPSIS), (
             out + err
         )
@@ -48,6 +54,27 @@ def test_commands(page, run, samples, monkeypatch):
 def test_python(page, samples):
     examples = doctest.DocTestParser().get_doctest(blocks(page, "pycon"), {}, page.name, None, 0)
     assert doctest.DocTestRunner().run(examples).failed == 0
+
+
+def test_the_first_exam_shows_its_own_files(run, samples, monkeypatch):
+    monkeypatch.chdir("first-exam")
+    page = (ROOT / "docs" / "first-exam.md").read_text("utf-8")
+    assert run("score answers.csv --exam exam-3.toml --keep id,grade -o upload.csv").status == 0
+    shown = re.findall(r"```(?:csv|toml)\n(.*?)```", page, re.S)
+    names = ["key-1.csv", "exam.toml", "exam-2.toml", "exam-3.toml", "upload.csv"]
+    for text, name in zip(shown, names, strict=True):
+        assert text in Path(name).read_text("utf-8")
+
+
+def test_the_readme_shows_a_true_table():
+    posteriors = (posterior(10, Fraction(1, 4), x) for x in range(11))
+    means = (sum(k * chance for k, chance in enumerate(each)) for each in posteriors)
+    cells = " | ".join(f"{float(mean):.2f}" for mean in means)
+    assert f"| **Known** | {cells} |" in (ROOT / "README.md").read_text("utf-8")
+
+
+def test_the_citation_is_of_this_version():
+    assert f"\nversion: {VERSION}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
 
 
 def test_docstrings():

@@ -68,7 +68,7 @@ def table(destination: Destination, options: Any) -> None:
 
     \b
       knownscore table --items 40 --choices 4 --standard 50% -o card.pdf
-      knownscore table --items 20,30,40 --choices 2-5 -o book.html
+      knownscore table --items "20,30,40" --choices 2-5 -o book.html
     """
     request = Request.parse(public.with_test_of_key(options))
     with destination.writer() as writer:
@@ -86,7 +86,7 @@ def plan(destination: Destination, options: Any) -> None:
 
     \b
       knownscore plan --choices 2-5 --standard 50% --margin 10% --risk 10%
-      knownscore plan --items 20,40,60 --choices 4 --standard 50% -o plan.pdf
+      knownscore plan --items "20,40,60" --choices 4 --standard 50% -o plan.pdf
     """
     found = Plan.make(public.with_test_of_key(options))
     with destination.writer() as writer:

@@ -82,10 +82,7 @@ def under_the_standard(scores: Scores) -> str:
         shown["known"], shown["standard"], shown["passed"], strict=True
     ):
         if passed and Fraction(known) < Fraction(standard):
-            return (
-                "Go by the number right, since a paper can pass with a score a little under the "
-                f"standard, as {known} known does here."
-            )
+            return f"{wording.BY_NUMBER_RIGHT.removesuffix('.')}, as {known} known does here."
     return ""
 
 
