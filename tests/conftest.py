@@ -64,6 +64,11 @@ def write(tmp_path):
     return file
 
 
+def right(outcome):
+    """The numbers right in a line, with a dash for each who has no score."""
+    return " ".join(each or "-" for each in outcome.column("n_correct"))
+
+
 def named_by_words(value):
     """A case of refusal is named by the words that its message must have."""
     return " ".join(value) if isinstance(value, list) else ""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import INPUTS
+from conftest import INPUTS, right
 
 TWENTY, FORTY = "--items 20 --choices 4", "--items 40 --choices 4"
 ZERO_BLANK_KEY = "231442111431233213213322333134"
@@ -15,10 +15,6 @@ ZERO_BLANK_KEY = "231442111431233213213322333134"
 @pytest.fixture(autouse=True)
 def kinds(tmp_path):
     shutil.copytree(INPUTS / "kinds", tmp_path, dirs_exist_ok=True)
-
-
-def right(outcome):
-    return " ".join(each or "-" for each in outcome.column("n_correct"))
 
 
 def cells(name):

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 import knownscore
 from awkward_classes import OFFER, tally
-from conftest import INPUTS
+from conftest import INPUTS, right
 
 KEYED = "--key BADCCABDACDB --choices 4 --blanks wrong"
 TWELVE = "--items 12 --choices 4"
@@ -21,10 +21,6 @@ TWO_AWAY = "4 8 7 6 - 9 10 11 11 - 11 11 10 11"
 @pytest.fixture(autouse=True)
 def inputs(tmp_path):
     shutil.copytree(INPUTS / "promises", tmp_path, dirs_exist_ok=True)
-
-
-def right(outcome):
-    return " ".join(each or "-" for each in outcome.column("n_correct"))
 
 
 def test_the_promises_hold_for_awkward_classes(tmp_path):
@@ -293,6 +289,13 @@ NAMED = f"Name,Q1,Q2,Q3,Q4,Q5\n{PAPERS}"
         ("Details,25\nName,Score\nOx,9\nPx,7\n", TWELVE, "3-4", "9 7"),
         ("id,score\n101,9\n102,7\nSnitt,8\n103,5\n104,7\nSnitt,6\n", TWELVE, "2-3,5-6", "9 7 5 7"),
         (NAMED.replace("Cx", "KEY,A,B,C,D,A\nCx"), FIVE, "2,4-5", "5 4 4"),
+        ("Surname,First name,Score\nAx,Ay,9\nBx,By,7\nSnitt,,8\n", TWELVE, "2-3", "9 7"),
+        (
+            "id,name,Q1,Q2,Q3,Q4,Q5\n,,A,B,C,D,A\n1,Ax,A,B,C,D,B\n2,Bx,B,B,C,D,B\n",
+            FIVE,
+            "2-4",
+            "5 4 3",
+        ),
         (f"{NAMED}No. right,3,2,3,3,2\n", FIVE, "2-4", "5 4 4"),
         (
             "Name,Q1,Q2,Q3,Q4,Q5\nADA,A,B,C,A,B\nBEN,A,B,C,A,A\nKEY,A,B,C,D,A\n",

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from conftest import INPUTS
+from conftest import INPUTS, right
 
 TWENTY, ANSWERS = "--items 20 --choices 4", "--choices 4 --blanks wrong"
 VERSIONS = "22 21 15 16 20 20 16 19 18 21 19 17 22 19 17 18 20 18 20 13"
@@ -14,10 +14,6 @@ VERSIONS = "22 21 15 16 20 20 16 19 18 21 19 17 22 19 17 18 20 18 20 13"
 @pytest.fixture(autouse=True)
 def shapes(tmp_path):
     shutil.copytree(INPUTS / "shapes", tmp_path, dirs_exist_ok=True)
-
-
-def right(outcome):
-    return " ".join(each or "-" for each in outcome.column("n_correct"))
 
 
 @pytest.mark.parametrize(

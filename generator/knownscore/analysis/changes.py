@@ -18,6 +18,7 @@ from knownscore.model.exam import Exam
 from knownscore.model.passing import pass_mark
 from knownscore.reading.cells import Flags, Integers
 from knownscore.reading.key import BLANK
+from knownscore.reading.layout import Kind
 from knownscore.scoring.cases import any_pass
 
 Kinds = tuple[tuple[Fraction, int], ...]
@@ -64,7 +65,7 @@ class Trial:
         scores, attempts = self.scores, self.attempts
         if not changes or not scores.settings.has_verdicts:
             return None
-        is_marked = changes[0].member.item.kind == "marked"
+        is_marked = scores.sitting.roster.layout.kind is Kind.marks
         if is_marked and scores.exam.is_mix:  # Marks don't say of which kind an item is.
             return None
         by_part = defaultdict(list)

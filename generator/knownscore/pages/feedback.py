@@ -12,7 +12,8 @@ from knownscore.pages import wording
 from knownscore.pages.facts import keyed_name
 from knownscore.pages.side_by_side import side_by_side
 from knownscore.reading.cells import NOTHING, Status, tidy
-from knownscore.reading.key import BLANK, STRAY
+from knownscore.reading.key import BLANK, STRAY, alternatives
+from knownscore.reading.layout import Kind
 from knownscore.reading.sitting import Part
 from knownscore.render.document import Block, Document, Heading, Page, Table, Text
 from knownscore.scoring.cases import Cases
@@ -162,7 +163,8 @@ def _outcome(cases: Cases, examinee: int) -> Outcome:
 def _marks(feedback: Feedback, part: Part, place: int) -> Iterator[Block]:
     as_read, key = feedback.scores.sitting.as_read, part.key
     # Marks of 0 and 1 show which answers were right, so they are as secret as a key.
-    if not as_read or not key or (key.items[0].kind == "marked" and not feedback.show_key):
+    are_marks = feedback.scores.sitting.roster.layout.kind is Kind.marks
+    if not as_read or not key or (are_marks and not feedback.show_key):
         return
     texts = as_read(int(part.rows[place]))
     marks = {
@@ -179,9 +181,7 @@ def _marks(feedback: Feedback, part: Part, place: int) -> Iterator[Block]:
             text += " (no choice)"
         row = [wording.visible(item.name), text if item.accepted else f"{text} (void)"]
         if feedback.show_key:
-            answer = (
-                "" if item.kind == "marked" else wording.visible(item.answer.replace("|", " or "))
-            )
+            answer = "" if are_marks else wording.visible(" or ".join(alternatives(item.answer)))
             row += [answer, "" if mark is None else "yes" if mark in item.right_marks else "no"]
         rows.append(row)
     yield Heading("Your answers, as they were read")

@@ -21,6 +21,7 @@ from knownscore.options import NEED_A_KEY
 from knownscore.reading.cells import Flags, Status
 from knownscore.reading.checks import accepted
 from knownscore.reading.key_file import earlier_keys, keys_of_one_test
+from knownscore.reading.layout import Kind
 from knownscore.reading.read import read_sitting
 from knownscore.reading.sitting import Sitting, notes, status_counts
 from knownscore.scoring.cases import Cases, any_pass, best_grades, best_merits, score_cases
@@ -83,7 +84,7 @@ class Scores:
     @property
     def record(self) -> Record:
         origins = {"input": self.sitting.sheet.origin}
-        if "key" in self.options:
+        if self.sitting.roster.layout.kind is Kind.answers:
             keys = key_origins(self.sitting)
             origins |= zip(key_roles(len(keys)), keys, strict=True)
         return Record("score", self.options, origins)

@@ -1,0 +1,159 @@
+"""Rows that are doubtful by their shape, which needs no words and so serves any language."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
+
+import numpy as np
+
+from knownscore.reading.answer_cells import DOUBLES
+from knownscore.reading.cells import is_no_result, parse_value, plain
+from knownscore.reading.checks.reading import Reading
+from knownscore.reading.describe.columns import own_markers
+from knownscore.reading.describe.rows import MOST_AT_AN_END, has_result, is_mean, label_of
+from knownscore.reading.key import is_choice
+from knownscore.reading.roster import Roster
+from knownscore.reading.sheet import all_blank
+
+SHORT_BLOCK = 6  # rows; a longer block is part of the class
+MOST_LABELS = 5  # columns beside the results in which to look for anything at all
+# What ids can have in common, each with the words for a text that lacks it.
+_SHAPES_OF_IDS = [
+    (r"[\d@]", "no digit"),
+    (r"^[^\s=:%]*[\d@][^\s=:%]*$", "a remark"),
+    (r"\S", "nothing"),
+]
+Doubts = Iterator[tuple[int, str]]
+
+
+def ends(roster: Roster) -> tuple[range, range]:
+    """The rows from the top down, and from the bottom up."""
+    rows = range(len(roster.sheet))
+    return rows[:MOST_AT_AN_END], rows[::-1][:MOST_AT_AN_END]
+
+
+def nameless(reading: Reading) -> Doubts:
+    """Rows with no id and no name, anywhere, where the others have both: second attempts, say."""
+    roster, sheet = reading.roster, reading.roster.sheet
+    if len(roster.own) < 2:
+        return
+    rows = np.flatnonzero(all_blank((sheet.columns[place] for place in roster.own), len(sheet)))
+    named = [row for row in sheet.sample().tolist() if roster.name(row, roster.own)]
+    with_both = [row for row in named if sum(bool(roster.text(row, p)) for p in roster.own) > 1]
+    if len(with_both) <= len(named) / 2:
+        return
+    for row in rows[:MOST_AT_AN_END].tolist():
+        if has_result(roster, row, reading.options):
+            yield row, "no id and no name. If it is somebody's, fill those in"
+        else:
+            yield row, "no id and no name"
+
+
+def unlike_the_ids(reading: Reading) -> Doubts:
+    """Rows at either end with no id, or with a text that isn't shaped like all the others' ids."""
+    roster, sheet = reading.roster, reading.roster.sheet
+    # Where no heading says which column has the ids, they stand first, or before the name.
+    first = [place for place in roster.own if place < min([2, *roster.names])][:1]
+    names = roster.names or (roster.others[:MOST_LABELS] if roster.layout.kind.is_by_item else [])
+    for places in filter(None, [roster.ids] if roster.ids else [first, names]):
+        is_name = places is names  # a name has no shape, and any part of it will do
+        for shape, what in _SHAPES_OF_IDS[-1:] if is_name else _SHAPES_OF_IDS:
+            for row in _misfits_at_the_ends(roster, places, shape):
+                has = what if roster.name(row, places) else "nothing"
+                yield row, f"{has} in {sheet.where(*places)}, unlike the others"
+
+
+def _misfits_at_the_ends(roster: Roster, places: list[int], shape: str) -> list[int]:
+    """The first and last rows that lack a shape in these columns, if the rows between have it.
+
+    Amid the class, an empty cell is someone who forgot their id.
+    """
+    sheet = roster.sheet
+
+    def misfits(row: int) -> bool:
+        return not any(re.search(shape, roster.name(row, [place])) for place in places)
+
+    found = {row for end in ends(roster) for row in takewhile(misfits, end)}
+    between = [row for row in sheet.sample().tolist() if row not in found] if found else []
+    # A label such as a section's average can stand amid the class too.
+    labels = {roster.name(row, places) for row in found} - {""}
+    found |= {row for row in between if roster.name(row, places) in labels}
+    between = [row for row in between if row not in found]
+    filled = [row for row in between if roster.name(row, places)]
+    is_usual = len(filled) >= max(0.8 * len(between), 2) and not any(map(misfits, filled))
+    return sorted(found) if is_usual else []
+
+
+def bare_last_rows(reading: Reading) -> Doubts:
+    """Last rows with just a label, where there are no ids and every other row has more."""
+    roster, sheet = reading.roster, reading.roster.sheet
+    if roster.ids:
+        return
+
+    def is_bare(row: int) -> bool:
+        return sum(bool(roster.text(row, place)) for place in roster.others) < 2
+
+    found = list(takewhile(is_bare, ends(roster)[1][: 2 * SHORT_BLOCK]))
+    rest = [row for row in sheet.sample().tolist() if row not in found] if found else []
+    rest = [row for row in rest if has_result(roster, row, reading.options)]
+    if rest and not any(map(is_bare, rest)):
+        yield from ((row, "just a label and a result, unlike the others") for row in found)
+
+
+def unlike_the_answers(reading: Reading) -> Doubts:
+    """A first or last row with nothing in the form of the others' answers: topics, or counts."""
+    roster, sheet = reading.roster, reading.roster.sheet
+    if not reading.key or reading.key.has_text or not roster.layout.items:
+        return
+
+    markers = {"blank", *DOUBLES, *own_markers(reading.options)}
+
+    def forms(row: int) -> set[str]:
+        cells = (roster.text(row, place) for place in roster.scores[:MOST_AT_AN_END])
+        return {_form(c) for c in cells if not is_no_result(c) and plain(c) not in markers}
+
+    usual = set[str]().union(*map(forms, sheet.sample(20).tolist()[1:-1]))
+    for row in (0, len(sheet) - 1):
+        if usual and forms(row) and not forms(row) & usual:
+            yield row, "no answers like the others'"
+
+
+def _form(cell: str) -> str:
+    return "words" if not is_choice(cell) else "digits" if cell[0].isdigit() else "letters"
+
+
+def _after_gaps(roster: Roster) -> list[int]:
+    """The rows that follow an empty one, unless the whole list is spaced out."""
+    sheet, aside = roster.sheet, list(roster.layout.left_out)
+    if sheet.rows[-1] - sheet.rows[0] < len(sheet):
+        return []
+    present = np.union1d(sheet.rows, aside)
+    numbers = present[1:][np.diff(present) > 1]
+    if len(numbers) > max(len(sheet) / 3, 1):
+        return []
+    rows = sheet.rows.searchsorted(numbers[:MOST_AT_AN_END]).tolist()
+    return [row for row in rows if 0 < row < len(sheet)]
+
+
+def set_apart(reading: Reading) -> Doubts:
+    """A few last rows after an empty one, where there are no ids to go by."""
+    roster, height = reading.roster, len(reading.roster.sheet)
+    if roster.ids or roster.layout.kind.is_by_item:
+        return
+    starts = [row for row in _after_gaps(roster) if height - row <= min(height / 3, SHORT_BLOCK)]
+    for row in range(min(starts, default=height), height):
+        if label_of(roster, row) or is_mean(roster, row, []):
+            yield row, "apart from the list, after an empty row"
+
+
+def headings_of_blocks(reading: Reading) -> Doubts:
+    """Rows that follow an empty one, and head more results."""
+    roster, options = reading.roster, reading.options
+    for start, end in pairwise([*_after_gaps(roster), len(roster.sheet)]):
+        has_id = any(re.search(r"[\d@]", roster.text(start, place)) for place in roster.ids)
+        is_heading = not has_result(roster, start, options)
+        if reading.column:
+            is_heading = not parse_value(roster.text(start, reading.column.place))
+        below = range(start + 1, end)[:SHORT_BLOCK]
+        if is_heading and not has_id and any(has_result(roster, row, options) for row in below):
+            yield start, "a heading after a gap, over more results"
