@@ -30,6 +30,7 @@ PAPERS = {
 EVERYONE = "ABCDEFGH"
 PRESENT = "ABCDFGH"
 NUMBERS = dict(zip(EVERYONE, range(101, 109), strict=True))
+JOINING = "From a scanner or a form to a gradebook"
 
 # For each recipe: a column that tells who is who, the form of its cells, and who is listed.
 RECIPES = {
@@ -44,6 +45,7 @@ RECIPES = {
     "Google Forms": ("Email Address", "s{number}@example.org", PRESENT),
     "Microsoft Forms": ("Email", "s{number}@example.org", PRESENT),
     "Text from a scanner": ("id", "00000000{number}", EVERYONE),
+    JOINING: ("id", "00{number}", PRESENT),
     "A row for each item": ("Username", "s{number}", PRESENT),
 }
 # For each gradebook: the header that its import needs, and the form of a row.
@@ -148,7 +150,36 @@ def test_pandas_makes_the_file_of_marks(run):
     check_numbers_right(run, "A row for each item")
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def calculated(name, folder):
+    """A workbook's first sheet as CSV, with the formulas as LibreOffice works them out."""
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    convert = ["soffice", profile, "--headless", "--convert-to", "csv", name]
+    subprocess.run(convert, check=True, capture_output=True)
+    return Path(name).with_suffix(".csv").read_text("utf-8")
+
+
+needs_libreoffice = pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+
+
+@needs_libreoffice
+def test_the_formula_joins_the_grades_to_a_gradebook(run, tmp_path):
+    assert run(*commands(section(JOINING))).status == 0
+    formula = re.search(r"=IFERROR.*", section(JOINING))[0]
+    book = openpyxl.load_workbook("grades.xlsx")
+    sheet = book.create_sheet("Canvas", 0)
+    book.active = 0
+    header, *rows = csv.reader(Path("systems/canvas.csv").read_text("utf-8-sig").splitlines())
+    assert header[2] == "SIS User ID"
+    for number, row in enumerate(rows, 1):
+        sheet.append([*row[:3], formula.replace("C4", f"C{number}")])
+    book.save("joined.xlsx")
+    joined = {
+        row[2]: row[3] for row in csv.reader(calculated("joined.xlsx", tmp_path).splitlines())
+    }
+    assert joined == {"": ""} | {f"00{NUMBERS[letter]}": grade(letter) for letter in EVERYONE}
+
+
+@needs_libreoffice
 def test_the_formulas_cut_up_a_scanners_lines(run, tmp_path):
     table = re.findall(r"\| [B-D] \| `(.*?)` \| `(.*?)` \|", section("Text from a scanner"))
     book = openpyxl.Workbook()
@@ -156,10 +187,7 @@ def test_the_formulas_cut_up_a_scanners_lines(run, tmp_path):
     for row, line in enumerate(Path("systems/scanner.txt").read_text("utf-8").splitlines(), 2):
         book.active.append([line, *(formula.replace("A2", f"A{row}") for _, formula in table)])
     book.save("cut.xlsx")
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    convert = ["soffice", profile, "--headless", "--convert-to", "csv", "cut.xlsx"]
-    subprocess.run(convert, check=True, capture_output=True)
-    rows = Path("cut.csv").read_text("utf-8").splitlines()
+    rows = calculated("cut.xlsx", tmp_path).splitlines()
     without_column_a = [row.partition(",")[2] for row in rows]
     Path("systems/scanner.csv").write_text("\n".join(without_column_a), "utf-8")
     check_numbers_right(run, "Text from a scanner")

@@ -15,7 +15,7 @@ NOTE = "Appeals close on 20 January."
 PICTURES = {
     "card": (["table", "--exam", SAMPLE / "exam.toml"], 0, 0.78),
     "report": (["report", ANSWERS, "--exam", SAMPLE / "exam.toml"], 0, 1.0),
-    "sheet": (["feedback", ANSWERS, "--exam", SAMPLE / "exam-3.toml", "--note", NOTE], 3, 0.72),
+    "sheet": (["feedback", ANSWERS, "--exam", SAMPLE / "exam-3.toml", "--note", NOTE], 3, 0.8),
 }
 
 with tempfile.TemporaryDirectory() as folder:

@@ -33,7 +33,7 @@ CHOICES = {
     "seed": [7],
     "show_key": [True],
     "note": ["Appeals close on Friday, at noon."],
-    "keep": ["id,passed"],
+    "keep": ["id,name,passed"],
     "exact": [True],
     "margin": ["15%"],
 }

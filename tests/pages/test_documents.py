@@ -235,8 +235,9 @@ def test_a_correction_is_told_once_for_all_versions(run, write):
     write(key.format("A|B", "void", "D"), "new.csv")
     write("id,version,Q1,Q2,Q3\n101,A,A,B,C\n102,B,D,C,A\n")
     assert (
-        "Q1 in A now accepts A or B. Q2 in A was dropped. Q3 in A now accepts D, not C. The other "
-        "versions follow. 1 examinee has more right answers. 1 examinee has fewer right answers, "
+        "Q1 in version A (Q2 in version B) now accepts A or B. Q2 in version A (Q3 in version B) "
+        "was dropped. Q3 in version A (Q1 in version B) now accepts D, not C. "
+        "1 examinee has more right answers. 1 examinee has fewer right answers, "
         "and keeps their earlier result if it was better. 1 examinee gained a pass. 1 examinee "
         "passes only by the original key. Nobody has a lower result than under old.csv.\n"
     ) in run("score class.csv --key new.csv --original-key old.csv --pass-mark 2").err

@@ -300,7 +300,10 @@ def test_a_pooled_item_is_named_in_each_version(said):
         "same_as": [""] * 20 + names[::-1],
     }
     text = said({"version": version, **sheet(choices)}, key=key, choices=4, resamples=200)
-    assert "Q1 in A (Q20 in B). It is keyed B, but the abler examinees prefer A" in text
+    assert (
+        "Q1 in version A (Q20 in version B). It is keyed B, but the abler examinees prefer A"
+        in text
+    )
     assert "named as in version A" in text
 
 

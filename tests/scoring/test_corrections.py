@@ -293,3 +293,11 @@ def test_a_correction_withholds_no_score_that_was_given():
     assert last(key=key(0))["passed"]
     assert last(key=key(6))["score_status"] == "check_version"
     assert last(key=key(6), original_key=key(0))["passed"]
+
+
+def test_a_correction_uses_the_keys_own_names(run, write):
+    write("id,Stu1,Stu2,Stu3\n101,A,B,C\n102,A,B,D\n")
+    for name, last in (("first.csv", "C"), ("second.csv", "void")):
+        write(f"item,key,choices\nQ1,A,4\nQ2,B,4\nQ3,{last},4\n", name)
+    outcome = run("score class.csv --key second.csv --original-key first.csv --pass-mark 2")
+    assert "Q3 was dropped." in outcome.err

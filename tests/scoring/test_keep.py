@@ -136,3 +136,12 @@ def test_the_sheets_and_a_narrowed_list_have_one_fingerprint():
     narrowed = knownscore.score("class.csv", keep="id,passed", **OPTIONS)
     sheets = knownscore.feedback("class.csv", note="Appeal by Friday.", **OPTIONS)
     assert narrowed.record.fingerprint == sheets.record.fingerprint
+
+
+def test_a_list_without_names_has_only_the_fingerprint_of_the_record(run, write, tmp_path):
+    write("id,name,score\n101,Student A,15\n102,Student B,9\n")
+    line = "score class.csv --items 20 --choices 4 --standard 50% -o list.html --keep"
+    for keep, is_named in (("id,passed", False), ("id,name,passed", True)):
+        assert run(f"{line} {keep}").status == 0
+        page = (tmp_path / "list.html").read_text("utf-8")
+        assert ("SHA-256" in page, "Fingerprint" in page) == (is_named, True)

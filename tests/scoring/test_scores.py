@@ -169,7 +169,7 @@ def test_a_correction_to_one_version(run, write):
     write("id,version,Q1,Q2,Q3,Q4\n1,B,B,A,A,C\n2,A,A,B,C,D\n3,B,B,A,A,D\n4,A,A,B,A,A\n")
     outcome = run("score class.csv --key new.csv --original-key old.csv --standard 50%")
     assert outcome.column("passed") == ["true", "true", "true", "false"]
-    assert "Q4 in B now accepts D, not C. " in " ".join(outcome.err.split())
+    assert "Q4 in version B now accepts D, not C. " in " ".join(outcome.err.split())
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ TALLIED_AS = {
     "no answers": "without answers",
     "check version": "to be checked",
 }
+ON_A_NOTICE_BOARD = ("Test", "Blanks", "Corrected key", "Made by", "Fingerprint")
 MOST_ON_SCREEN = 5_000
 SHORT_LIST = 30  # rows that the eye takes in at once
 MOST_NAMED = 20  # of those without a score, above a longer list
@@ -35,6 +36,8 @@ def class_list(scores: Scores, sources: list[Fact], *, is_pdf: bool) -> Document
     rows, facts = scores.rows.whole("shown"), class_facts(scores) + sources
     if scores.kept:
         table = _notice_board(scores, rows)
+        if not _keeps_names(scores):  # a list for the corridor needs no command and no hashes
+            facts = [fact for fact in facts if fact[0] in ON_A_NOTICE_BOARD]
     else:
         table, own = class_table.table_for_print(scores, rows)
         if left_out := len(scores.rows.input_names) - len({*own, *scores.sitting.roster.scores}):
@@ -92,17 +95,20 @@ def class_screen(scores: Scores) -> list[Block]:
     return [*blocks, unusual_prior(scores.settings)]
 
 
+def _keeps_names(scores: Scores) -> bool:
+    return any(each.place in scores.sitting.roster.names for each in scores.kept)
+
+
 def _notice_board(scores: Scores, rows: pa.Table) -> Table:
     """The columns that --keep chose. Without names, the rows are sorted by the first: the id."""
-    table, roster = class_table.kept_table(scores, rows), scores.sitting.roster
+    table = class_table.kept_table(scores, rows)
     if least_width(table) > LANDSCAPE:
         raise InputError(
             f"The {len(table.head)} columns in --keep are too wide for a page. Keep fewer, or "
             "write .xlsx.",
             option="keep",
         )
-    places = [each.place for each in scores.kept]
-    if places[0] is None or {*places} & {*roster.names}:
+    if scores.kept[0].place is None or _keeps_names(scores):
         return table
     # The input's order is often that of the names, which would tell whose each id is.
     return replace(table, rows=sorted(table.rows, key=lambda row: _with_even_numbers(row[0])))

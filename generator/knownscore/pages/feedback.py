@@ -17,7 +17,7 @@ from knownscore.reading.layout import Kind
 from knownscore.reading.sitting import Part
 from knownscore.render.document import Block, Document, Heading, Page, Table, Text
 from knownscore.scoring.cases import Cases
-from knownscore.scoring.correction import earlier_labels
+from knownscore.scoring.correction import changes_in, earlier_labels
 from knownscore.scoring.feedback import Feedback, own_id
 from knownscore.scoring.scores import Scores
 from knownscore.version import VERSION
@@ -102,6 +102,9 @@ def _result(
     if passing:
         grade = f", with the grade {row['grade']}" if settings.grades else ""
         yield Heading(f"You {'passed' if row['passed'] else 'did not pass'}{grade}")
+        if scores.by_original[part.rows[place]]:  # or the figures below would seem to contradict it
+            kept = "You keep your result from before the key was corrected."
+            yield Text("The number right and the pass mark below are by the corrected key.", kept)
     else:
         yield Heading(count)
     interval = wording.interval(right, row["known_low"], row["known_high"], settings, "you")
@@ -139,7 +142,9 @@ def _correction(scores: Scores, part: Part, place: int) -> Iterator[Text]:
     now, *before = (_outcome(cases, examinee) for cases in (scores.cases, *scores.originals))
     if all(each == now for each in before):
         return
-    labels, told = earlier_labels(len(before)), []
+    assert scores.correction and part.key, "there are earlier keys"
+    labels = earlier_labels(len(before))
+    told = [wording.visible(changes_in(scores.correction, part.key.version))]
     for label, outcome, original in zip(labels, before, part.originals, strict=True):
         verdict = "a pass" if outcome.passed else "no pass"
         grade = f", with the grade {outcome.grade}" if scores.settings.grades else ""

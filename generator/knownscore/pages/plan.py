@@ -87,7 +87,8 @@ def _which_will_do(plan: Plan, risk: str) -> Text:
     first, *others = plan.designs
     if not others:
         lead = f"This test is {'within' if within else 'over'} the risk of {risk}."
-        return Text(_in_proportion(plan) if first.exam.is_mix else "", lead)
+        advice = "" if within else "To find the shortest one within it, give only the choices."
+        return Text(_in_proportion(plan) if first.exam.is_mix else advice, lead)
     if not within:
         return Text("", f"None of these tests is within the risk of {risk}.")
     shortest = min(within, key=lambda each: each.exam.items)

@@ -63,6 +63,7 @@ def _order(scores: Scores) -> list[str]:
     who = sorted({*roster.ids, *roster.names}) or roster.others[:2]
     rest = [place for place in (*roster.others, *sorted(roster.scores)) if place not in who]
     results = [n for n in scores.rows.our_names if n in SCORE_COLUMNS and n != "known_rounded"]
+    results.sort(key=lambda name: name not in ("grade", "passed"))  # what a teacher came for
     return [*(names[place] for place in who), *results, *(names[place] for place in rest)]
 
 

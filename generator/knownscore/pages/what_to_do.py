@@ -47,7 +47,7 @@ def what_to_do(style: Style, scores: Scores) -> Iterator[Block]:
 
 def _concern(style: Style, concern: Concern, item: ItemFigures) -> Text:
     """Why an item needs a look, and what changing it alone would do."""
-    name, names = item["item"], [f"{own} in {v}" for v, own in item["versions"].items()]
+    name, names = item["item"], [f"{own} in version {v}" for v, own in item["versions"].items()]
     if names:
         name = f"{names[0]} ({', '.join(names[1:])})" if len(names) > 1 else names[0]
     new_key = item["suggested_key"] or " and ".join(

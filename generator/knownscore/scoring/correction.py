@@ -20,6 +20,7 @@ class Change(TypedDict):
     original: str  # the first earlier answer that isn't the present one
     earlier: list[str]  # the answer in each earlier key
     key: str
+    version: NotRequired[str]  # if there are several. `item` then ends with it, as in "Q2 in A"
     same_as: NotRequired[str]  # if it follows an item of the first version
 
 
@@ -104,6 +105,8 @@ def _changes(sitting: Sitting) -> Iterator[Change]:
             if others := [old for old in earlier if old != new]:
                 name = f"{item.name} in {part.key.version}" if len(sitting.parts) > 1 else item.name
                 change = Change(item=name, original=others[0], earlier=earlier, key=new)
+                if len(sitting.parts) > 1:
+                    change["version"] = part.key.version
                 if item.same_as and (item.order or not item.accepted):
                     change["same_as"] = item.same_as
                 yield change
@@ -121,21 +124,53 @@ def correction_notice(found: Correction) -> str:
     return " ".join([*_items_told(found, with_answers=False), keeps, _nobody_lost(found)])
 
 
+def changes_in(found: Correction, version: str) -> str:
+    """The changes to one version, for its sheets. They give no answer away."""
+    own = [each for each in found["items"] if each.get("version", version) == version]
+    told = [_change_told(_spoken(_own_name(each)), each, False) for each in own[:MOST_TOLD]]
+    if len(own) > MOST_TOLD:
+        told.append(f"{counted(len(own) - MOST_TOLD, 'more item')} changed.")
+    return " ".join(told)
+
+
+def _spoken(name: str) -> str:
+    return f"Item {name}" if name[:1].isdecimal() else name
+
+
 def _items_told(found: Correction, *, with_answers: bool) -> Iterator[str]:
     if not found["items"]:
         yield f"The corrected key has the same answers as {_either(found['keys'], 'and')}."
     # An item that follows one of the first version's is that same item, and is told once.
     changes = [each for each in found["items"] if "same_as" not in each] or found["items"]
     for change in changes[:MOST_TOLD]:
-        yield _change_told(change, with_answers)
+        yield _change_told(_in_every_version(change, found["items"]), change, with_answers)
     if len(changes) > MOST_TOLD:
         yield f"{counted(len(changes) - MOST_TOLD, 'more item')} changed."
-    if len(changes) < len(found["items"]):
-        yield "The other versions follow."
 
 
-def _change_told(change: Change, with_answers: bool) -> str:
-    name = f"Item {change['item']}" if change["item"][:1].isdecimal() else change["item"]
+def _own_name(change: Change) -> str:
+    return (
+        change["item"].removesuffix(f" in {change['version']}")
+        if "version" in change
+        else change["item"]
+    )
+
+
+def _in_every_version(change: Change, changes: list[Change]) -> str:
+    """An item's name, and its names in the versions that follow it."""
+    name = _own_name(change)
+    followers = [each for each in changes if each.get("same_as") == name and each is not change]
+    name = _spoken(name)
+    if "version" not in change:
+        return name
+    others = ", ".join(f"{_own_name(each)} in version {each['version']}" for each in followers)
+    is_first = change["version"] == changes[0]["version"]
+    return f"{name} in version {change['version']}" + (
+        f" ({others})" if others and is_first else ""
+    )
+
+
+def _change_told(name: str, change: Change, with_answers: bool) -> str:
     if change["key"] == "void":
         return f"{name} was dropped."
     if not with_answers:
@@ -155,7 +190,7 @@ def _effects(found: Correction) -> Iterator[str]:
         yield f"{_examinees(count, 'has', 'have')} {more}{than}."
     if count := found["fewer_right"]:
         fewer = "one right answer fewer" if found["most_lost"] == 1 else "fewer right answers"
-        than = "" if is_one else " than at their best"
+        than = "" if is_one else " than under an earlier key"
         keep = "keeps" if count == 1 else "keep"
         yield (
             f"{_examinees(count, 'has', 'have')} {fewer}{than}, and {keep} their earlier result "
