@@ -16,6 +16,7 @@ function record(method, place) {
 }
 
 function recordTest() {
+  document.getElementById("kept").textContent = "";
   record(isTyping ? "replaceState" : "pushState");
   isTyping = true;
 }
@@ -31,12 +32,15 @@ function openAddress() {
   const address = new URLSearchParams(location.hash.slice(1));
   const anchor = document.getElementById(location.hash.slice(1));
   // A bare anchor names a place but no test, so the test on screen stays.
-  if (!anchor || shownFields === undefined) {
-    for (const name of TEST_FIELDS) fields[name].value = address.get(name) ?? data.example[name] ?? "";
-  }
-  isTyping = false;
+  const named = (name) => (anchor && shownFields ? fields[name].value : (address.get(name) ?? data.given[name] ?? ""));
   const place = anchor ?? document.getElementById(address.get("at"));
+  // Only the fields may regrade a class, so the address gives way to them.
+  const isRefused = hasClass() && TEST_FIELDS.some((name) => named(name) !== fields[name].value.trim());
+  if (isRefused) record("replaceState", place);
+  else for (const name of TEST_FIELDS) fields[name].value = named(name);
+  isTyping = false;
   show({ scrolls: address.has("items") && !place });
+  document.getElementById("kept").textContent = isRefused ? "While a class is pasted, the test changes only when you type another." : "";
   if (place) goTo(place);
 }
 

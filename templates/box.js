@@ -7,6 +7,7 @@
 //   mark      the pass mark, where it has verdicts; null if nobody can pass
 //   passing   that mark and its reason, in words
 //   usual     or else the pass mark at each of data.usualStandards
+//   needs     with bands, how many items an examinee must know for each but the last of data.bands
 // data.words has the sentences of pages/wording.py. grading.js says what the look-up page adds.
 const data = JSON.parse(document.getElementById("data").textContent);
 const form = document.getElementById("box");
@@ -57,11 +58,27 @@ function meaningOf(test, right) {
 
 const titleOf = (test) => `${test.name}. ${test.passing?.[0] ?? ""}`.trim();
 
+// The numbers right that each band takes, and why that is more than a plain count would ask.
+function bandsOf({ bands, needs, grades, items }) {
+  const list = element("ul", "", "bands");
+  for (const name of bands) {
+    const [least, most] = [grades.indexOf(name), grades.lastIndexOf(name)];
+    const range = least === most ? least : `${least}–${most}`;
+    list.appendChild(element("li")).append(element("b", name), least < 0 ? " not on this test" : ` ${range} right`);
+  }
+  const raised = needs.findLastIndex((known, band) => grades.indexOf(bands[band]) > known);
+  if (raised < 0) return [list];
+  const [name, right] = [bands[raised], grades.indexOf(bands[raised])];
+  return [list, element("p", `Guessing adds some right answers, so ${name} takes ${right} right of ${items}, and not just ${needs[raised]}.`)];
+}
+
 // The pass mark in bold, its reason, and the grades.
 function termsOf(test) {
   if (!test.passing) return [];
   const [lead, reason] = test.passing;
-  return [element("b", lead), ` ${reason} ${test.grading}`];
+  const terms = element("p");
+  terms.append(element("b", lead), ` ${reason} ${test.grading}`);
+  return [terms, ...(test.bands ? bandsOf(test) : [])];
 }
 
 // A field that can't be used. `isWaiting` if it is only empty.
@@ -83,7 +100,7 @@ function testInFields() {
     if (number === null) throw new Refusal(name, `First type the number of ${name}.`, true);
   }
   const key = `${items}/${choices}`;
-  const test = { key, items, grading: data.grading, ...data.tests[key] };
+  const test = { key, items, choices, grading: data.grading, bands: data.bands, ...data.tests[key] };
   const rows = test.rows.split("|").map((row) => row.split(" "));
   if (isLookUpPage) return graded(test, rows, fields.standard.value, fields.grades.value);
   test.rows = rows.map(([known, low, high], right) => ({ known, low, high, grade: test.grades?.[right] }));
@@ -107,6 +124,11 @@ function resultOf(test, right) {
   return result;
 }
 
+function helpButton(test) {
+  const text = test.usual ? "Meaning and pass marks" : "What it means";
+  return Object.assign(element("button", text, "link"), { type: "button", onclick: showHelp });
+}
+
 function showResult(test, result) {
   let refusal = test.refusal;
   if (!refusal && !result && fields.right.value.trim()) {
@@ -128,9 +150,10 @@ function showResult(test, result) {
     if (result.grade) output.append(element("strong", `grade ${signed(result.grade)}`), " ");
     output.append(element("small", `${result.right} right of ${named}`));
   }
+  if (!isLookUpPage && !refusal) output.append(" ", helpButton(test));
 }
 
-// The look-up page has room to explain itself. A book or a card does so on its first page.
+// The look-up page has room to explain itself. A book or a card does so in `showHelp`.
 function explain(test, result) {
   document.getElementById("passing").replaceChildren(...termsOf(test));
   document.getElementById("meaning").textContent = result ? meaningOf(test, result.right).join(" ") : "";

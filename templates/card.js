@@ -1,4 +1,4 @@
-// The card of one test, which stands alone on a sheet, and the choice of what to print.
+// The card of one test, which stands alone on a sheet.
 const card = document.getElementById("card");
 const printButton = document.getElementById("print");
 const isCard = Object.keys(data.tests).length === 1; // then the page is its own card
@@ -17,9 +17,9 @@ function usualMarks(test) {
 }
 
 function cardNotes(test) {
-  const [marks, reading] = [element("p", "", test.passing ? "terms" : ""), element("p")];
+  const [marks, reading] = [element("div", "", test.passing ? "terms" : ""), element("p")];
   if (test.passing) marks.append(...termsOf(test));
-  else marks.append(element("b", "Pass marks."), usualMarks(test));
+  else if (test.usual) marks.appendChild(element("p")).append(element("b", "Pass marks."), usualMarks(test));
   const [score, interval] = meaningOf(test, Math.ceil(EXAMPLE_SHARE * test.items));
   reading.append(element("b", "How to read a row."), ` Take ${score} ${test.grades ? "" : interval}`);
   return [marks, reading];
@@ -56,19 +56,13 @@ function showCard(test) {
   });
 }
 
-// `part` is "card" or "class". Without one, the whole document prints.
-function printOnly(part) {
-  if (part) document.body.dataset.print = part;
-  print();
+// In a book or a card, what the result in the bar means is one tap away, with the pass marks.
+function showHelp() {
+  const help = document.getElementById("help");
+  const test = chosenTest();
+  const result = resultOf(test, whole(fields.right.value));
+  const [marks, example] = cardNotes(test);
+  const meaning = result ? element("p", meaningOf(test, result.right).join(" ")) : example;
+  help.querySelector("div").replaceChildren(element("h2", test.name), meaning, element("p", data.words.luck), marks);
+  help.showModal();
 }
-
-printButton.addEventListener("click", () => printOnly(isCard ? null : "card"));
-document.getElementById("print-class").addEventListener("click", () => printOnly("class"));
-addEventListener("beforeprint", () => {
-  if (isLookUpPage && !card.hidden) document.body.dataset.print ??= overview.hidden ? "card" : "class";
-  if (document.body.dataset.print === "class") {
-    classBox.open = true;
-    showAllRows();
-  }
-});
-addEventListener("afterprint", () => delete document.body.dataset.print);

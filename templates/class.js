@@ -6,31 +6,34 @@ const headed = document.getElementById("headed");
 const overview = document.getElementById("overview");
 const results = document.getElementById("results");
 const more = document.getElementById("more");
+const accepted = document.getElementById("accepted");
 const FIRST_ROWS = 200; // a longer table would hold up each keystroke
 const MOST_LISTED = 8; // rows in one message
-const MOST_PRINTED = 4; // of the pasted columns, beside the scored one
+const MOST_SHOWN = 8; // pasted columns; of more, the screen shows just those that print
 const MOST_BARS = 21;
 const SAMPLE_LENGTH = 3;
-const ASIDE = {
-  title: "left out: above the headings",
-  maximum: "left out: the maximum",
-  summary: "left out: a summary",
-  unsure: "left out: tick it if it is an examinee",
-};
+const LONGEST_NAME = 40; // characters, in a message
+const FEWEST_ITEMS = 10; // on a shorter test, a 0 needs no explanation
 
-let said = { ticks: new Map() }; // what the user chose about this paste
+// What the user chose about this paste. `ticks` and `headings` have a yes or no for some row numbers.
+const nothingSaid = () => ({ ticks: new Map(), headings: new Map() });
+let said = nothingSaid();
 let paste; // its layout and rows, as last shown
 
+const hasClass = () => pasted.value.trim() !== "";
+
 function showClass(test) {
-  paste = readPaste(pasted.value, test.items, said);
-  for (const row of paste.body) row.isIn = said.ticks.get(row.key) ?? !row.aside;
-  const stop = test.refusal || paste.top ? stopFor(test) : "";
+  paste = readPaste(splitRows(pasted.value), test.items, said);
+  for (const row of paste.body) row.isIn = said.ticks.get(row.number) ?? !row.aside;
+  paste.telling = tellingColumns();
+  const question = test.refusal?.message ?? (paste.column === null ? "Which column holds the numbers right? Choose one above." : "");
+  paste.contradiction = paste.top && !question ? contradiction(paste, test) : "";
+  const stop = question || (paste.contradiction === said.accepted ? "" : paste.contradiction);
   const examinees = stop ? [] : paste.body.filter((row) => row.isIn);
   for (const row of examinees) Object.assign(row, outcomeOf(row, paste.column, test));
   const scored = examinees.filter((row) => row.result).map((row) => row.result);
-  const faults = document.getElementById("faults");
-  faults.textContent = paste.top ? stop || faultsInWords() : "";
-  faults.className = test.refusal?.isWaiting || paste.column === null ? "asks" : "error";
+  const isAsked = test.refusal?.isWaiting || (!test.refusal && paste.column === null);
+  showMessages(paste.top && stop ? [[stop, isAsked ? "asks stop" : "error stop"]] : rowMessages(test));
   showLayout();
   showOverview(test, scored);
   copying.hidden = !scored.length;
@@ -38,28 +41,60 @@ function showClass(test) {
   showRows(test, stop ? [] : resultColumns(test));
 }
 
-function stopFor(test) {
-  if (test.refusal) return test.refusal.message;
-  if (paste.column === null) return "Which column holds the numbers right? Choose one above.";
-  return contradiction(paste, test.items);
+// A row's number, with the words by which the user knows it.
+function nameOf(row) {
+  const own = paste.telling.map((column) => row.cells[column]).filter(Boolean);
+  const name = [...(own.length && row.aside !== "headings" ? own : filledCells(row)).join(" ")];
+  const shown = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME).join("")}…` : name.join("");
+  return shown ? `${row.number} (${shown})` : `${row.number}`;
 }
 
-function faultsInWords() {
-  const sentence = (rows, one, several) => {
-    const named = rows.slice(0, MOST_LISTED).map((row) => row.number);
-    if (rows.length > MOST_LISTED) named.push(`${rows.length - MOST_LISTED} more`);
-    if (!rows.length) return "";
-    return rows.length === 1 ? `Row ${named[0]} ${one}` : `Rows ${andList(named)} ${several}`;
-  };
-  const faulty = paste.body.filter((row) => row.fault);
-  const unsure = paste.body.filter((row) => row.aside === "unsure" && !said.ticks.has(row.key));
+function listOf(rows, most = MOST_LISTED) {
+  const named = rows.slice(0, most).map(nameOf);
+  if (rows.length > most) named.push(`${rows.length - most} more`);
+  return `${rows.length === 1 ? "Row" : "Rows"} ${andList(named)}`;
+}
+
+// What needs the user's eye, each as its text and its class.
+function rowMessages(test) {
+  const doubted = paste.body.filter((row) => row.aside in DOUBTS && !said.ticks.has(row.number));
+  const zeros = paste.body.filter((row) => row.result?.right === 0 && !row.aside && test.items >= FEWEST_ITEMS);
+  const message = (rows, className, one, several) => (rows.length ? [[`${listOf(rows)} ${rows.length === 1 ? one : several}`, className]] : []);
   return [
-    sentence(faulty, "has no score. Correct it above, or untick it.", "have no score. Correct them above, or untick them."),
-    sentence(unsure, "may be no examinee, and is left out.", "may be no examinees, and are left out."),
-  ].join(" ").trim();
+    ...message(
+      paste.body.filter((row) => row.fault),
+      "error",
+      "has no score. Correct it above, or untick it.",
+      "have no score. Correct them above, or untick them.",
+    ),
+    ...message(
+      doubted.filter((row) => row.aside === "headings"),
+      "asks",
+      "is left out. If it holds headings, say so above. If it is an examinee, tick it below.",
+    ),
+    ...message(
+      doubted.filter((row) => row.aside !== "headings" && row.aside !== "zero"),
+      "asks",
+      "may be no examinee, and is left out. Tick it below to score it.",
+      "may be no examinees, and are left out. Tick any of them below to score it.",
+    ),
+    ...message(
+      doubted.filter((row) => row.aside === "zero"),
+      "asks",
+      "has a 0 that may be an absence, and is left out. Tick it below to score the 0.",
+      "have a 0 that may be an absence, and are left out. Tick any of them below to score the 0.",
+    ),
+    ...message(zeros, "hint", "has 0 right. For an absence, type “absent” in its place.", "have 0 right. For an absence, type “absent” in its place."),
+  ];
 }
 
-const headingOf = (column) => (paste.isHeaded && paste.top.cells[column]) || `Column ${column + 1}`;
+function showMessages(messages) {
+  document.getElementById("faults").replaceChildren(...messages.map(([text, className]) => element("p", text, className)));
+  accepted.parentElement.hidden = !paste.contradiction;
+  accepted.checked = paste.contradiction === said.accepted;
+}
+
+const headingOf = (column) => paste.headings[column] || (paste.width === 1 ? "" : `Column ${column + 1}`);
 
 function showLayout() {
   document.getElementById("layout").hidden = !paste.top;
@@ -67,7 +102,7 @@ function showLayout() {
   headed.checked = paste.isHeaded;
   headed.nextElementSibling.textContent = `Row ${paste.top.number} holds headings`;
   const samples = paste.body.filter((row) => !row.aside).slice(0, SAMPLE_LENGTH);
-  const options = Array.from({ length: paste.width }, (_, column) => {
+  const options = columnsUpTo(paste.width).map((column) => {
     const sample = samples.map((row) => row.cells[column] || "–");
     return new Option(`${headingOf(column)}: ${sample.join(", ")}`, column);
   });
@@ -85,7 +120,7 @@ function showOverview(test, scored) {
   const passed = scored.filter((result) => result.verdict === "pass").length;
   const verdicts = test.passing ? `: ${passed} passed and ${scored.length - passed} failed` : "";
   const counts = [`${scored.length} scored${verdicts}.`];
-  const isNobody = (row) => !row.isIn && row.aside && row.aside !== "unsure";
+  const isNobody = (row) => !row.isIn && row.aside in NOBODY;
   const unscored = paste.body.filter((row) => !row.result && !isNobody(row));
   const reasons = unscored.map((row) => (row.isIn ? (row.status ?? "to correct") : "left out"));
   for (const reason of new Set(reasons)) counts.push(`${reasons.filter((each) => each === reason).length} ${reason}.`);
@@ -95,6 +130,8 @@ function showOverview(test, scored) {
   overview.querySelector("h2").textContent = test.name;
   document.getElementById("terms").replaceChildren(...termsOf(test));
   example.append(element("b", "How to read a row."), ` Take ${meaningOf(test, scored[0].right).join(" ")}`);
+  const leftOut = paste.body.filter((row) => !row.isIn);
+  document.getElementById("left-out").textContent = leftOut.length ? `Left out of this list: ${listOf(leftOut, Infinity).replace("R", "r")}.` : "";
   showHistogram(test, scored);
 }
 
@@ -123,7 +160,7 @@ function showHistogram(test, scored) {
 // For each column of results: its head, its class, and its text for a result.
 function resultColumns(test) {
   const columns = [["Known", "known", (result) => result.known]];
-  if (test.rows[0].share) columns.push(["Percent", "", (result) => result.share]);
+  if (test.rows[0].share) columns.push(["% known", "", (result) => result.share]);
   columns.push(["Interval", "", (result) => `${result.low}–${result.high}`]);
   if (test.passing) columns.push(["Result", "verdict", (result) => result.verdict]);
   if (test.grades) columns.push(["Grade", "grade", (result) => signed(result.grade)]);
@@ -131,25 +168,23 @@ function resultColumns(test) {
 }
 
 function noteOn(row) {
-  if (!row.isIn) return ASIDE[row.aside] ?? "left out";
-  return row.fault ?? row.status ?? "";
+  if (row.isIn) return row.fault ?? row.status ?? "";
+  return row.aside ? `left out: ${NOBODY[row.aside] ?? DOUBTS[row.aside]}` : "left out";
 }
 
-// The class of each pasted column. On paper, names and ids go before other figures.
+// The pasted columns on screen, each with its class.
 function pastedColumns() {
-  const places = Array.from({ length: paste.width }, (_, column) => column);
-  const holdsFigures = (column) => paste.candidates.includes(column);
-  const others = places.filter((column) => column !== paste.column);
-  const printed = others.sort((a, b) => holdsFigures(a) - holdsFigures(b)).slice(0, MOST_PRINTED);
-  return places.map((column) => {
-    if (column === paste.column) return "own scored";
-    return `own ${holdsFigures(column) ? "figure" : "words"}${printed.includes(column) ? "" : " unprinted"}`;
+  const isPrinted = (column) => column === paste.column || paste.telling.includes(column);
+  const isShown = (column) => paste.width <= MOST_SHOWN || isPrinted(column);
+  return columnsUpTo(paste.width).filter(isShown).map((column) => {
+    if (column === paste.column) return { column, className: "scored" };
+    return { column, className: `${paste.candidates.includes(column) ? "figure" : "words"}${isPrinted(column) ? "" : " unprinted"}` };
   });
 }
 
-function labelled(text, className, label) {
+function cellElement(text, className, label) {
   const cell = element("td", text, className);
-  cell.dataset.label = label;
+  cell.dataset.label = label || (className === "scored" ? "Right" : "");
   return cell;
 }
 
@@ -161,8 +196,8 @@ function rowElement(row, own, columns) {
   line.appendChild(element("td", "", "tick")).appendChild(element("label")).append(tick, element("span", row.number));
   // Cells past the usual width show in the last column, so that nothing pasted is hidden.
   const cells = [...row.cells.slice(0, paste.width - 1), row.cells.slice(paste.width - 1).join(", ")];
-  line.append(...own.map((className, column) => labelled(cells[column] ?? "", className, headingOf(column))));
-  if (row.result) line.append(...columns.map(([head, className, text]) => labelled(text(row.result), className, head)));
+  line.append(...own.map(({ column, className }) => cellElement(cells[column] ?? "", className, paste.headings[column])));
+  if (row.result) line.append(...columns.map(([head, className, text]) => cellElement(text(row.result), className, head)));
   else if (columns.length) {
     line.append(Object.assign(element("td", noteOn(row), row.fault ? "note error" : "note"), { colSpan: columns.length }));
   }
@@ -171,14 +206,17 @@ function rowElement(row, own, columns) {
 
 function showRows(test, columns) {
   const own = pastedColumns();
-  const heads = [element("th", "Row", "tick"), ...own.map((className, column) => element("th", headingOf(column), className))];
+  const heads = [element("th", "Row", "tick")];
+  // The columns need their numbers only for choosing among them.
+  const headOf = (column) => (columns.length ? paste.headings[column] : headingOf(column));
+  heads.push(...own.map(({ column, className }) => element("th", headOf(column), className)));
   heads.push(...columns.map(([head]) => element("th", head)));
   // The rows that a message names show wherever they stand.
   const named = paste.body.filter((row) => row.fault).slice(0, MOST_LISTED);
   const shown = paste.body.filter((row, i) => said.showsAll || i < FIRST_ROWS || row.aside || named.includes(row));
   results.replaceChildren();
-  const course = document.querySelector(".course")?.textContent ?? "Class list";
-  const running = element("th", `${course} · ${titleOf(test)}`); // heads each printed page
+  const running = element("th"); // heads each printed page
+  running.append(element("b"), columns.length ? ` · ${titleOf(test)}` : "");
   results.createTHead().appendChild(element("tr", "", "running")).append(Object.assign(running, { colSpan: heads.length }));
   results.tHead.insertRow().append(...heads);
   const body = results.createTBody();
@@ -186,6 +224,7 @@ function showRows(test, columns) {
   results.hidden = !shown.length;
   more.hidden = shown.length === paste.body.length;
   more.textContent = `Show all ${paste.body.length} rows`;
+  showTitle();
   fitResults();
 }
 
@@ -203,25 +242,14 @@ function say(choice) {
 const showAllRows = () => say({ showsAll: true });
 more.addEventListener("click", showAllRows);
 columnChoice.addEventListener("input", () => say({ column: Number(columnChoice.value), width: paste.width }));
-headed.addEventListener("input", () => say({ isHeaded: headed.checked }));
+headed.addEventListener("input", () => say({ headings: said.headings.set(paste.top.number, headed.checked) }));
+accepted.addEventListener("input", () => say({ accepted: accepted.checked ? paste.contradiction : undefined }));
 results.addEventListener("input", ({ target }) => {
   const { top } = target.getBoundingClientRect();
-  say({ ticks: said.ticks.set(paste.rows[target.value - 1].key, target.checked) });
+  say({ ticks: said.ticks.set(Number(target.value), target.checked) });
   // The table is new, and the words above it may be longer. The tick stays under the finger.
   const tick = results.querySelector(`input[value="${target.value}"]`);
   tick?.focus({ preventScroll: true });
   if (tick) scrollBy(0, tick.getBoundingClientRect().top - top);
-});
-
-// The choices outlast a correction, typed or pasted, but not a change to another class.
-let earlierLines = [];
-pasted.addEventListener("input", (event) => {
-  const lines = pasted.value.split("\n").filter((line) => line.trim());
-  const isTyped = event.data?.length === 1 || event.inputType?.startsWith("delete");
-  const unmoved = lines.filter((line, i) => line === earlierLines[i] || line === earlierLines.at(i - lines.length));
-  const isSameClass = lines.length > 0 && (isTyped || 2 * unmoved.length >= lines.length);
-  if (!isSameClass) said = { ticks: new Map() };
-  earlierLines = lines;
-  showClass(chosenTest());
 });
 classBox.addEventListener("toggle", fitResults);

@@ -23,7 +23,7 @@ function asColumns(rows) {
   const safe = (text) => (/^([=+@"]|-(?![\d.,]*$))/.test(text) ? `'${text}` : text);
   const lines = rows.map((row) => {
     const own = Array.from({ length: width }, (_, column) => row.cells[column] ?? "");
-    return isFilled(row) ? [...own, ...copiedResults(row, test)].map(safe).join("\t") : "";
+    return isFilled(row) || row.status ? [...own, ...copiedResults(row, test)].map(safe).join("\t") : "";
   });
   return lines.join("\n");
 }

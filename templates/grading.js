@@ -76,7 +76,8 @@ function inBands({ names, edges }, scores, marks, mark) {
   }
   const grades = scores.map((_, right) => names[starts.filter((start) => right < start).length]);
   const listed = edges.map((edge, i) => fill(data.words.band, { edge: `${edge}%`, name: names[i] }));
-  return { grades, grading: fill(data.words.bands, { edges: andList(listed), lowest: names.at(-1) }) };
+  const needs = edges.map((edge) => Math.ceil((edge * (scores.length - 1)) / 100));
+  return { grades, bands: names, needs, grading: fill(data.words.bands, { edges: andList(listed), lowest: names.at(-1) }) };
 }
 
 // A score in some unit, with more digits where rounding would seem to reach the standard.

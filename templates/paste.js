@@ -1,88 +1,61 @@
-// From pasted text to rows and their layout. Only what is certain chooses; a hunch asks or stops.
-const LEAST_ID = 1000; // on a shorter test than this, no number right has four digits
-const STATUSES = new Map(Object.entries(data.statuses));
+// The layout of a paste: its headings, its column of numbers right, and who is who.
+// Only what is certain chooses; a hunch asks or stops.
+const SEARCH_ROWS = 20; // for the headings
+const FEWEST_IN_A_TABLE = 3; // rows of numbers; fewer can be the details of an export
+const ONES_OWN = 0.8; // of a column's cells differ, if it tells the examinees apart
 
-const tidy = (cell) => cell.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
-const isFilled = (row) => row.cells.some(Boolean);
-const isFigure = (cell = "") => /^[-−+'.,]?\d/.test(tidy(cell));
-const statusOf = (cell) => STATUSES.get(tidy(cell));
+const columnsUpTo = (width) => Array.from({ length: width }, (_, column) => column);
+const filledCells = (row) => row.cells.filter(Boolean);
+const cellsIn = (rows, column) => rows.map((row) => row.cells[column]).filter(Boolean);
+const countsRows = (figures) => figures.every((cell, i) => whole(cell.replace(/[.)]$/, "")) === i + 1);
 
-// A number by itself on a line shows that there is one column, whose commas are decimal ones.
-function separatorOf(text) {
-  if (text.includes("\t") || /^ *\d{1,3}([.,]\d+)? *$/m.test(text)) return "\t";
-  return text.replace(/"[^"]*"/g, "").includes(";") ? ";" : ",";
+// Has the row a known heading? A word that most rows have, such as the role "Student", is none.
+function namesColumns(row, rows) {
+  const isRare = (cell, column) => 2 * rows.filter((other) => other.cells[column] === cell).length <= Math.max(rows.length, 2);
+  return row.cells.some((cell, column) => (saysWho(cell) || saysScore(cell)) && isRare(cell, column));
 }
 
-// A spreadsheet quotes a cell that holds a line break or the separator.
-function splitCells(text, separator) {
-  const cell = new RegExp(`(?: *"((?:[^"\\t]|"")*)"|([^${separator}\\n]*))(${separator}|\\n|$)`, "g");
-  const lines = [[]];
-  for (const [, quoted, bare, end] of text.replace(/\n$/, "").matchAll(cell)) {
-    lines.at(-1).push((bare ?? quoted.replaceAll('""', '"').replaceAll("\n", " ")).trim());
-    if (!end) break;
-    if (end === "\n") lines.push([]);
-  }
-  return lines;
-}
-
-function usualWidth(lines) {
-  const counts = [0, 0];
-  for (const { length } of lines) if (length > 1) counts[length] = (counts[length] ?? 0) + 1;
-  return Math.max(counts.indexOf(Math.max(...counts.flat())), 1);
-}
-
-// A row's `key` finds it again after other rows were edited.
-function splitRows(text) {
-  const separator = separatorOf(text);
-  const lines = splitCells(text, separator);
-  // Names and decimals hold commas too, so a row with one more or less has its columns shifted.
-  const width = separator === "," ? usualWidth(lines) : lines.reduce((most, { length }) => Math.max(most, length), 1);
-  const seen = new Map();
-  const rows = lines.map((cells, i) => {
-    const line = cells.join("\t");
-    seen.set(line, (seen.get(line) ?? 0) + 1);
-    const isUneven = separator === "," && cells.length !== width;
-    return { cells, isUneven, number: i + 1, key: `${seen.get(line)}\t${line}` };
-  });
-  return { rows, width };
-}
-
-// `28`, `28 points` or `28/40`: the number, and the maximum if it states one.
-function parseValue(cell) {
-  const [, points = "", maximum] = tidy(cell).match(/^'?([\d.,]+) ?(?:(?:\/|out of|of) ?([\d.,]+)|pts?|points?|marks?)?$/) ?? [];
-  return { right: whole(points), maximum: maximum && (whole(maximum) ?? maximum) };
-}
-
-// The row that may hold headings. Titles above it fill only their first cell, and not with a number.
+// The row that may hold headings: the widest to name a column, or else the first under any titles.
 function topRow(filled) {
+  const start = filled.slice(0, SEARCH_ROWS);
+  const hasNumber = (row) => row.cells.some((cell) => rightIn(cell) !== null);
+  const standsAbove = (i) => start.slice(0, i).filter(hasNumber).length < FEWEST_IN_A_TABLE;
+  const named = start.filter((row, i) => namesColumns(row, start) && !hasNumber(row) && standsAbove(i));
+  const widest = named.sort((a, b) => filledCells(b).length - filledCells(a).length)[0];
+  // A title fills only its first cell, and not with a number.
   const spanning = filled.findIndex((row) => row.cells.slice(1).some(Boolean));
-  const areTitles = filled.slice(0, spanning).every((row) => parseValue(row.cells[0]).right === null);
-  return spanning > 0 && areTitles ? filled[spanning] : filled[0];
+  const isUnderTitles = spanning > 0 && !filled.slice(0, spanning).some(hasNumber);
+  const first = isUnderTitles ? filled[spanning] : filled[0];
+  const standsAlone = (row) => filledCells(row).length === 1 && row.number < first.number;
+  return widest && !standsAlone(widest) && (widest.number <= first.number || !first.cells.some(saysWho)) ? widest : first;
 }
 
-// Headings are words above figures. `l8` is no word, and `absent` is an examinee's.
-function looksLikeHeadings(top, below) {
-  const isWord = (cell) => /\p{L}{3}|^\D*[\p{L}%#]\D*$/u.test(cell) && !statusOf(cell);
+// Whether the top row holds "headings" or an "examinee", or is "unsure". Words above figures aren't
+// enough, since `Ava, sick` has that shape too. A known heading is, and so is a word above ids.
+function roleOf(top, below) {
+  const isWord = (cell) => /\p{L}{3}|^\D*[\p{L}%#]\D*$/u.test(cell) && !statusOf(cell) && !isFigure(cell);
   const headsFigures = (cell, column) => isWord(cell) && below.some((row) => isFigure(row.cells[column]));
-  return !top.cells.some(isFigure) && top.cells.some(headsFigures);
+  const headsIds = (cell, column) => {
+    const ids = cellsIn(below, column).filter(hasDigit);
+    const areIds = ids.every((id) => isId(id)) || (column === 0 && top.cells.length > 1 && ids.length > 1 && countsRows(ids));
+    return headsFigures(cell, column) && areIds;
+  };
+  const hasWordAboveFigures = top.cells.some(headsFigures);
+  if (namesColumns(top, [top, ...below])) return top.cells.some(isEntry) && !hasWordAboveFigures ? "unsure" : "headings";
+  if (top.cells.some(isFigure) || !hasWordAboveFigures) return "examinee";
+  return top.cells.some(headsIds) ? "headings" : "unsure";
 }
-
-const isId = (figure, items = 0) => /^(\d{4}|0\d\d)/.test(figure) && items < LEAST_ID;
 
 // Each column that holds figures other than ids, with those figures.
-function columnsOfFigures(body, width, items) {
-  const even = body.filter((row) => !row.isUneven);
-  const columns = Array.from({ length: width }, (_, column) => ({
-    column,
-    figures: even.map((row) => row.cells[column]).filter(isFigure),
-  }));
-  return columns.filter(({ figures }) => !figures.every((figure) => isId(figure, items)));
+function columnsOfFigures(rows, headings, items) {
+  const columns = headings.map((_, column) => ({ column, figures: cellsIn(rows, column).filter(isFigure) }));
+  const isNumbering = (figure) => isId(figure, items) || /^\d+[.)]$/.test(figure);
+  return columns.filter(({ column, figures }) => !saysWho(headings[column]) && !figures.every(isNumbering));
 }
 
 // The column of numbers right, or null if the user must say.
 function certainColumn(candidates, items) {
-  const countsRows = ({ figures }) => figures.every((cell, i) => whole(cell.replace(/\.$/, "")) === i + 1);
-  const others = candidates.filter((each) => !countsRows(each));
+  const others = candidates.filter(({ figures }) => !countsRows(figures));
   if (others.length !== 1) return null;
   const [{ column, figures }] = others;
   if (figures.some((figure) => isId(figure, items))) return null;
@@ -90,77 +63,63 @@ function certainColumn(candidates, items) {
   return candidates.length === 1 || figures.some((cell) => parseValue(cell).maximum === items) ? column : null;
 }
 
-// The list of labels that has this row's only words, if one does.
-function labelOf({ cells }, { column, candidates }, items) {
-  const holdsNumbers = (at) => at === column || (at > 0 && candidates.includes(at));
-  const words = cells.filter((cell, at) => cell && !isFigure(cell) && !holdsNumbers(at));
-  const label = words.length === 1 ? tidy(words[0]).replace(/[.:]/g, "").trim() : "";
-  const list = Object.keys(data.labels).find((name) => data.labels[name].includes(label));
-  // A key has every item right, so with fewer this is someone named Key.
-  return list === "key" && (parseValue(cells[column] ?? "").right ?? items) < items ? undefined : list;
-}
+const looksLikeAnId = (cell) => /^(\d{4,}|0\d\d|[^\s\d]+\d+|\S+@\S+)$/.test(cell);
+const looksLikeAName = (cell) => /^[^\s\d@]*\p{L}[^\s\d@]*(\s|$)/u.test(cell);
 
-// Gives `aside`, the reason, to each row that starts unticked. The reason is certain only for a
-// label without an id, above or below the class. A key's label may still be a name.
-function setAside(body, layout, items) {
-  for (const row of body) row.label = labelOf(row, layout, items);
-  const idOf = (row) => (layout.column === 0 ? "" : row.cells[0]);
-  const hasIds = body.some((row) => !row.label && idOf(row));
-  for (const row of body) if (row.label && row.label !== "key") row.aside = "unsure";
-  for (const fromOneEnd of [body, [...body].reverse()]) {
-    for (const row of fromOneEnd) {
-      const lacksId = row.label ? !isFigure(idOf(row)) : hasIds && !idOf(row);
-      if (!lacksId) break;
-      row.aside = row.label && row.label !== "key" ? row.label : "unsure";
-    }
+// The columns of ids and of names: those headed so, or else those that look it. Addresses come last.
+function whoIsWho(rows, headings, scored) {
+  const used = columnsUpTo(headings.length).filter((column) => column !== scored && rows.some((row) => row.cells[column]));
+  const headed = (says) => used.filter((column) => says(headings[column]));
+  const [ids, names] = [[], []];
+  for (const column of used.filter((column) => !saysWho(headings[column]))) {
+    const cells = cellsIn(rows, column);
+    if (2 * cells.length < rows.length || new Set(cells).size < ONES_OWN * cells.length) continue;
+    const isMostly = (test) => 2 * cells.filter(test).length >= cells.length;
+    if (isMostly(column === 0 ? hasDigit : looksLikeAnId)) ids.push(column);
+    // Past the first two columns, a letter by itself is an answer.
+    if (isMostly((cell) => looksLikeAName(cell) && (column < 2 || !/^[a-z]$/i.test(cell)))) names.push(column);
   }
+  const [headedIds, headedNames] = [[...headed(saysId), ...headed(saysAddress)], headed(saysName)];
+  return { ids: headedIds.length ? headedIds : ids, names: headedNames.length ? headedNames : names };
 }
 
-// `said` has what the user chose: `isHeaded`, and a `column` of a paste of that `width`.
-function readPaste(text, items, said) {
-  const { rows, width } = splitRows(text);
+// The rows of the class. In a single column, an empty cell is somebody who was absent. The last line
+// break ends a row, and a long run of them comes from copying a whole column.
+function rowsOfClass(rows, width, above) {
+  const below = rows.slice(above, rows.at(-1).text ? undefined : -1);
+  const end = below.findLastIndex(isFilled) + 1;
+  if (width > 1) return below.filter(isFilled);
+  return below.length > 2 * end ? below.slice(0, end) : below;
+}
+
+// `said` has what the user chose: whether a row holds `headings`, and a `column` of a paste of that `width`.
+function readPaste({ rows, width }, items, said) {
   const filled = rows.filter(isFilled);
+  if (!filled.length) return { rows: [], body: [], width, headings: [], candidates: [], ids: [], names: [] };
+  for (const row of filled) row.isAfterGap = row.number > 1 && !isFilled(rows[row.number - 2]);
   const top = topRow(filled);
-  const below = filled.slice(filled.indexOf(top) + 1);
-  const isHeaded = Boolean(top) && (said.isHeaded ?? looksLikeHeadings(top, below));
-  const body = isHeaded ? below : filled;
-  const candidates = columnsOfFigures(body, width, items);
+  const role = roleOf(top, filled.slice(filled.indexOf(top) + 1).filter((row) => !row.isUneven));
+  const isHeaded = said.headings.get(top.number) ?? role === "headings";
+  const isTopUnsure = role === "unsure" && !said.headings.has(top.number);
+  const headings = columnsUpTo(width).map((column) => (isHeaded && top.cells[column]) || "");
+  const titles = isHeaded ? filled.slice(0, filled.indexOf(top)) : [];
+  const members = rowsOfClass(rows, width, isHeaded ? top.number : 0);
+  const even = members.filter((row) => !row.isUneven && !(isTopUnsure && row === top));
+  const candidates = columnsOfFigures(even, headings, items);
   let column = width === 1 ? 0 : certainColumn(candidates, items);
   if (said.width === width) column = said.column;
-  const layout = { rows, width, top, isHeaded, column, candidates: candidates.map((each) => each.column) };
-  if (column !== null) setAside(body, layout, items);
-  const titles = isHeaded ? filled.slice(0, filled.indexOf(top)) : [];
-  for (const row of titles) row.aside = "title";
-  return { ...layout, body: [...titles, ...body] };
-}
-
-// As in "Score /20", "Score (20)" or, in any language, "Note sur 20".
-function statedMaximum(heading) {
-  const found = heading.match(/(?:(?<!\d)\/|\b[Oo]f|\b[Mm]ax\D{0,5}|\bPts:|[([]|[ (]\p{Ll}{2,3} )\s*(\d{1,3})\b(?![/-]\d| ?(?:min|%))/u);
-  return found ? Number(found[1]) : null;
-}
-
-// What says that the column doesn't hold numbers right of `items`, or else "".
-function contradiction({ rows, body, column }, items) {
-  const cellOf = (row) => row.cells[column] ?? "";
-  const numbers = body.map((row) => parseValue(cellOf(row)).right).filter((right) => right !== null);
-  const firstFigure = body.find((row) => row.aside !== "title" && isFigure(cellOf(row)));
-  for (const heading of rows.slice(0, firstFigure ? firstFigure.number - 1 : 0).map(cellOf)) {
-    const stated = statedMaximum(heading) ?? items;
-    // In "Quiz (2)" the figure is no maximum, as most numbers are over it. A few typos may be.
-    const isMaximum = 2 * numbers.filter((right) => right <= stated).length >= numbers.length;
-    if (/(?<!\d ?)%/.test(heading) || (stated !== items && isMaximum)) {
-      return `The heading “${heading}” doesn’t suggest numbers right of ${items}. Correct Items, choose another column, or change the heading.`;
-    }
-  }
-  const isOtherMaximum = (row) => row.label === "maximum" && !row.isIn && isFigure(cellOf(row)) && parseValue(cellOf(row)).right !== items;
-  const row = body.find(isOtherMaximum);
-  return row ? `Row ${row.number} gives a maximum of ${cellOf(row)}, but Items is ${items}. Correct Items, or delete that row.` : "";
+  const layout = { width, top, isHeaded, headings, column, ...whoIsWho(even, headings, column) };
+  layout.candidates = candidates.map((each) => each.column);
+  if (column !== null) setAside(members, layout, items);
+  if (isTopUnsure) top.aside = "headings";
+  for (const row of titles) row.aside = rightIn(row.cells[column]) === null || labelOf(row, layout) ? "title" : "above";
+  return { ...layout, rows: rows.slice(0, members.at(-1)?.number ?? top.number), body: [...titles, ...members] };
 }
 
 // An examinee's row has a `result`, a `status` such as absent, or a `fault`.
 function outcomeOf({ cells, isUneven }, column, test) {
-  if (isUneven || column >= cells.length) return { fault: "its columns don’t line up with the other rows’" };
+  if (cells.length === 1 && !hasDigit(cells[0]) && (isUneven || column > 0) && cells[0]) return { fault: "no number right on this line" };
+  if ((isUneven && cells.some(Boolean)) || column >= cells.length) return { fault: "its columns don’t line up with the other rows’" };
   const cell = cells[column];
   if (statusOf(cell)) return { status: statusOf(cell) };
   const { right, maximum = test.items } = parseValue(cell);
@@ -168,5 +127,5 @@ function outcomeOf({ cells, isUneven }, column, test) {
   const result = resultOf(test, right);
   if (result) return { result };
   const isNameAndNumber = cells.length === 1 && /\p{L}.*\s\d+$/u.test(cell);
-  return { fault: isNameAndNumber ? "put a comma between the name and its number" : `not a whole number from 0 to ${test.items}` };
+  return { fault: isNameAndNumber ? "give every line a name and a number right" : `not a whole number from 0 to ${test.items}` };
 }

@@ -8,7 +8,6 @@ import knownscore
 from conftest import ROOT
 
 pytestmark, pytest_plugins = pytest.mark.browser, ["browsing"]
-SCHOOL = "table --items 20-60 --choices 3-5 --standard 50% --grades 1,5.5,10 -o school.html"
 
 
 @pytest.mark.parametrize("address", [BOOK, LOOKUP], ids=["book", "lookup"])
@@ -18,7 +17,7 @@ def test_typing_a_test_and_one_paper_after_another(page, address):
     page.keyboard.press("Enter")
     page.keyboard.type("1")
     assert page.text_content("output b") == "0.08"
-    assert page.text_content("output").endswith("0–1. 1 right of 37 items with 3 choices.")
+    assert "0–1. 1 right of 37 items with 3 choices." in page.text_content("output")
 
 
 @pytest.mark.parametrize(
@@ -68,9 +67,8 @@ def test_the_card_prints_alone_on_one_sheet(page, items, paper):
     assert (f"{items} {items - 1}.67" in text, "Student" in text) == (True, False)
 
 
-def test_a_books_box_has_its_grades_keeps_the_cell_in_view_and_prints_one_test(page, run, tmp_path):
-    run(SCHOOL)
-    page.goto((tmp_path / "school.html").as_uri())
+def test_a_books_box_has_its_grades_keeps_the_cell_in_view_and_prints_one_test(page, school):
+    page.goto(school)
     enter(page, items="40", choices="4", right="28")
     assert page.locator("output strong").all_text_contents() == ["pass", "grade 6.3"]
     assert page.text_content(".found") == "23.67"
@@ -155,10 +153,31 @@ def test_a_result_is_explained_in_its_own_figures(page):
     assert all(each in page.text_content("#passing") for each in ("20 of the 40", "57%", "37%"))
 
 
-def test_a_link_adds_a_step_moves_the_focus_and_keeps_the_test(page, run, tmp_path):
-    run(SCHOOL)
-    page.goto((tmp_path / "school.html").as_uri())
-    enter(page, items="45")
+def test_a_books_result_is_one_tap_from_its_meaning_and_the_pass_marks(page):
+    page.goto(BOOK)
+    enter(page, items="40", choices="4", right="28")
+    height = page.evaluate("scrollY")
+    page.click("text=Meaning and pass marks")
+    text = page.inner_text("#help:visible")
+    assert "95% likely that the examinee knew from 18 to 27" in text
+    assert "25 right for 50%" in text
+    page.keyboard.press("Escape")
+    assert (page.is_visible("#help"), page.evaluate("scrollY")) == (False, height)
+
+
+def test_past_its_last_test_a_book_points_to_a_page_that_judges_alike(page, run, tmp_path):
+    page.goto(BOOK)
+    enter(page, items="60")
+    assert page.text_content("output.error").endswith("look-up page, lookup.html.")
+    run("table --items 20,30 --choices 4 --standard 50% --pass-rule classical -o own.html")
+    page.goto((tmp_path / "own.html").as_uri())
+    enter(page, items="60")
+    assert page.text_content("output.error").endswith("ask whoever made this page.")
+
+
+def test_a_link_adds_a_step_moves_the_focus_and_keeps_the_test(page, school):
+    page.goto(school)
+    enter(page, items="45", choices="4")
     page.click("text=Score a class")
     paste(page, "Student A\t28")
     before = page.text_content("#results")
@@ -213,7 +232,7 @@ def test_large_text_on_a_phone_leaves_the_screen_to_the_tables(page, address):
     page.add_style_tag(content="html { font-size: 200% }")
     page.evaluate("document.getElementById('class').open = true")
     paste(page, "Name\tScore\nStudent A\t25\nStudent B\t2o")
-    assert page.locator("#class").bounding_box()["width"] <= 390
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
     cells = page.locator("#results td:visible").all()
     assert all((box := cell.bounding_box())["x"] + box["width"] <= 390 for cell in cells)
     page.locator(".shelf:visible").last.scroll_into_view_if_needed()

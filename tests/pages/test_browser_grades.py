@@ -1,10 +1,12 @@
 """The look-up page's grades, against the command's."""
 
+from fractions import Fraction
 from itertools import product
 
 import pytest
-from browsing import LOOKUP, enter
+from browsing import LOOKUP, enter, paste, printed
 
+import definition
 from knownscore.model.columns import Scorer
 from knownscore.model.request import Request
 from knownscore.pages import wording
@@ -62,6 +64,32 @@ def test_a_grade_is_in_the_result_the_card_and_the_address(page):
     assert page.text_content("#card .found + td") == "6.3"
     enter(page, grades="0,55,100.00")
     assert "fewer decimals" in page.text_content("output.error")
+
+
+@pytest.mark.parametrize("is_book", [False, True], ids=["lookup", "book"])
+def test_each_band_shows_the_number_right_that_it_takes_and_why(page, run, tmp_path, is_book):
+    run(f"table --items 40,41 --choices 4 --grades {BANDS} -o book.html")
+    page.goto((tmp_path / "book.html").as_uri() if is_book else LOOKUP)
+    enter(page, items="40", choices="4")
+    page.click("text=What it means" if is_book else "text=A to F")
+    a, b, c, d = (
+        next(x for x in range(41) if definition.meets("likely", 40, Fraction(1, 4), x, standard))
+        for standard in (36, 32, 28, 24)
+    )
+    ranges = {"A": (a, 40), "B": (b, a - 1), "C": (c, b - 1), "D": (d, c - 1), "F": (0, d - 1)}
+    bands = [f"{name} {least}–{most} right" for name, (least, most) in ranges.items()]
+    why = f"Guessing adds some right answers, so D takes {d} right of 40, and not just 24."
+    place = "#help" if is_book else "#passing"
+    assert page.locator(f"{place} li:visible").all_text_contents() == bands
+    assert why in page.inner_text(place)
+    page.keyboard.press("Escape")
+    paste(page, "Student A\t26")
+    assert all(each in " ".join(printed(page)[0].split()) for each in (*bands, why))
+
+
+def test_a_band_that_no_paper_gets_says_so(page):
+    page.goto(f"{LOOKUP}#items=3&choices=4&grades={BANDS}".replace("%", "%25"))
+    assert "B not on this test" in page.locator("#passing li").all_text_contents()
 
 
 def test_the_pass_marks_reason_is_the_one_that_documents_give(page):

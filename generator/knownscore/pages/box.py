@@ -12,7 +12,7 @@ from knownscore.model.passing import mark_under
 from knownscore.model.posterior import Cell
 from knownscore.model.request import Request
 from knownscore.model.settings import RULES, Settings
-from knownscore.model.standards import LONGEST_GRADE, Standard
+from knownscore.model.standards import LONGEST_GRADE, Bands, Standard
 from knownscore.pages import wording
 from knownscore.render.document import Box, Document, Page
 
@@ -20,6 +20,7 @@ from knownscore.render.document import Box, Document, Page
 # either side of the pass. tests/pages/test_lookup_data.py proves it; ten decimals are too few.
 DECIMALS, MOST_STEPS = 11, 1_000
 ELSEWHERE = "make a page with the command knownscore table."
+LONGEST_TEST = 200  # items, in the look-up page
 
 
 def test_key(exam: Exam) -> str:
@@ -27,15 +28,14 @@ def test_key(exam: Exam) -> str:
 
 
 def box(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings, example: Exam) -> Box:
-    """templates/box.js says what the data hold."""
-    # These come late, because `lookup` must not wait for Arrow or NumPy.
-    from knownscore.pages.plan import STANDARDS
-    from knownscore.reading import cells, labels
+    """The controls and data for these tests. templates/box.js says what the data hold."""
+    from knownscore.pages.plan import STANDARDS  # late: `lookup` must not wait for Arrow or NumPy
 
     is_book = len(exams) > 1
     if not settings.has_verdicts:  # A stored table without verdicts names no rule of its own.
         settings = replace(settings, pass_rule=RULES[0])
     rule = wording.rule(settings) if settings.has_verdicts or is_book else ""
+    bands = settings.grades if isinstance(settings.grades, Bands) else None
     tests: dict[str, dict[str, Any]] = {}
     for exam, table in zip(exams, tables, strict=True):
         test = tests[test_key(exam)] = {"name": wording.test_name(exam), "rows": _rows(table)}
@@ -46,37 +46,81 @@ def box(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings, ex
             test["usual"] = _marks(Scorer(exam, settings), STANDARDS)
         if settings.grades:
             test["grades"] = table["grade"]
+        if bands:
+            test["needs"] = [ceil(each.in_items(exam.items)) for each in bands.standards]
     lengths = sorted({exam.items for exam in exams})
     choices = sorted({exam.choices or 0 for exam in exams})
-    elsewhere = f"For another test, {ELSEWHERE}"
+    sizes = {"items": lengths, "choices": choices}
     data = {
         "tests": tests,
-        "items": lengths,
-        "choices": choices,
-        "example": {"items": example.items, "choices": example.choices},
+        **sizes,
+        # A field starts empty unless it has one value, since one that was filled in goes unnoticed.
+        "given": {name: str(values[0]) for name, values in sizes.items() if len(values) == 1},
         "level": wording.level(settings),
         "grading": wording.grades(settings),
         "usualStandards": STANDARDS,
-        "statuses": {text: status.name for text, status in cells.statuses(()).items()},
-        "labels": {
-            "key": labels.KEY_LABELS,
-            "maximum": labels.MAXIMUM_LABELS,
-            "summary": labels.SUMMARY_LABELS,
-        },
+        "bands": bands and bands.names,
+        **_reading(),
         "foot": wording.sentences(wording.foot(settings), wording.LUCK, rule),
         "words": {
             "score": wording.SCORE,
             "interval": wording.INTERVAL,
             "pointInterval": wording.POINT_INTERVAL,
+            "luck": wording.LUCK,
         },
-        "advice": {
-            "items": f"This page has tests of {wording.runs(lengths, ' to ')} items. {elsewhere}",
-            "choices": (
-                f"This page has items with {wording.runs(choices, ' to ')} choices. {elsewhere}"
-            ),
-        },
+        "advice": _advice(lengths, choices, _other_page(settings)),
     }
     return Box(data, is_book, is_book and bool(example.choices), has_contents=is_book)
+
+
+def _advice(lengths: list[int], choices: list[int], remedy: str) -> dict[str, str]:
+    """What to say of a test that the page lacks."""
+    return {
+        "items": f"This page has tests of {wording.runs(lengths, ' to ')} items. {remedy}",
+        "choices": f"This page has items with {wording.runs(choices, ' to ')} choices. {remedy}",
+    }
+
+
+def _other_page(settings: Settings) -> str:
+    """Where a book's reader finds another test: in the look-up page, if that judges it alike."""
+    is_usual = settings.prior.is_uniform and settings.pass_rule == RULES[0]
+    if not is_usual or settings.pass_mark is not None:
+        return "For another test under the same rules, ask whoever made this page."
+    return f"For up to {LONGEST_TEST} items, use knownscore’s look-up page, lookup.html."
+
+
+def _reading() -> dict[str, Any]:
+    """The words and patterns by which the command reads a class, for the page to go by too."""
+    from knownscore.reading import cells, headings, labels, maxima
+    from knownscore.reading.checks.low_scores import _AWAY
+    from knownscore.reading.checks.odd_row import _SHAPES_OF_IDS, _STATISTICS
+
+    whole_headings = {
+        "id": headings._ID.pattern,
+        "address": headings._ADDRESS.pattern,
+        "name": headings._NAME.pattern,
+        "score": f"{headings._COUNT.pattern}|{headings._POINTS.pattern}",
+        "lengths": r"((n|no|nr|num|number|total)( of)? ?)?(items|questions)( count| total)?",
+    }
+    return {
+        "statuses": {text: status.name for text, status in cells.statuses(()).items()},
+        "labels": {
+            "key": labels.KEY_LABELS,
+            "otherKey": labels.OTHER_WORDS_FOR_KEY,
+            "maximum": labels.MAXIMUM_LABELS,
+            "summary": labels.SUMMARY_LABELS,
+            "statistic": _STATISTICS,
+        },
+        "idShapes": [shape for shape, _ in _SHAPES_OF_IDS],
+        "maxima": maxima.MAXIMA,
+        "patterns": {
+            **{name: f"^(?:{pattern})$" for name, pattern in whole_headings.items()},
+            "percentage": maxima.PERCENTAGE,
+            "bracketed": maxima.BRACKETED,
+            "length": maxima.LENGTH,
+            "away": _AWAY.pattern,
+        },
+    }
 
 
 def _rows(table: Columns) -> str:
@@ -104,7 +148,7 @@ def lookup_page() -> Document:
     """Every usual test under any standard. templates/grading.js says what it adds to the data."""
     from knownscore.render.prose import prose
 
-    request = Request.parse({"items": "1-200", "choices": "2-5"})
+    request = Request.parse({"items": f"1-{LONGEST_TEST}", "choices": "2-5"})
     tables, judged = [], []
     reasons: dict[tuple[str, ...], int] = {}  # Many marks share one, so each is stored once.
     for exam in request.exams:
@@ -122,7 +166,7 @@ def lookup_page() -> Document:
     for test, extra in zip(data["tests"].values(), judged, strict=True):
         test |= extra
     data |= {
-        "example": {},  # A length that was filled in for the user would go unnoticed.
+        "advice": _advice(data["items"], data["choices"], f"For another test, {ELSEWHERE}"),
         "reasons": list(reasons),
         "decimals": DECIMALS,
         "mostSteps": MOST_STEPS,

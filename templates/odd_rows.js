@@ -1,0 +1,162 @@
+// Which rows start unticked. The command leaves the certain ones out too, and stops at the doubtful.
+const NOBODY = {
+  title: "above the headings",
+  again: "the headings again",
+  maximum: "the maximum",
+  summary: "a summary",
+  empty: "no name and no score",
+};
+const DOUBTS = {
+  headings: "may be headings",
+  above: "stands above the headings",
+  label: "may be a key or a summary",
+  id: "has no id like the others’",
+  nameless: "has no name or id",
+  bare: "has less on it than the others",
+  apart: "stands apart from the list",
+  zero: "has a 0 that may be an absence",
+};
+const SHORT_BLOCK = 6; // rows; a longer block is part of the class
+const FEWEST_ALIKE = 3; // cells, before one that differs stands out
+const ID_SHAPES = data.idShapes.map(fromPython);
+// Canvas adds a student for the teacher to try things with. In any language, its login is a hash.
+const TEST_STUDENT = /^(student test|test student)$/;
+const HASH = /^[0-9a-f]{32,40}$/;
+
+// The text that says whose a row is, if it has just one. Someone with two names has no label.
+function wordsOn({ cells }, { column, candidates }) {
+  const holdsNumbers = (at) => at === column || (at > 0 && candidates.includes(at));
+  const texts = new Set(cells.filter((cell, at) => /\p{L}/u.test(cell) && !isFigure(cell) && !holdsNumbers(at)));
+  return texts.size === 1 ? wordsOf([...texts][0]) : "";
+}
+
+// The list of labels that has a row's only words, if one does.
+function labelOf(row, layout) {
+  const words = wordsOn(row, layout);
+  return ["maximum", "summary"].find((list) => data.labels[list].includes(words));
+}
+
+// The rows at either end of the class that pass a test.
+function atTheEnds(rows, test) {
+  const [first, last] = [rows.findIndex((row) => !test(row)), rows.findLastIndex((row) => !test(row))];
+  return rows.filter((_, i) => i < first || i > last);
+}
+
+// A listed label is certain only without an id, above or below the class.
+function setNobodyAside(rows, layout) {
+  const { column, headings, ids, names } = layout;
+  const lacksScore = (row) => !isFigure(row.cells[column]);
+  const own = [...ids, ...names];
+  for (const row of rows) {
+    if (layout.isHeaded && headings.every((heading, at) => heading === (row.cells[at] ?? ""))) row.aside = "again";
+    if (own.length && own.every((at) => !row.cells[at]) && !row.cells[column]) row.aside = "empty";
+  }
+  const isLabel = (row) => labelOf(row, layout) && !ids.some((at) => hasDigit(row.cells[at]));
+  for (const row of atTheEnds(rows, (row) => isLabel(row) || lacksScore(row))) {
+    if (isLabel(row)) row.aside = labelOf(row, layout);
+  }
+}
+
+// Rows at either end that lack a shape which the ids between them have, such as a digit, or that lack
+// the name. Amid the class, an empty cell is someone who forgot their id.
+function unlikeTheIds(rows, { ids, names, headings }) {
+  const misfits = (columns, shape) => {
+    const lacksShape = (row) => !columns.some((at) => shape.test(row.cells[at] ?? ""));
+    const odd = new Set(atTheEnds(rows, lacksShape));
+    const others = rows.filter((row) => !odd.has(row) && columns.some((at) => row.cells[at]));
+    return others.length >= Math.min(odd.size, 2) && !others.some(lacksShape) ? [...odd] : [];
+  };
+  const areHeaded = ids.some((at) => saysWho(headings[at]));
+  const found = ID_SHAPES.flatMap((shape) => misfits(areHeaded ? ids : ids.slice(0, 1), shape));
+  return areHeaded ? found : [...found, ...misfits(names, /\S/)];
+}
+
+// With no heading for ids, last rows that have just a label where every other row has more.
+function bareLastRows(rows, { ids, headings, column }) {
+  const isBare = (row) => row.cells.filter((cell, at) => cell && at !== column).length < 2;
+  const end = rows.findLastIndex((row) => !isBare(row)) + 1;
+  const areOthersFull = end > 0 && !rows.slice(0, end).some((row) => !row.aside && isBare(row) && isFigure(row.cells[column]));
+  return areOthersFull && !ids.some((at) => saysWho(headings[at])) ? rows.slice(end).filter((row) => isFigure(row.cells[column])) : [];
+}
+
+function nameless(rows, { ids, names }) {
+  const found = rows.filter((row) => [...ids, ...names].every((column) => !row.cells[column]));
+  return found.length < rows.length ? found : [];
+}
+
+// Rows such as "Section average", wherever they stand. Key is a surname too, but a key has every item right.
+function labelled(rows, layout, items) {
+  const { key, otherKey, maximum, summary } = data.labels;
+  const phrases = [...summary, ...[...key, ...maximum].filter((label) => label.includes(" "))];
+  const hasHash = (row) => row.cells.some((cell) => HASH.test(cell));
+  return rows.filter((row) => {
+    if (row === rows.at(-1) && hasHash(row) && !hasHash(rows[0])) return true;
+    const own = [...layout.ids, ...layout.names].map((column) => wordsOf(row.cells[column]));
+    const label = wordsOn(row, layout);
+    const mayBeAName = (text) => /^key( .)?$/.test(text) || otherKey.includes(text);
+    const isKey = (text) => (mayBeAName(text) ? rightIn(row.cells[layout.column]) === items : key.includes(text));
+    const isListed = (text) => isKey(text) || summary.includes(text) || TEST_STUDENT.test(text);
+    const hasId = layout.ids.some((column) => hasDigit(row.cells[column]));
+    const hasPhrase = (text) => phrases.some((phrase) => ` ${text} `.includes(` ${phrase} `));
+    return maximum.includes(label) || [label, ...own].some((text) => isListed(text) || (!hasId && hasPhrase(text)));
+  });
+}
+
+// Max, Min and Mean are names too. They are doubted at an end, together or with the figure that they name.
+function statistics(rows, layout, items) {
+  const isNamed = (row) => data.labels.statistic.includes(wordsOn(row, layout)) && !layout.ids.some((at) => hasDigit(row.cells[at]));
+  const ends = atTheEnds(rows, (row) => isNamed(row) || row.aside);
+  const rights = rows.filter((row) => !ends.includes(row)).map((row) => rightIn(row.cells[layout.column])).filter(Number.isInteger);
+  const sum = rights.reduce((total, right) => total + right, 0);
+  const [least, most] = [rights.reduce((a, b) => Math.min(a, b), items), rights.reduce((a, b) => Math.max(a, b), 0)];
+  const figures = [least, most, most - least, items, sum, sum / rights.length, rights.length, commonest(rights)];
+  const isAFigure = (row) => figures.some((figure) => Math.abs(figure - rightIn(row.cells[layout.column])) <= 0.5);
+  const hasCompany = (row) => ends.some((other) => Math.abs(rows.indexOf(other) - rows.indexOf(row)) === 1);
+  return ends.filter((row) => isNamed(row) && (hasCompany(row) || isAFigure(row)));
+}
+
+// Rows that an empty one parts from the rest: a title, the heading of another block, or a short footer.
+// In a list that is spaced out all through, a gap says nothing.
+function setApart(rows, { ids, width, column, headings }) {
+  const gaps = rows.flatMap((row, i) => (i && row.isAfterGap ? i : []));
+  if (width === 1 || gaps.length > Math.max(rows.length / 3, 1)) return [];
+  const hasId = (row) => ids.some((at) => saysWho(headings[at]) && hasDigit(row.cells[at]));
+  const headsABlock = (i) => i < rows.length - 1 && !isFigure(rows[i].cells[column]);
+  const isFooter = (i) => rows.length - i <= Math.min(rows.length / 3, SHORT_BLOCK);
+  const found = gaps.flatMap((i) => [...(i === 1 ? [rows[0]] : []), ...(headsABlock(i) ? [rows[i]] : []), ...(isFooter(i) ? rows.slice(i) : [])]);
+  return found.filter((row) => !hasId(row));
+}
+
+// Some gradebooks give 0 to whoever was away, and show it only in other columns.
+function absentZeros(rows, { column, width, ids, names }) {
+  const [zeros, others] = [rows.filter((row) => rightIn(row.cells[column]) === 0), rows.filter((row) => rightIn(row.cells[column]) > 0)];
+  const beside = columnsUpTo(zeros.length ? width : 0).filter((at) => ![column, ...ids, ...names].includes(at));
+  return beside.flatMap((at) => {
+    const usual = others.map((row) => tidy(row.cells[at]));
+    const isBlank = (cell) => STATUSES.has(cell) || /^[-._ ]+$/.test(cell);
+    const isUsuallyFilled = 3 * usual.filter((cell) => !isBlank(cell)).length > usual.length;
+    const isConstant = usual.length >= FEWEST_ALIKE && new Set(usual).size === 1;
+    return zeros.filter((row) => {
+      const cell = tidy(row.cells[at]);
+      return PATTERNS.away.test(cell) || (isUsuallyFilled && isBlank(cell)) || (isConstant && cell !== usual[0]);
+    });
+  });
+}
+
+// Gives `aside`, a reason from NOBODY or DOUBTS, to each row that starts unticked.
+function setAside(members, layout, items) {
+  setNobodyAside(members, layout);
+  const rows = members.filter((row) => !row.isUneven);
+  const rules = [
+    [labelled, "label"],
+    [statistics, "label"],
+    [nameless, "nameless"],
+    [unlikeTheIds, "id"],
+    [setApart, "apart"],
+    [bareLastRows, "bare"],
+    [absentZeros, "zero"],
+  ];
+  for (const [rule, doubt] of rules) {
+    for (const row of rule(rows, layout, items)) row.aside ??= doubt;
+  }
+}
