@@ -15,15 +15,24 @@ function fromPython(source) {
 const MAXIMA = data.maxima.map(fromPython);
 const PATTERNS = Object.fromEntries(Object.entries(data.patterns).map(([name, source]) => [name, fromPython(source)]));
 
-// Text without what doesn't change its meaning: case, spacing, width and invisible marks.
-function tidy(text = "") {
-  const plain = text.normalize("NFKC").replace(/[\u200b-\u200f\u2060\ufeff]/g, "").replaceAll("−", "-");
-  return plain.toLowerCase().replace(/\s+/g, " ").trim();
+// A function of a text that works each one out once, since a class is read again at every keystroke.
+function remembered(meaning) {
+  const known = new Map();
+  return (text = "") => {
+    if (!known.has(text)) known.set(text, meaning(text));
+    return known.get(text);
+  };
 }
 
-const wordsOf = (text) => (tidy(text).match(/[\p{L}\p{N}]+/gu) ?? []).join(" ");
+// Text without what doesn't change its meaning: case, spacing, width and invisible marks.
+const tidy = remembered((text) => {
+  const plain = text.normalize("NFKC").replace(/[\u200b-\u200f\u2060\ufeff]/g, "").replaceAll("−", "-");
+  return plain.toLowerCase().replace(/\s+/g, " ").trim();
+});
+
+const wordsOf = remembered((text) => (tidy(text).match(/[\p{L}\p{N}]+/gu) ?? []).join(" "));
 const statusOf = (cell) => STATUSES.get(tidy(cell));
-const isFigure = (cell = "") => /^[-−+'.,]?\d/.test(cell.normalize("NFKC"));
+const isFigure = remembered((cell) => /^[-+'.,]?\d/.test(tidy(cell)));
 const isId = (figure, items = 0) => /^(\d{4}|0\d\d)/.test(figure) && items < LEAST_ID;
 const hasDigit = (cell = "") => /\p{Nd}/u.test(cell);
 
@@ -34,7 +43,7 @@ function parseValue(cell) {
   return { right: whole(points), maximum: percent ? PERCENT : maximum && (whole(maximum) ?? maximum) };
 }
 
-const rightIn = (cell) => parseValue(cell).right;
+const rightIn = remembered((cell) => parseValue(cell).right);
 
 // A number in the digits of any script. Unicode lists each script's in order, from 0 to 9.
 function numberOf(figure) {
@@ -58,4 +67,4 @@ const saysId = (heading) => PATTERNS.id.test(wordsOf(heading));
 const saysAddress = (heading) => PATTERNS.address.test(wordsOf(heading));
 const saysName = (heading) => PATTERNS.name.test(wordsOf(heading));
 const saysWho = (heading) => saysId(heading) || saysAddress(heading) || saysName(heading);
-const saysScore = (heading) => PATTERNS.score.test(wordsOf(heading)) || (!isFigure(heading) && statedMaximum(heading) !== null);
+const saysScore = remembered((heading) => PATTERNS.score.test(wordsOf(heading)) || (!isFigure(heading) && statedMaximum(heading) !== null));

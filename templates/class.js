@@ -18,15 +18,16 @@ const FEWEST_ITEMS = 10; // on a shorter test, a 0 needs no explanation
 // What the user chose about this paste. `ticks` and `headings` have a yes or no for some row numbers.
 const nothingSaid = () => ({ ticks: new Map(), headings: new Map() });
 let said = nothingSaid();
+let splitPaste = splitRows(""); // its cells, as of the last edit
 let paste; // its layout and rows, as last shown
 
 const hasClass = () => pasted.value.trim() !== "";
 
 function showClass(test) {
-  paste = readPaste(splitRows(pasted.value), test.items, said);
+  paste = readPaste(splitPaste, test.items, said);
   for (const row of paste.body) row.isIn = said.ticks.get(row.number) ?? !row.aside;
   paste.telling = tellingColumns();
-  const question = test.refusal?.message ?? (paste.column === null ? "Which column holds the numbers right? Choose one above." : "");
+  const question = test.refusal?.message ?? (paste.column === null ? whichColumn() : "");
   paste.contradiction = paste.top && !question ? contradiction(paste, test) : "";
   const stop = question || (paste.contradiction === said.accepted ? "" : paste.contradiction);
   const examinees = stop ? [] : paste.body.filter((row) => row.isIn);
@@ -41,15 +42,21 @@ function showClass(test) {
   showRows(test, stop ? [] : resultColumns(test));
 }
 
+function whichColumn() {
+  const advice = paste.body.length === 1 ? " If this is a whole class, give each examinee a line." : "";
+  return `Which column holds the numbers right? Choose one above.${advice}`;
+}
+
 // A row's number, with the words by which the user knows it.
 function nameOf(row) {
+  if (row.aside === "empty") return `${row.number}`;
   const own = paste.telling.map((column) => row.cells[column]).filter(Boolean);
   const name = [...(own.length && row.aside !== "headings" ? own : filledCells(row)).join(" ")];
   const shown = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME).join("")}…` : name.join("");
   return shown ? `${row.number} (${shown})` : `${row.number}`;
 }
 
-function listOf(rows, most = MOST_LISTED) {
+function rowsNamed(rows, most = MOST_LISTED) {
   const named = rows.slice(0, most).map(nameOf);
   if (rows.length > most) named.push(`${rows.length - most} more`);
   return `${rows.length === 1 ? "Row" : "Rows"} ${andList(named)}`;
@@ -59,7 +66,7 @@ function listOf(rows, most = MOST_LISTED) {
 function rowMessages(test) {
   const doubted = paste.body.filter((row) => row.aside in DOUBTS && !said.ticks.has(row.number));
   const zeros = paste.body.filter((row) => row.result?.right === 0 && !row.aside && test.items >= FEWEST_ITEMS);
-  const message = (rows, className, one, several) => (rows.length ? [[`${listOf(rows)} ${rows.length === 1 ? one : several}`, className]] : []);
+  const message = (rows, className, one, several) => (rows.length ? [[`${rowsNamed(rows)} ${rows.length === 1 ? one : several}`, className]] : []);
   return [
     ...message(
       paste.body.filter((row) => row.fault),
@@ -76,13 +83,13 @@ function rowMessages(test) {
       doubted.filter((row) => row.aside !== "headings" && row.aside !== "zero"),
       "asks",
       "may be no examinee, and is left out. Tick it below to score it.",
-      "may be no examinees, and are left out. Tick any of them below to score it.",
+      "may be no examinees, and are left out. Tick a row below to score it.",
     ),
     ...message(
       doubted.filter((row) => row.aside === "zero"),
       "asks",
-      "has a 0 that may be an absence, and is left out. Tick it below to score the 0.",
-      "have a 0 that may be an absence, and are left out. Tick any of them below to score the 0.",
+      "has a 0 that may be an absence, and is left out. Type “absent” for the 0, or tick the row below to score it.",
+      "have a 0 that may be an absence, and are left out. Type “absent” for a 0, or tick its row below to score it.",
     ),
     ...message(zeros, "hint", "has 0 right. For an absence, type “absent” in its place.", "have 0 right. For an absence, type “absent” in its place."),
   ];
@@ -131,7 +138,7 @@ function showOverview(test, scored) {
   document.getElementById("terms").replaceChildren(...termsOf(test));
   example.append(element("b", "How to read a row."), ` Take ${meaningOf(test, scored[0].right).join(" ")}`);
   const leftOut = paste.body.filter((row) => !row.isIn);
-  document.getElementById("left-out").textContent = leftOut.length ? `Left out of this list: ${listOf(leftOut, Infinity).replace("R", "r")}.` : "";
+  document.getElementById("left-out").textContent = leftOut.length ? `${rowsNamed(leftOut, Infinity)} ${leftOut.length === 1 ? "is" : "are"} left out of this list.` : "";
   showHistogram(test, scored);
 }
 

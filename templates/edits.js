@@ -31,16 +31,15 @@ function renumbering(before, after, start, scoredColumn) {
 }
 
 let editStart = 0;
-let rowsBefore = [];
 pasted.addEventListener("beforeinput", () => (editStart = pasted.selectionStart));
 pasted.addEventListener("input", (event) => {
-  const { rows } = splitRows(pasted.value);
-  if (isSameClass(rowsBefore, rows, event)) {
-    const numberAfter = renumbering(rowsBefore, rows, Math.min(editStart, pasted.selectionStart), paste.column);
+  const before = splitPaste.rows;
+  splitPaste = splitRows(pasted.value);
+  if (isSameClass(before, splitPaste.rows, event)) {
+    const numberAfter = renumbering(before, splitPaste.rows, Math.min(editStart, pasted.selectionStart), paste.column);
     const moved = (choices) => new Map([...choices].map(([number, choice]) => [numberAfter(number), choice]).filter(([number]) => number));
     Object.assign(said, { ticks: moved(said.ticks), headings: moved(said.headings) });
   } else said = nothingSaid();
-  rowsBefore = rows;
   showClass(chosenTest());
 });
 

@@ -14,10 +14,13 @@ const DOUBTS = {
   nameless: "has no name or id",
   bare: "has less on it than the others",
   apart: "stands apart from the list",
+  added: "is typed, unlike the others",
+  opening: "may be a title",
   zero: "has a 0 that may be an absence",
 };
 const SHORT_BLOCK = 6; // rows; a longer block is part of the class
 const FEWEST_ALIKE = 3; // cells, before one that differs stands out
+const TITLE = /\b(class|group|year|period|quiz|test|exam|unit|chapter|week)$/;
 const ID_SHAPES = data.idShapes.map(fromPython);
 // Canvas adds a student for the teacher to try things with. In any language, its login is a hash.
 const TEST_STUDENT = /^(student test|test student)$/;
@@ -71,12 +74,13 @@ function unlikeTheIds(rows, { ids, names, headings }) {
   return areHeaded ? found : [...found, ...misfits(names, /\S/)];
 }
 
-// With no heading for ids, last rows that have just a label where every other row has more.
-function bareLastRows(rows, { ids, headings, column }) {
+// With no heading for ids, rows at either end that have just a label where every other row has more.
+function bare(rows, { ids, headings, column }) {
   const isBare = (row) => row.cells.filter((cell, at) => cell && at !== column).length < 2;
-  const end = rows.findLastIndex((row) => !isBare(row)) + 1;
-  const areOthersFull = end > 0 && !rows.slice(0, end).some((row) => !row.aside && isBare(row) && isFigure(row.cells[column]));
-  return areOthersFull && !ids.some((at) => saysWho(headings[at])) ? rows.slice(end).filter((row) => isFigure(row.cells[column])) : [];
+  const scored = rows.filter((row) => !row.aside && isFigure(row.cells[column]));
+  const found = atTheEnds(scored, isBare);
+  const areOthersFull = scored.length - found.length >= 2 && found.length === scored.filter(isBare).length;
+  return areOthersFull && !ids.some((at) => saysWho(headings[at])) ? found : [];
 }
 
 function nameless(rows, { ids, names }) {
@@ -88,17 +92,17 @@ function nameless(rows, { ids, names }) {
 function labelled(rows, layout, items) {
   const { key, otherKey, maximum, summary } = data.labels;
   const phrases = [...summary, ...[...key, ...maximum].filter((label) => label.includes(" "))];
+  const phrase = new RegExp(`(^| )(${phrases.join("|")})( |$)`);
   const hasHash = (row) => row.cells.some((cell) => HASH.test(cell));
   return rows.filter((row) => {
     if (row === rows.at(-1) && hasHash(row) && !hasHash(rows[0])) return true;
     const own = [...layout.ids, ...layout.names].map((column) => wordsOf(row.cells[column]));
     const label = wordsOn(row, layout);
-    const mayBeAName = (text) => /^key( .)?$/.test(text) || otherKey.includes(text);
-    const isKey = (text) => (mayBeAName(text) ? rightIn(row.cells[layout.column]) === items : key.includes(text));
-    const isListed = (text) => isKey(text) || summary.includes(text) || TEST_STUDENT.test(text);
     const hasId = layout.ids.some((column) => hasDigit(row.cells[column]));
-    const hasPhrase = (text) => phrases.some((phrase) => ` ${text} `.includes(` ${phrase} `));
-    return maximum.includes(label) || [label, ...own].some((text) => isListed(text) || (!hasId && hasPhrase(text)));
+    const mayBeAName = (text) => /^key( .)?$/.test(text) || otherKey.includes(text);
+    const isKey = (text) => (mayBeAName(text) ? !hasId && rightIn(row.cells[layout.column]) === items : key.includes(text));
+    const isListed = (text) => isKey(text) || summary.includes(text) || TEST_STUDENT.test(text);
+    return maximum.includes(label) || [label, ...own].some((text) => isListed(text) || (!hasId && phrase.test(text)));
   });
 }
 
@@ -127,13 +131,21 @@ function setApart(rows, { ids, width, column, headings }) {
   return found.filter((row) => !hasId(row));
 }
 
+// A line without columns under a pasted class may be a latecomer, or a footer such as `Page 1`.
+const added = (rows) => rows.filter((row) => row.isAdded);
+
+// A first line such as `Class 7` has the shape of a name and a number right.
+const numberedTitle = ([first], layout) => (first && !layout.isHeaded && TITLE.test(wordsOn(first, layout)) ? [first] : []);
+
+const isBlank = remembered((cell) => STATUSES.has(cell) || /^[-._ ]+$/.test(cell));
+
 // Some gradebooks give 0 to whoever was away, and show it only in other columns.
 function absentZeros(rows, { column, width, ids, names }) {
-  const [zeros, others] = [rows.filter((row) => rightIn(row.cells[column]) === 0), rows.filter((row) => rightIn(row.cells[column]) > 0)];
+  const zeros = rows.filter((row) => rightIn(row.cells[column]) === 0);
+  const others = rows.filter((row) => !row.aside && rightIn(row.cells[column]) > 0);
   const beside = columnsUpTo(zeros.length ? width : 0).filter((at) => ![column, ...ids, ...names].includes(at));
   return beside.flatMap((at) => {
     const usual = others.map((row) => tidy(row.cells[at]));
-    const isBlank = (cell) => STATUSES.has(cell) || /^[-._ ]+$/.test(cell);
     const isUsuallyFilled = 3 * usual.filter((cell) => !isBlank(cell)).length > usual.length;
     const isConstant = usual.length >= FEWEST_ALIKE && new Set(usual).size === 1;
     return zeros.filter((row) => {
@@ -153,7 +165,9 @@ function setAside(members, layout, items) {
     [nameless, "nameless"],
     [unlikeTheIds, "id"],
     [setApart, "apart"],
-    [bareLastRows, "bare"],
+    [bare, "bare"],
+    [added, "added"],
+    [numberedTitle, "opening"],
     [absentZeros, "zero"],
   ];
   for (const [rule, doubt] of rules) {

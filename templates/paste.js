@@ -1,18 +1,20 @@
 // The layout of a paste: its headings, its column of numbers right, and who is who.
 // Only what is certain chooses; a hunch asks or stops.
-const SEARCH_ROWS = 20; // for the headings
 const FEWEST_IN_A_TABLE = 3; // rows of numbers; fewer can be the details of an export
-const ONES_OWN = 0.8; // of a column's cells differ, if it tells the examinees apart
+const ONES_OWN = 0.8; // of a column's cells differ, if it holds ids
+const MOST_GROUPS = 20; // more different words than this are names, however often each occurs
 
 const columnsUpTo = (width) => Array.from({ length: width }, (_, column) => column);
 const filledCells = (row) => row.cells.filter(Boolean);
 const cellsIn = (rows, column) => rows.map((row) => row.cells[column]).filter(Boolean);
 const countsRows = (figures) => figures.every((cell, i) => whole(cell.replace(/[.)]$/, "")) === i + 1);
 
-// Has the row a known heading? A word that most rows have, such as the role "Student", is none.
+// Has the row a known heading? A word that most rows have, such as the role "Student", is none, and
+// "Mark" is a name unless it stands in a column of figures.
 function namesColumns(row, rows) {
   const isRare = (cell, column) => 2 * rows.filter((other) => other.cells[column] === cell).length <= Math.max(rows.length, 2);
-  return row.cells.some((cell, column) => (saysWho(cell) || saysScore(cell)) && isRare(cell, column));
+  const headsScores = (cell, column) => saysScore(cell) && rows.some((other) => rightIn(other.cells[column]) !== null);
+  return row.cells.some((cell, column) => (saysWho(cell) || headsScores(cell, column)) && isRare(cell, column));
 }
 
 // The row that may hold headings: the widest to name a column, or else the first under any titles.
@@ -73,9 +75,10 @@ function whoIsWho(rows, headings, scored) {
   const [ids, names] = [[], []];
   for (const column of used.filter((column) => !saysWho(headings[column]))) {
     const cells = cellsIn(rows, column);
-    if (2 * cells.length < rows.length || new Set(cells).size < ONES_OWN * cells.length) continue;
+    const different = new Set(cells).size;
+    if (2 * cells.length < rows.length || different <= Math.min(cells.length / 2, MOST_GROUPS)) continue;
     const isMostly = (test) => 2 * cells.filter(test).length >= cells.length;
-    if (isMostly(column === 0 ? hasDigit : looksLikeAnId)) ids.push(column);
+    if (different >= ONES_OWN * cells.length && isMostly(column === 0 ? hasDigit : looksLikeAnId)) ids.push(column);
     // Past the first two columns, a letter by itself is an answer.
     if (isMostly((cell) => looksLikeAName(cell) && (column < 2 || !/^[a-z]$/i.test(cell)))) names.push(column);
   }
@@ -93,7 +96,8 @@ function rowsOfClass(rows, width, above) {
 }
 
 // `said` has what the user chose: whether a row holds `headings`, and a `column` of a paste of that `width`.
-function readPaste({ rows, width }, items, said) {
+function readPaste({ rows: split, width }, items, said) {
+  const rows = split.map((row) => ({ ...row })); // each reading notes its own findings on them
   const filled = rows.filter(isFilled);
   if (!filled.length) return { rows: [], body: [], width, headings: [], candidates: [], ids: [], names: [] };
   for (const row of filled) row.isAfterGap = row.number > 1 && !isFilled(rows[row.number - 2]);
@@ -118,14 +122,16 @@ function readPaste({ rows, width }, items, said) {
 
 // An examinee's row has a `result`, a `status` such as absent, or a `fault`.
 function outcomeOf({ cells, isUneven }, column, test) {
-  if (cells.length === 1 && !hasDigit(cells[0]) && (isUneven || column > 0) && cells[0]) return { fault: "no number right on this line" };
-  if ((isUneven && cells.some(Boolean)) || column >= cells.length) return { fault: "its columns don’t line up with the other rows’" };
+  if (isUneven ? cells.some(Boolean) : column >= cells.length) {
+    const isJustWords = cells.length === 1 && !/\d$/.test(cells[0]);
+    return { fault: isJustWords ? "no number right on this line" : "its columns don’t line up with the other rows’" };
+  }
   const cell = cells[column];
   if (statusOf(cell)) return { status: statusOf(cell) };
   const { right, maximum = test.items } = parseValue(cell);
   if (maximum !== test.items) return { fault: `out of ${maximum}, not ${test.items}` };
   const result = resultOf(test, right);
   if (result) return { result };
-  const isNameAndNumber = cells.length === 1 && /\p{L}.*\s\d+$/u.test(cell);
-  return { fault: isNameAndNumber ? "give every line a name and a number right" : `not a whole number from 0 to ${test.items}` };
+  const isNameAndNumber = cells.length === 1 && /\p{L}{2}.*\d/u.test(cell);
+  return { fault: isNameAndNumber ? "write a name, a space and the number right" : `not a whole number from 0 to ${test.items}` };
 }

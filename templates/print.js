@@ -32,14 +32,10 @@ function showTitle() {
 // change of paper. So what a button asked for holds until the user next does something in the page.
 let asked;
 
-function choosePrint() {
+function preparePrint() {
   const isClassOnScreen = hasClass() && classBox.open;
   const unasked = isLookUpPage && !card.hidden ? "card" : "document";
   document.body.dataset.print = asked ?? (isClassOnScreen ? "class" : unasked);
-}
-
-function preparePrint() {
-  choosePrint();
   if (document.body.dataset.print === "class" && !more.hidden) showAllRows();
 }
 

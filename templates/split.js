@@ -1,4 +1,9 @@
 // From pasted or typed text to rows of cells.
+const NAME_AND_NUMBER = /\p{L}\S*( +[-–:=])? +\d|^\d\S* +\p{L}|^\d{4,} +\d/u; // either way round, or an id for the name
+// `20`, `20/40` or `20 pts` as a word of a typed line, but not the 40 of `out of 40`.
+const TYPED_FIGURE = /(?<=^|\s|\p{L}[,:])(?<!\bof |\/ )(-?\d\S*?(?: ?\/ ?\d+| (?:out )?of \d+| (?:pts?|points?|marks?))?)[,;]?(?=\s|$)/iu;
+const SEARCH_ROWS = 20; // for the headings
+
 const isFilled = (row) => row.cells.some(Boolean);
 
 // The value that occurs most often; of several, the first.
@@ -13,11 +18,13 @@ function separatorOf(text) {
   if (text.includes("\t")) return "\t";
   const lines = text.normalize("NFKC").replace(/"[^"]*"/g, '""').split("\n");
   const count = (pattern) => lines.filter((line) => pattern.test(line)).length;
-  const typed = lines.filter((line) => /^\d\S* +\p{L}|\p{L}\S*( +[-–:=])? +\d/u.test(line) && !/;|,\S|, *\d/.test(line));
-  const alone = count(/^ *\d{1,3}([.,]\d+)? *$/);
+  const typed = lines.filter((line) => NAME_AND_NUMBER.test(line) && !/;|,\S|, *\d/.test(line));
+  const alone = count(/^ *\d{1,3}(\.\d+)? *$/);
   if (typed.length > alone + count(/[,;] *\d|\d *[,;]/)) return " ";
-  // A number by itself on a line shows that there is one column, whose commas are decimal ones.
-  if (alone) return "\t";
+  // `3,0` is a 3 in a single column, but may be an id and a 0. A number by itself on a line shows that
+  // there is one column, and so do decimals that are mostly 0, unless a comma parts a word from a cell.
+  const hasDecimals = count(/^ *\d{1,3},00? *$/) > count(/^ *\d+,\d*[1-9]\d* *$/);
+  if ((alone || hasDecimals) && !count(/\p{L},\S|,\p{L}/u)) return "\t";
   return count(/;/) ? ";" : ",";
 }
 
@@ -43,14 +50,13 @@ const isEntry = (cell) => isFigure(cell) || Boolean(cell && statusOf(cell));
 
 // A typed line's cells. Each figure is one, so that `Ava 20 18` isn't read as "Ava 20" with 18 right.
 function typedCells(line) {
-  const figure = /(?<=^|\s|\p{L}[,:])(?<!\bof |\/ )(-?\d\S*?(?: ?\/ ?\d+| (?:out )?of \d+| (?:pts?|points?|marks?))?)[,;]?(?=\s|$)/iu;
-  const cells = line.normalize("NFKC").split(figure);
-  const [, name, marker] = cells.at(-1).match(/^(.*)\s(\S+)$/) ?? [];
-  const hasScore = cells.length > 1 && /\p{L}/u.test(cells.slice(0, -1).join(""));
-  const isMarked = marker && statusOf(marker) && !(hasScore && name.trim());
-  if (isMarked) cells.pop();
-  const bare = cells.concat(isMarked ? name : []).map((cell) => cell.replace(/^[\s,:=–-]+(?!\d)|[\s,:=–-]+$/g, "").trim());
-  return bare.filter(Boolean).concat(isMarked ? marker : []);
+  const parts = line.normalize("NFKC").split(TYPED_FIGURE);
+  // A last word such as `absent` is a cell too. The Na of `Li Na` is no such word.
+  const [, name, last = ""] = parts.at(-1).match(/^(.*)\s(\S+)$/) ?? [];
+  const marker = last && statusOf(last) && !/^[A-Z][a-z]$/.test(last) ? [last] : [];
+  const cells = marker.length ? [...parts.slice(0, -1), name] : parts;
+  const withoutPunctuation = (cell) => cell.replace(/^[\s,:=•–-]+(?!\d)|[\s,:=–-]+$/g, "").trim();
+  return [...cells.map(withoutPunctuation).filter(Boolean), ...marker];
 }
 
 // Gives a typed list its cells. A line is uneven unless its figures stand where most lines have them,
@@ -65,9 +71,20 @@ function splitTyped(rows) {
   rows.forEach((row, i) => {
     row.isUneven = shapes[i] !== usual && lines[i].length > 0;
     if (!row.isUneven && lines[i].length) row.cells = lines[i];
-    const [who, ...score] = row.text.trim().split(/\s+/);
-    if (usual === "1" && saysWho(who) && saysScore(score[0])) Object.assign(row, { cells: [who, score.join(" ")], isUneven: false });
   });
+  for (const row of usual === "1" ? rows.slice(0, SEARCH_ROWS) : []) {
+    const [who, ...score] = row.text.trim().split(/\s+/);
+    if (saysWho(who) && saysScore(score[0])) Object.assign(row, { cells: [who, score.join(" ")], isUneven: false });
+  }
+}
+
+// Nobody can type a tab here, so a line that is added under pasted rows has spaces between its cells.
+function splitAddedLines(rows, width) {
+  const first = rows.findIndex((row) => row.cells.length > 1);
+  for (const row of rows.slice(first).filter(({ cells }) => cells.length === 1)) {
+    const cells = typedCells(row.cells[0]);
+    if (cells.length === width) Object.assign(row, { cells, isAdded: true });
+  }
 }
 
 // The rows, and how many columns they have.
@@ -75,9 +92,10 @@ function splitRows(text) {
   const separator = separatorOf(text);
   const rows = splitCells(text, separator === " " ? "\t" : separator);
   if (separator === " ") splitTyped(rows);
-  if (separator !== ",") return { rows, width: rows.reduce((most, { cells }) => Math.max(most, cells.length), 1) };
+  const widths = rows.map(({ cells }) => cells.length).filter((length) => length > 1);
+  const width = separator === "," ? (commonest(widths) ?? 1) : widths.reduce((a, b) => Math.max(a, b), 1);
+  if (separator !== " " && width > 1) splitAddedLines(rows, width);
   // Names and decimals hold commas too, so a row with one more or less has its columns shifted.
-  const width = commonest(rows.map(({ cells }) => cells.length).filter((length) => length > 1)) ?? 1;
-  for (const row of rows) row.isUneven = row.cells.length !== width;
+  if (separator === ",") for (const row of rows) row.isUneven = row.cells.length !== width;
   return { rows, width };
 }

@@ -65,7 +65,7 @@ function contradiction(paste, { items, choices }) {
   const rights = rows.map((row) => rightIn(cellOf(row)));
   const best = rights.reduce((most, right) => (right > items ? most : Math.max(most, right)), 0);
   const stated = [...inHeadings(paste, best), ...inRows(paste, best), ...inColumns(paste, rows), ...inPercentages(paste, rows, rights)];
-  const advice = paste.width > 1 ? "Correct Items, or choose another column." : "Correct Items, or paste the numbers right.";
+  const advice = paste.candidates.length > 1 ? "Correct Items, or choose another column." : "Correct Items, or paste the numbers right.";
   const [source, other] = stated.find(([, maximum]) => maximum !== items) ?? [];
   if (source) return `${source} suggests scores out of ${other}, but Items is ${items}. ${advice}`;
   if (rights.length >= FEWEST_AT_CHANCE && rights.every((right) => right <= (choices ? items / choices : 0))) {

@@ -22,9 +22,11 @@ READ = {
     "Nr\tName\tScore\n1\tA\t45 / 60\n2\tB\t37/50": [45, "out of 50, not 60"],
     "ID;Name;Score\n1001;A;45\n1002;B;12,5": [45, FAULT],
     'ID,Name,Score\n1001,"A, junior",45 points': [45],
-    "A, 45\nB 37": [45, UNEVEN],
+    "id,Score\n1,45\n2,37\n3,0": [45, 37, 0],
+    "Note\n45,00\n37,00\n12,50": [HEADINGS, 45, 37, FAULT],
+    "A, 45\nB 37": [45, "left out: is typed, unlike the others"],
     "A, 45\nB, 12,5": [45, UNEVEN],
-    "Student 12\nStudent 13": ["give every line a name and a number right"] * 2,
+    "Student 12\nStudent 13": ["write a name, a space and the number right"] * 2,
     "A\tl8\nB\t37": [FAULT, 37],
     "A\tabsent\nB\t37\nC\t\nD\tEX\nE\tsick": ["absent", 37, "absent", "excused", FAULT],
     "Quiz\t\nNaam\tGoed\nA\t45": ["left out: above the headings", 45],
@@ -54,6 +56,7 @@ READ = {
     "Student A\tsick\nStudent B\t45": [HEADINGS, 45],
     "1001\tStudent A\tsick\n1002\tStudent B\t45": [FAULT, 45],
     "A\tStudent\tsick\nB\tStudent\t45\nC\tStudent\t37": [HEADINGS, 45, 37],
+    "Mark\tsick\nStudent B\t45": [HEADINGS, 45],
     "sick\n45\n37": [HEADINGS, 45, 37],
     "Student\t41\nTeacher\t45": [HEADINGS, 45],
     "Class 7B\tMarch\nName\tScore\nA\t45": ["left out: above the headings", 45],
@@ -65,6 +68,8 @@ READ = {
     "Student A 45\nB, Student  37/60\nStudent C: 41\nStudent D - 39 pts": [45, 37, 41, 39],
     "1. Student A 45\n2. Student B absent\n3. Student C -": [45, "absent", "absent"],
     "1001 Student A 45\n1002 Student B 37 late": [45, 37],
+    "1001 45\n1002 37": [45, 37],
+    "Class 7\nStudent A 45\nStudent B 37": ["left out: may be a title", 45, 37],
     "45 Student A\n37 Student B": [45, 37],
     "A 45\nB 12,5\nC -3\nD 4o\nE 37\nF 41": [45, FAULT, FAULT, FAULT, 37, 41],
     "A 45\nB sick\nC 37 41\nD 39": [45, "no number right on this line", UNEVEN, 39],
@@ -88,6 +93,7 @@ def test_every_filled_row_is_scored_or_says_why_not(page, text, expected):
         "1\tA\t25\n2\tB\t28",
         "1\tA\t45 punten\n2\tB\t37 punten",
         "1\tA\tB+\n2\tB\tC",
+        "1,45\n2,37\n3,0",
         "007\tA\n12\tB",
         "Student A 45 37\nStudent B 41 39",
         "ID\tName\tScore\n12\tA\t\n31\tB\t",
@@ -211,6 +217,15 @@ def test_a_list_is_read_as_it_is_typed(page):
         ["Student B", "absent", ""],
         ["Student C", "37", known(37)],
     ]
+
+
+def test_a_latecomer_typed_under_a_pasted_class_is_one_tick_from_a_score(page):
+    page.goto(SIXTY)
+    paste(page, "ID\tName\tScore\n1001\tStudent A\t45\n")
+    page.keyboard.type("1002 Student B 37")
+    assert "Row 3 (1002 Student B)" in page.text_content("#faults")
+    page.check("[aria-label='Include row 3']")
+    assert outcomes(page) == [known(45), known(37)]
 
 
 def test_one_column_comes_back_row_for_row(page):

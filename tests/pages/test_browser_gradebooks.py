@@ -84,8 +84,7 @@ def by_the_command(path, heading):
 def check(page, write, seed):
     """Paste one gradebook, and count its examinees by what became of them."""
     text, column, rows = gradebook(seed)
-    paste(page, "")
-    page.keyboard.press("Delete")
+    page.fill("#pasted", "")
     paste(page, text)
     if "Which column" in page.text_content("#faults"):
         page.select_option("#which select", str(column))
@@ -100,7 +99,7 @@ def check(page, write, seed):
     # The command needs headings, so a gradebook without them is held to the truth alone.
     headings = [cells[column] for cells, truth in rows.values() if truth == "headings"]
     expected, stop = by_the_command(write(text), headings[0]) if headings else (None, None)
-    assert stop not in scored, seed
+    assert stop not in scored or isinstance(rows[stop][1], int), seed
     for number, result in scored.items():
         truth = rows[number][1]
         if expected:
