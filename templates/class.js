@@ -14,6 +14,27 @@ const MOST_BARS = 21;
 const SAMPLE_LENGTH = 3;
 const LONGEST_NAME = 40; // characters, in a message
 const FEWEST_ITEMS = 10; // on a shorter test, a 0 needs no explanation
+// What is said of some rows, after their names: its class, its words for one row, and for several.
+const MESSAGES = {
+  fault: ["error", "has no score. Correct it above, or untick it.", "have no score. Correct them above, or untick them."],
+  headings: ["asks", "is left out. If it holds headings, say so above. If it is an examinee, tick it below."],
+  doubt: [
+    "asks",
+    "may be no examinee, and is left out. Tick it below to score it.",
+    "may be no examinees, and are left out. Tick a row below to score it.",
+  ],
+  ungraded: [
+    "asks",
+    "isn’t fully marked yet, and is left out. Tick it below to score it as it stands.",
+    "aren’t fully marked yet, and are left out. Tick a row below to score it as it stands.",
+  ],
+  zero: [
+    "asks",
+    "has a 0 that may be an absence, and is left out. Type “absent” for the 0, or tick the row below to score it.",
+    "have a 0 that may be an absence, and are left out. Type “absent” for a 0, or tick its row below to score it.",
+  ],
+  noneRight: ["hint", "has 0 right. For an absence, type “absent” for the 0.", "have 0 right. For an absence, type “absent” for the 0."],
+};
 
 // What the user chose about this paste. `ticks` and `headings` have a yes or no for some row numbers.
 const nothingSaid = () => ({ ticks: new Map(), headings: new Map() });
@@ -64,35 +85,15 @@ function rowsNamed(rows, most = MOST_LISTED) {
 
 // What needs the user's eye, each as its text and its class.
 function rowMessages(test) {
-  const doubted = paste.body.filter((row) => row.aside in DOUBTS && !said.ticks.has(row.number));
-  const zeros = paste.body.filter((row) => row.result?.right === 0 && !row.aside && test.items >= FEWEST_ITEMS);
-  const message = (rows, className, one, several) => (rows.length ? [[`${rowsNamed(rows)} ${rows.length === 1 ? one : several}`, className]] : []);
-  return [
-    ...message(
-      paste.body.filter((row) => row.fault),
-      "error",
-      "has no score. Correct it above, or untick it.",
-      "have no score. Correct them above, or untick them.",
-    ),
-    ...message(
-      doubted.filter((row) => row.aside === "headings"),
-      "asks",
-      "is left out. If it holds headings, say so above. If it is an examinee, tick it below.",
-    ),
-    ...message(
-      doubted.filter((row) => row.aside !== "headings" && row.aside !== "zero"),
-      "asks",
-      "may be no examinee, and is left out. Tick it below to score it.",
-      "may be no examinees, and are left out. Tick a row below to score it.",
-    ),
-    ...message(
-      doubted.filter((row) => row.aside === "zero"),
-      "asks",
-      "has a 0 that may be an absence, and is left out. Type “absent” for the 0, or tick the row below to score it.",
-      "have a 0 that may be an absence, and are left out. Type “absent” for a 0, or tick its row below to score it.",
-    ),
-    ...message(zeros, "hint", "has 0 right. For an absence, type “absent” in its place.", "have 0 right. For an absence, type “absent” in its place."),
-  ];
+  const about = (row) => {
+    if (row.fault) return "fault";
+    if (row.aside in DOUBTS && !said.ticks.has(row.number)) return row.aside in MESSAGES ? row.aside : "doubt";
+    return row.result?.right === 0 && !row.aside && test.items >= FEWEST_ITEMS ? "noneRight" : null;
+  };
+  return Object.entries(MESSAGES).flatMap(([subject, [className, one, several = one]]) => {
+    const rows = paste.body.filter((row) => about(row) === subject);
+    return rows.length ? [[`${rowsNamed(rows)} ${rows.length === 1 ? one : several}`, className]] : [];
+  });
 }
 
 function showMessages(messages) {

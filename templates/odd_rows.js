@@ -16,6 +16,7 @@ const DOUBTS = {
   apart: "stands apart from the list",
   added: "is typed, unlike the others",
   opening: "may be a title",
+  ungraded: "isn’t fully marked yet",
   zero: "has a 0 that may be an absence",
 };
 const SHORT_BLOCK = 6; // rows; a longer block is part of the class
@@ -52,7 +53,7 @@ function setNobodyAside(rows, layout) {
   const own = [...ids, ...names];
   for (const row of rows) {
     if (layout.isHeaded && headings.every((heading, at) => heading === (row.cells[at] ?? ""))) row.aside = "again";
-    if (own.length && own.every((at) => !row.cells[at]) && !row.cells[column]) row.aside = "empty";
+    if (own.length && own.every((at) => !row.cells[at]) && lacksScore(row)) row.aside = "empty";
   }
   const isLabel = (row) => labelOf(row, layout) && !ids.some((at) => hasDigit(row.cells[at]));
   for (const row of atTheEnds(rows, (row) => isLabel(row) || lacksScore(row))) {
@@ -66,6 +67,10 @@ function unlikeTheIds(rows, { ids, names, headings }) {
   const misfits = (columns, shape) => {
     const lacksShape = (row) => !columns.some((at) => shape.test(row.cells[at] ?? ""));
     const odd = new Set(atTheEnds(rows, lacksShape));
+    // A label such as a section's average can stand amid the class too.
+    const textOf = (row) => columns.map((at) => row.cells[at] ?? "").join("");
+    const labels = new Set([...odd].map(textOf).filter(Boolean));
+    for (const row of rows) if (labels.has(textOf(row))) odd.add(row);
     const others = rows.filter((row) => !odd.has(row) && columns.some((at) => row.cells[at]));
     return others.length >= Math.min(odd.size, 2) && !others.some(lacksShape) ? [...odd] : [];
   };
@@ -137,6 +142,12 @@ const added = (rows) => rows.filter((row) => row.isAdded);
 // A first line such as `Class 7` has the shape of a name and a number right.
 const numberedTitle = ([first], layout) => (first && !layout.isHeaded && TITLE.test(wordsOn(first, layout)) ? [first] : []);
 
+// A score beside a status such as Ungraded is only what has been marked so far.
+function ungraded(rows, { column, headings }) {
+  const statuses = columnsUpTo(headings.length).filter((at) => data.labels.status.includes(wordsOf(headings[at])));
+  return rows.filter((row) => isFigure(row.cells[column]) && statuses.some((at) => statusOf(row.cells[at]) === "pending"));
+}
+
 const isBlank = remembered((cell) => STATUSES.has(cell) || /^[-._ ]+$/.test(cell));
 
 // Some gradebooks give 0 to whoever was away, and show it only in other columns.
@@ -168,6 +179,7 @@ function setAside(members, layout, items) {
     [bare, "bare"],
     [added, "added"],
     [numberedTitle, "opening"],
+    [ungraded, "ungraded"],
     [absentZeros, "zero"],
   ];
   for (const [rule, doubt] of rules) {

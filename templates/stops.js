@@ -2,6 +2,7 @@
 const FEWEST_AT_CHANCE = 5; // in a smaller class, everyone may really have guessed
 const FEWEST_IN_STEPS = 16; // luck makes so many counts all even once in 65,000 classes
 const FEWEST_DIFFERENT = 5;
+const MOST_TYPOS = 0.1; // of the scores; where more can't be numbers right, the rest are in doubt too
 
 const greatestDivisor = (a, b) => (b ? greatestDivisor(b, a % b) : a);
 
@@ -68,6 +69,11 @@ function contradiction(paste, { items, choices }) {
   const advice = paste.candidates.length > 1 ? "Correct Items, or choose another column." : "Correct Items, or paste the numbers right.";
   const [source, other] = stated.find(([, maximum]) => maximum !== items) ?? [];
   if (source) return `${source} suggests scores out of ${other}, but Items is ${items}. ${advice}`;
+  const isNoCount = (cell) => rightIn(cell) > items || /^\d*[.,]\d*[1-9]/.test(cell);
+  const odd = paste.body.filter((row) => row.isIn && !row.isUneven && isNoCount(cellOf(row)));
+  if (odd.length > Math.max(1, MOST_TYPOS * rights.length)) {
+    return `${rowsNamed(odd, 3)} have no whole number from 0 to ${items}, so all these scores may be points or percentages. ${advice}`;
+  }
   if (rights.length >= FEWEST_AT_CHANCE && rights.every((right) => right <= (choices ? items / choices : 0))) {
     return `Nobody beats blind guessing: the best has ${best} right of ${items}. ${advice}`;
   }

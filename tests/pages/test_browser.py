@@ -157,7 +157,8 @@ def test_a_books_result_is_one_tap_from_its_meaning_and_the_pass_marks(page):
     page.goto(BOOK)
     enter(page, items="40", choices="4", right="28")
     height = page.evaluate("scrollY")
-    page.click("text=Meaning and pass marks")
+    link = page.locator("text=Meaning and pass marks").bounding_box()
+    page.mouse.click(link["x"] + link["width"] / 2, link["y"] + link["height"] / 2)
     text = page.inner_text("#help:visible")
     assert "95% likely that the examinee knew from 18 to 27" in text
     assert "25 right for 50%" in text

@@ -50,6 +50,8 @@ READ = {
     "Name\tScore\nA\t45\nB\t37\nC\t39\n\t\nSnitt\t40": [45, 37, 39, APART],
     "Name\tScore\tQ1\tQ2\nA\t45\tB\tC\nB\t0\t-\t-\nC\t0\tA\tA": [45, ZERO, 0],
     "Name\tSet\tScore\nA\tred\t45\nB\tred\t37\nSnitt\t\t41": [45, 37, BARE],
+    "ID\tScore\n101\t45\nSnitt\t45\n102\t37\n103\t39\nSnitt\t38": [45, NO_ID, 37, 39, NO_ID],
+    "Name\tScore\tStatus\nA\t45\tGraded\nB\t7\tUngraded": [45, "left out: isn’t fully marked yet"],
     "Name\tScore\tNote\nA\t45\t\nB\t0\tsick": [45, ZERO],
     "Name\tScore\nA\t45\nName\tScore\nB\t37": [45, "left out: the headings again", 37],
     # A first row that might be a pupil's is never silently the heading.
@@ -134,8 +136,10 @@ def test_another_maximum_stops_the_class(page, top):
         ("Name\tScore\tShare\nA\t45\t90%\nB\t37\t74%", "out of 50"),
         ("Name\tScore\n" + "".join(f"P{n}\t{n}\n" for n in range(9, 16)), "blind guessing"),
         ("Name\tScore\n" + "".join(f"P{n}\t{n}\n" for n in range(20, 52, 2)), "multiple of 2"),
+        ("Name\tScore\nA\t55\nB\t75\nC\t83", "Rows 3 (B) and 4 (C) have no whole"),
+        ("Name\tScore\nA\t50\nB\t33.33\nC\t41.67", "may be points"),
     ],
-    ids=["maximum", "percentages", "chance", "steps"],
+    ids=["maximum", "percentages", "chance", "steps", "over", "fractions"],
 )
 def test_what_stops_the_command_stops_the_page_until_it_is_accepted(page, run, write, text, words):
     assert run("score --items 60 --choices 4", write(text)).status == 2
@@ -231,6 +235,7 @@ def test_a_latecomer_typed_under_a_pasted_class_is_one_tick_from_a_score(page):
 def test_one_column_comes_back_row_for_row(page):
     page.goto(FORTY)
     paste(page, '"Number\nright"\n25\n\n24\n12,5\n41\n-3\n28.0\n')
+    page.check("#accepted")
     fault = "\t\t\t\tnot a whole number from 0 to 40"
     assert copied(page).split("\n") == [
         "Number right\tKnown\tLow\tHigh\tResult",

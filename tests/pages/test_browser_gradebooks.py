@@ -4,10 +4,12 @@ import csv
 import io
 import random
 from collections import Counter
+from fractions import Fraction
 
 import pytest
 from browsing import FORTY, known, paste
 
+import definition
 import knownscore
 from clean_classes import OTHER_COLUMNS, people
 
@@ -77,8 +79,12 @@ def by_the_command(path, heading):
         scores = knownscore.score(path, items=ITEMS, choices=4, standard="50%", column=heading)
     except knownscore.InputError as error:
         return None, error.row
-    rows = zip(scores.sitting.sheet.rows.tolist(), scores.rows("shown").to_pylist(), strict=True)
-    return {n: [row["known"], "pass" if row["passed"] else "fail"] for n, row in rows}, None
+    rows = zip(scores.sitting.sheet.rows.tolist(), scores.table.to_pylist(), strict=True)
+    return {
+        number: [definition.rounded(Fraction(row["known"])), "pass" if row["passed"] else "fail"]
+        for number, row in rows
+        if row["score_status"] == "scored"
+    }, None
 
 
 def check(page, write, seed):
@@ -102,7 +108,7 @@ def check(page, write, seed):
     assert stop not in scored or isinstance(rows[stop][1], int), seed
     for number, result in scored.items():
         truth = rows[number][1]
-        if expected:
+        if expected is not None:
             assert result == expected.get(number), seed
         if truth != "nobody":  # a footer with the shape of a name can't be told from one
             assert isinstance(truth, int), seed

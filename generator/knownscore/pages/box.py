@@ -92,7 +92,7 @@ def _other_page(settings: Settings) -> str:
 def _reading() -> dict[str, Any]:
     """The words and patterns by which the command reads a class, for the page to go by too."""
     from knownscore.reading import cells, headings, labels, maxima
-    from knownscore.reading.checks.low_scores import _AWAY
+    from knownscore.reading.checks.low_scores import _AWAY, _STATUS
     from knownscore.reading.checks.odd_row import _SHAPES_OF_IDS, _STATISTICS
 
     whole_headings = {
@@ -109,6 +109,7 @@ def _reading() -> dict[str, Any]:
             "otherKey": labels.OTHER_WORDS_FOR_KEY,
             "maximum": labels.MAXIMUM_LABELS,
             "summary": labels.SUMMARY_LABELS,
+            "status": _STATUS,
             "statistic": _STATISTICS,
         },
         "idShapes": [shape for shape, _ in _SHAPES_OF_IDS],
