@@ -39,7 +39,7 @@ const MESSAGES = {
 // What the user chose about this paste. `ticks` and `headings` have a yes or no for some row numbers.
 const nothingSaid = () => ({ ticks: new Map(), headings: new Map() });
 let said = nothingSaid();
-let splitPaste = splitRows(""); // its cells, as of the last edit
+let splitPaste = splitRows(pasted.value); // its cells, as of the last edit
 let paste; // its layout and rows, as last shown
 
 const hasClass = () => pasted.value.trim() !== "";

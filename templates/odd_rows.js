@@ -40,6 +40,9 @@ function labelOf(row, layout) {
   return ["maximum", "summary"].find((list) => data.labels[list].includes(words));
 }
 
+const hasId = (row, { ids }) => ids.some((column) => hasDigit(row.cells[column]));
+const hasHeadedIds = ({ ids, headings }) => ids.some((column) => saysWho(headings[column]));
+
 // The rows at either end of the class that pass a test.
 function atTheEnds(rows, test) {
   const [first, last] = [rows.findIndex((row) => !test(row)), rows.findLastIndex((row) => !test(row))];
@@ -55,7 +58,7 @@ function setNobodyAside(rows, layout) {
     if (layout.isHeaded && headings.every((heading, at) => heading === (row.cells[at] ?? ""))) row.aside = "again";
     if (own.length && own.every((at) => !row.cells[at]) && lacksScore(row)) row.aside = "empty";
   }
-  const isLabel = (row) => labelOf(row, layout) && !ids.some((at) => hasDigit(row.cells[at]));
+  const isLabel = (row) => labelOf(row, layout) && !hasId(row, layout);
   for (const row of atTheEnds(rows, (row) => isLabel(row) || lacksScore(row))) {
     if (isLabel(row)) row.aside = labelOf(row, layout);
   }
@@ -63,7 +66,7 @@ function setNobodyAside(rows, layout) {
 
 // Rows at either end that lack a shape which the ids between them have, such as a digit, or that lack
 // the name. Amid the class, an empty cell is someone who forgot their id.
-function unlikeTheIds(rows, { ids, names, headings }) {
+function unlikeTheIds(rows, layout) {
   const misfits = (columns, shape) => {
     const lacksShape = (row) => !columns.some((at) => shape.test(row.cells[at] ?? ""));
     const odd = new Set(atTheEnds(rows, lacksShape));
@@ -74,18 +77,18 @@ function unlikeTheIds(rows, { ids, names, headings }) {
     const others = rows.filter((row) => !odd.has(row) && columns.some((at) => row.cells[at]));
     return others.length >= Math.min(odd.size, 2) && !others.some(lacksShape) ? [...odd] : [];
   };
-  const areHeaded = ids.some((at) => saysWho(headings[at]));
-  const found = ID_SHAPES.flatMap((shape) => misfits(areHeaded ? ids : ids.slice(0, 1), shape));
-  return areHeaded ? found : [...found, ...misfits(names, /\S/)];
+  if (hasHeadedIds(layout)) return ID_SHAPES.flatMap((shape) => misfits(layout.ids, shape));
+  return [...ID_SHAPES.flatMap((shape) => misfits(layout.ids.slice(0, 1), shape)), ...misfits(layout.names, /\S/)];
 }
 
 // With no heading for ids, rows at either end that have just a label where every other row has more.
-function bare(rows, { ids, headings, column }) {
+function bare(rows, layout) {
+  const { column } = layout;
   const isBare = (row) => row.cells.filter((cell, at) => cell && at !== column).length < 2;
   const scored = rows.filter((row) => !row.aside && isFigure(row.cells[column]));
   const found = atTheEnds(scored, isBare);
   const areOthersFull = scored.length - found.length >= 2 && found.length === scored.filter(isBare).length;
-  return areOthersFull && !ids.some((at) => saysWho(headings[at])) ? found : [];
+  return areOthersFull && !hasHeadedIds(layout) ? found : [];
 }
 
 function nameless(rows, { ids, names }) {
@@ -103,17 +106,17 @@ function labelled(rows, layout, items) {
     if (row === rows.at(-1) && hasHash(row) && !hasHash(rows[0])) return true;
     const own = [...layout.ids, ...layout.names].map((column) => wordsOf(row.cells[column]));
     const label = wordsOn(row, layout);
-    const hasId = layout.ids.some((column) => hasDigit(row.cells[column]));
+    const lacksId = !hasId(row, layout);
     const mayBeAName = (text) => /^key( .)?$/.test(text) || otherKey.includes(text);
-    const isKey = (text) => (mayBeAName(text) ? !hasId && rightIn(row.cells[layout.column]) === items : key.includes(text));
+    const isKey = (text) => (mayBeAName(text) ? lacksId && rightIn(row.cells[layout.column]) === items : key.includes(text));
     const isListed = (text) => isKey(text) || summary.includes(text) || TEST_STUDENT.test(text);
-    return maximum.includes(label) || [label, ...own].some((text) => isListed(text) || (!hasId && phrase.test(text)));
+    return maximum.includes(label) || [label, ...own].some((text) => isListed(text) || (lacksId && phrase.test(text)));
   });
 }
 
 // Max, Min and Mean are names too. They are doubted at an end, together or with the figure that they name.
 function statistics(rows, layout, items) {
-  const isNamed = (row) => data.labels.statistic.includes(wordsOn(row, layout)) && !layout.ids.some((at) => hasDigit(row.cells[at]));
+  const isNamed = (row) => data.labels.statistic.includes(wordsOn(row, layout)) && !hasId(row, layout);
   const ends = atTheEnds(rows, (row) => isNamed(row) || row.aside);
   const rights = rows.filter((row) => !ends.includes(row)).map((row) => rightIn(row.cells[layout.column])).filter(Number.isInteger);
   const sum = rights.reduce((total, right) => total + right, 0);
@@ -126,14 +129,15 @@ function statistics(rows, layout, items) {
 
 // Rows that an empty one parts from the rest: a title, the heading of another block, or a short footer.
 // In a list that is spaced out all through, a gap says nothing.
-function setApart(rows, { ids, width, column, headings }) {
+function setApart(rows, layout) {
+  const { width, column } = layout;
   const gaps = rows.flatMap((row, i) => (i && row.isAfterGap ? i : []));
   if (width === 1 || gaps.length > Math.max(rows.length / 3, 1)) return [];
-  const hasId = (row) => ids.some((at) => saysWho(headings[at]) && hasDigit(row.cells[at]));
   const headsABlock = (i) => i < rows.length - 1 && !isFigure(rows[i].cells[column]);
   const isFooter = (i) => rows.length - i <= Math.min(rows.length / 3, SHORT_BLOCK);
-  const found = gaps.flatMap((i) => [...(i === 1 ? [rows[0]] : []), ...(headsABlock(i) ? [rows[i]] : []), ...(isFooter(i) ? rows.slice(i) : [])]);
-  return found.filter((row) => !hasId(row));
+  const title = gaps[0] === 1 ? [rows[0]] : [];
+  const found = [...title, ...gaps.filter(headsABlock).map((i) => rows[i]), ...gaps.filter(isFooter).flatMap((i) => rows.slice(i))];
+  return found.filter((row) => !(hasHeadedIds(layout) && hasId(row, layout)));
 }
 
 // A line without columns under a pasted class may be a latecomer, or a footer such as `Page 1`.

@@ -28,8 +28,9 @@ function topRow(filled) {
   const spanning = filled.findIndex((row) => row.cells.slice(1).some(Boolean));
   const isUnderTitles = spanning > 0 && !filled.slice(0, spanning).some(hasNumber);
   const first = isUnderTitles ? filled[spanning] : filled[0];
-  const standsAlone = (row) => filledCells(row).length === 1 && row.number < first.number;
-  return widest && !standsAlone(widest) && (widest.number <= first.number || !first.cells.some(saysWho)) ? widest : first;
+  if (!widest || (widest.number < first.number && filledCells(widest).length === 1)) return first;
+  // Headings that number their items, as `Name, 1, 2, 3` does, still come before any second line.
+  return widest.number > first.number && first.cells.some(saysWho) ? first : widest;
 }
 
 // Whether the top row holds "headings" or an "examinee", or is "unsure". Words above figures aren't
@@ -66,6 +67,7 @@ function certainColumn(candidates, items) {
 }
 
 const looksLikeAnId = (cell) => /^(\d{4,}|0\d\d|[^\s\d]+\d+|\S+@\S+)$/.test(cell);
+const looksLikeAnAnswer = (cell) => /^[a-z*?-]$/i.test(cell);
 const looksLikeAName = (cell) => /^[^\s\d@]*\p{L}[^\s\d@]*(\s|$)/u.test(cell);
 
 // The columns of ids and of names: those headed so, or else those that look it. Addresses come last.
@@ -80,7 +82,7 @@ function whoIsWho(rows, headings, scored) {
     const isMostly = (test) => 2 * cells.filter(test).length >= cells.length;
     if (different >= ONES_OWN * cells.length && isMostly(column === 0 ? hasDigit : looksLikeAnId)) ids.push(column);
     // Past the first two columns, a letter by itself is an answer.
-    if (isMostly((cell) => looksLikeAName(cell) && (column < 2 || !/^[a-z]$/i.test(cell)))) names.push(column);
+    if (isMostly((cell) => looksLikeAName(cell) && (column < 2 || !looksLikeAnAnswer(cell)))) names.push(column);
   }
   const [headedIds, headedNames] = [[...headed(saysId), ...headed(saysAddress)], headed(saysName)];
   return { ids: headedIds.length ? headedIds : ids, names: headedNames.length ? headedNames : names };

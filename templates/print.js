@@ -12,7 +12,7 @@ function tellingColumns() {
   const isFull = (at) => cellsIn(rows, at).length === rows.length;
   const id = ids.filter(varies).sort((a, b) => isFull(b) - isFull(a)).slice(0, 1);
   const chosen = new Set([...names.filter((at) => saysName(paste.headings[at]) || varies(at)).slice(0, MOST_NAMES), ...id]);
-  const isWords = (at) => !candidates.includes(at) && cellsIn(rows, at).some((cell) => /\P{ASCII}|../u.test(cell));
+  const isWords = (at) => !candidates.includes(at) && !cellsIn(rows, at).every(looksLikeAnAnswer);
   const others = columnsUpTo(width).filter((at) => at !== column && (isWords(at) || at === 0));
   for (const at of others) {
     if (chosen.size < MOST_PRINTED && different([...chosen, at]) > different([...chosen])) chosen.add(at);

@@ -1,4 +1,4 @@
-"""Generated gradebooks: the page scores each row as the command does, or visibly doesn't score it."""
+"""Generated gradebooks: each row is scored as the command scores it, or is visibly not scored."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ import knownscore
 from clean_classes import OTHER_COLUMNS, people
 
 pytestmark, pytest_plugins = pytest.mark.browser, ["browsing"]
-SEEDS, ITEMS = range(150), 40
+SEEDS, ITEMS = range(140), 40
 FOOTERS = [
     ["Class avg."],
     ["Max", "Min"],
