@@ -69,7 +69,7 @@ function bandsOf({ bands, needs, grades, items }) {
   const raised = needs.findLastIndex((known, band) => grades.indexOf(bands[band]) > known);
   if (raised < 0) return [list];
   const [name, right] = [bands[raised], grades.indexOf(bands[raised])];
-  return [list, element("p", `Guessing adds some right answers, so ${name} takes ${right} right of ${items}, and not just ${needs[raised]}.`)];
+  return [list, element("p", `Guessing is why ${name} takes ${right} right of ${items}, and not just ${needs[raised]}.`)];
 }
 
 // The pass mark in bold, its reason, and the grades.

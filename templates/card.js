@@ -10,10 +10,7 @@ const EXAMPLE_SHARE = 0.7; // of the items right, as in the book's example
 // For a test without a standard, whose reader would otherwise judge by the score.
 function usualMarks(test) {
   const marks = test.usual.map((mark, i) => `${mark === null ? "no pass" : `${mark} right`} for ${data.usualStandards[i]}%`);
-  return (
-    ` These depend on the standard, the share of the items that an examinee must know: ${andList(marks)}.` +
-    " Go by the number right, since a paper can pass with a score a little under the standard."
-  );
+  return ` These depend on the standard, the share of the items that an examinee must know: ${andList(marks)}. ${data.words.byNumberRight}`;
 }
 
 function cardNotes(test) {

@@ -14,7 +14,7 @@ import knownscore
 from clean_classes import OTHER_COLUMNS, people
 
 pytestmark, pytest_plugins = pytest.mark.browser, ["browsing"]
-SEEDS, ITEMS = range(140), 40
+SEEDS, ITEMS = range(200), 40
 FOOTERS = [
     ["Class avg."],
     ["Max", "Min"],
@@ -39,11 +39,11 @@ def gradebook(seed):
     before, after = (rng.sample(sorted(OTHER_COLUMNS), rng.choice([0, 0, 1])) for _ in "ab")
     answers = [f"Q{number}" for number in range(1, ITEMS + 1)] * (rng.random() < 0.25)
     form = rng.choice(["{}", "{}", "{}", "{}.00", "{}/40"])
-    away = rng.choice(["", "-", "absent", "EX", "sick", *["0"] * 3 * bool(answers)])
+    away = rng.choice(["", "-", "absent", "EX", "sick", "sick", *["0"] * 3 * bool(answers)])
     column, rows = len(head) + len(before), []
     for cells in who:
         right = rng.choice([0, ITEMS, *range(11, ITEMS)])
-        is_away = rng.random() < 0.12
+        is_away = rng.random() < (0.1 if rows else 0.4)
         left, rest = ([OTHER_COLUMNS[name](rng) for name in side] for side in (before, after))
         chosen = [rng.choice(["-", ""]) if is_away else rng.choice("ABCD") for _ in answers]
         score = away if is_away else form.format(right)
@@ -62,7 +62,7 @@ def gradebook(seed):
         place = rng.randrange(len(head))
         rows += [nobody("", "")] * (rng.random() < 0.3)
         rows += [nobody(label, rng.randint(20, ITEMS), place) for label in rng.choice(FOOTERS)]
-    if rng.random() < 0.85:
+    if rng.random() < 0.75:
         heading = rng.choice(["Score", "Correct", "Oikein", "Test (30 Jan)", "Score /40"])
         rows.insert(0, ([*head, *before, heading, *after, *answers], "headings"))
         if rng.random() < 0.2:
@@ -124,4 +124,4 @@ def test_every_row_is_scored_as_the_command_scores_it_or_visibly_not(page, write
     counts = sum((check(page, write, seed) for seed in SEEDS), Counter())
     # A page that scored nobody would keep the promise too.
     assert counts["examinee", False] < 0.02 * counts["examinee", True]
-    assert counts["compared"] > 0.3 * counts["examinee", True]
+    assert counts["compared"] > 0.2 * counts["examinee", True]

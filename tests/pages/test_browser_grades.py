@@ -78,7 +78,7 @@ def test_each_band_shows_the_number_right_that_it_takes_and_why(page, run, tmp_p
     )
     ranges = {"A": (a, 40), "B": (b, a - 1), "C": (c, b - 1), "D": (d, c - 1), "F": (0, d - 1)}
     bands = [f"{name} {least}–{most} right" for name, (least, most) in ranges.items()]
-    why = f"Guessing adds some right answers, so D takes {d} right of 40, and not just 24."
+    why = f"Guessing is why D takes {d} right of 40, and not just 24."
     place = "#help" if is_book else "#passing"
     assert page.locator(f"{place} li:visible").all_text_contents() == bands
     assert why in page.inner_text(place)

@@ -66,6 +66,7 @@ def box(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings, ex
             "score": wording.SCORE,
             "interval": wording.INTERVAL,
             "pointInterval": wording.POINT_INTERVAL,
+            "byNumberRight": wording.BY_NUMBER_RIGHT,
             "luck": wording.LUCK,
         },
         "advice": _advice(lengths, choices, _other_page(settings)),
@@ -93,7 +94,8 @@ def _reading() -> dict[str, Any]:
     """The words and patterns by which the command reads a class, for the page to go by too."""
     from knownscore.reading import cells, headings, labels, maxima
     from knownscore.reading.checks.low_scores import _AWAY, _STATUS
-    from knownscore.reading.checks.odd_row import _SHAPES_OF_IDS, _STATISTICS
+    from knownscore.reading.checks.odd_row import _STATISTICS
+    from knownscore.reading.checks.row_shapes import _SHAPES_OF_IDS
 
     whole_headings = {
         "id": headings._ID.pattern,
