@@ -289,6 +289,7 @@ NAMED = f"Name,Q1,Q2,Q3,Q4,Q5\n{PAPERS}"
         ("Details,25\nName,Score\nOx,9\nPx,7\n", TWELVE, "3-4", "9 7"),
         ("id,score\n101,9\n102,7\nSnitt,8\n103,5\n104,7\nSnitt,6\n", TWELVE, "2-3,5-6", "9 7 5 7"),
         (NAMED.replace("Cx", "KEY,A,B,C,D,A\nCx"), FIVE, "2,4-5", "5 4 4"),
+        ("Surname,First name,Score\nYläraja,,12\nAx,Ay,9\nBx,By,7\n", TWELVE, "3-4", "9 7"),
         ("Surname,First name,Score\nAx,Ay,9\nBx,By,7\nSnitt,,8\n", TWELVE, "2-3", "9 7"),
         (
             "id,name,Q1,Q2,Q3,Q4,Q5\n,,A,B,C,D,A\n1,Ax,A,B,C,D,B\n2,Bx,B,B,C,D,B\n",

@@ -81,7 +81,7 @@ def book(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings) -
         subtitle,
         foot,
         [Page(guide(exam, table, x, settings)), Page(second), *pages],
-        partial(box, exams, tables, settings, exam),
+        partial(box, exams, tables, settings),
     )
 
 

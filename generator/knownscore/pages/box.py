@@ -27,7 +27,7 @@ def test_key(exam: Exam) -> str:
     return f"{exam.items}/{exam.choices or 0}"
 
 
-def box(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings, example: Exam) -> Box:
+def box(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings) -> Box:
     """The controls and data for these tests. templates/box.js says what the data hold."""
     from knownscore.pages.plan import STANDARDS  # late: `lookup` must not wait for Arrow or NumPy
 
@@ -71,7 +71,7 @@ def box(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings, ex
         },
         "advice": _advice(lengths, choices, _other_page(settings)),
     }
-    return Box(data, is_book, is_book and bool(example.choices), has_contents=is_book)
+    return Box(data, is_book, is_book and bool(exams[0].choices), has_contents=is_book)
 
 
 def _advice(lengths: list[int], choices: list[int], remedy: str) -> dict[str, str]:
@@ -93,16 +93,16 @@ def _other_page(settings: Settings) -> str:
 def _reading() -> dict[str, Any]:
     """The words and patterns by which the command reads a class, for the page to go by too."""
     from knownscore.reading import cells, headings, labels, maxima
-    from knownscore.reading.checks.low_scores import _AWAY, _STATUS
-    from knownscore.reading.checks.odd_row import _STATISTICS
-    from knownscore.reading.checks.row_shapes import _SHAPES_OF_IDS
+    from knownscore.reading.checks.low_scores import AWAY, STATUS
+    from knownscore.reading.checks.odd_row import STATISTICS
+    from knownscore.reading.checks.row_shapes import SHAPES_OF_IDS
 
     whole_headings = {
-        "id": headings._ID.pattern,
-        "address": headings._ADDRESS.pattern,
-        "name": headings._NAME.pattern,
-        "score": f"{headings._COUNT.pattern}|{headings._POINTS.pattern}",
-        "lengths": r"((n|no|nr|num|number|total)( of)? ?)?(items|questions)( count| total)?",
+        "id": headings.ID.pattern,
+        "address": headings.ADDRESS.pattern,
+        "name": headings.NAME.pattern,
+        "score": f"{headings.COUNT.pattern}|{headings.POINTS.pattern}",
+        "lengths": headings.LENGTHS.pattern,
     }
     return {
         "statuses": {text: status.name for text, status in cells.statuses(()).items()},
@@ -111,17 +111,17 @@ def _reading() -> dict[str, Any]:
             "otherKey": labels.OTHER_WORDS_FOR_KEY,
             "maximum": labels.MAXIMUM_LABELS,
             "summary": labels.SUMMARY_LABELS,
-            "status": _STATUS,
-            "statistic": _STATISTICS,
+            "status": STATUS,
+            "statistic": STATISTICS,
         },
-        "idShapes": [shape for shape, _ in _SHAPES_OF_IDS],
+        "idShapes": [shape for shape, _ in SHAPES_OF_IDS],
         "maxima": maxima.MAXIMA,
         "patterns": {
             **{name: f"^(?:{pattern})$" for name, pattern in whole_headings.items()},
             "percentage": maxima.PERCENTAGE,
             "bracketed": maxima.BRACKETED,
             "length": maxima.LENGTH,
-            "away": _AWAY.pattern,
+            "away": AWAY.pattern,
         },
     }
 
@@ -165,7 +165,7 @@ def lookup_page() -> Document:
             reason = _reason(scorer, cells, percentage, mark)
             places.append(reasons.setdefault(reason, len(reasons)))
         judged.append({"marks": " ".join(map(str, marks)), "reasons": " ".join(map(str, places))})
-    data = box(request.exams, tables, request.settings, request.exams[0]).data
+    data = box(request.exams, tables, request.settings).data
     for test, extra in zip(data["tests"].values(), judged, strict=True):
         test |= extra
     data |= {

@@ -84,7 +84,7 @@ def card(exam: Exam, columns: Columns, settings: Settings) -> Document:
     title = (
         "Grades, from the number right" if settings.grades else "Items known, from the number right"
     )
-    return Document(title, subtitle, foot, pages, partial(box, [exam], [columns], settings, exam))
+    return Document(title, subtitle, foot, pages, partial(box, [exam], [columns], settings))
 
 
 def _passing(scorer: Scorer) -> Text:

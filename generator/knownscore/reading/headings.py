@@ -14,25 +14,26 @@ from knownscore.reading.sheet import Sheet
 from knownscore.shell import shell_word
 
 BY_LETTER = "You can also give a column's letter twice, with a colon between."
-_COUNT = re.compile(
+COUNT = re.compile(
     r"((n|no|nr|num|number|total|items|answers|questions)( of)? ?)?(correct|right)"
     r"( answers| count)?|((total|raw) ?)?score|raw"
 )
-_POINTS = re.compile(
+POINTS = re.compile(
     r"((total|earned) )?(grade|marks?|points)( earned)?"
     r"|.* points grade numeric\b.*"  # Brightspace's, after the name of the quiz
 )
+LENGTHS = re.compile(r"((n|no|nr|num|number|total)( of)? ?)?(items|questions)( count| total)?")
 VERSION = r"((test|exam|key) )?(version|form|set|booklet|variant)( code| id)?|key letter"
 _OWNER = r"((student|pupil|examinee|candidate|learner|what is your|your)( s)? ?)"
 # These match whole headings, so `Partner email` and `Quiz name` are not the examinee's.
-_ID = re.compile(
+ID = re.compile(
     rf"{_OWNER}?((sis )?(user|login) ?id|[su]?id( number| no)?|uin|user ?name|login)"
     r"|org ?defined ?id|(zipgrade|external) id"
     rf"|({_OWNER}|(roll|matriculation|registration|reg) )(number|no|nr|nummer)"
     r"|matrikel(nummer|nr)|学号|学籍番号|학번"
 )
-_ADDRESS = re.compile(rf"{_OWNER}?e ?mail( address| adresse| adres)?|(adresse de )?courriel|correo")
-_NAME = re.compile(
+ADDRESS = re.compile(rf"{_OWNER}?e ?mail( address| adresse| adres)?|(adresse de )?courriel|correo")
+NAME = re.compile(
     rf"{_OWNER}?(sur|fore|first|last|full|given|family|middle|vor|nach)? ?name"
     r"|student|pupil|examinee|candidate|learner|model"
     r"|(pré)?nom|nombre|apellidos?|(voor|achter)?naam|姓名|氏名|이름"
@@ -44,13 +45,13 @@ def words(name: str) -> str:
 
 
 def says_count(name: str) -> bool:
-    return bool(_COUNT.fullmatch(words(without_maximum(name)))) and not says_percentage(name)
+    return bool(COUNT.fullmatch(words(without_maximum(name)))) and not says_percentage(name)
 
 
 def says_points(name: str) -> bool:
     return bool(
-        _POINTS.fullmatch(words(without_maximum(name)))
-        or _COUNT.fullmatch(words(without_maximum(name)))
+        POINTS.fullmatch(words(without_maximum(name)))
+        or COUNT.fullmatch(words(without_maximum(name)))
     )
 
 
@@ -64,11 +65,7 @@ def says_maximum(text: str, of: str = "") -> bool:
 
 def says_length(name: str) -> bool:
     """`n_items` or `Number of questions`."""
-    return bool(
-        re.fullmatch(
-            r"((n|no|nr|num|number|total)( of)? ?)?(items|questions)( count| total)?", words(name)
-        )
-    )
+    return bool(LENGTHS.fullmatch(words(name)))
 
 
 def says_version(name: str) -> bool:
@@ -76,15 +73,15 @@ def says_version(name: str) -> bool:
 
 
 def says_id(name: str) -> bool:
-    return bool(_ID.fullmatch(words(name))) or says_address(name)
+    return bool(ID.fullmatch(words(name))) or says_address(name)
 
 
 def says_address(name: str) -> bool:
-    return bool(_ADDRESS.fullmatch(words(name)))
+    return bool(ADDRESS.fullmatch(words(name)))
 
 
 def says_name(name: str) -> bool:
-    return bool(_NAME.fullmatch(words(name)))
+    return bool(NAME.fullmatch(words(name)))
 
 
 def is_no_item(name: str) -> bool:

@@ -28,9 +28,9 @@ from knownscore.reading.versions import by_chance
 
 FEWEST_AT_CHANCE = 5  # in a smaller class, everyone may really have guessed
 MOST_ZEROS = 2_000
-_STATUS = ("status", "state")
+STATUS = ("status", "state")
 _STRING = re.compile(r"[A-Ja-j ._*-]+|[1-6 ._*-]+")  # all of a paper's answers in one cell
-_AWAY = re.compile(
+AWAY = re.compile(
     r"\b(abs|absent|absence|missing|missed|excused|exempt|sick|pending|in progress|ungraded"
     r"|not (submitted|attempted|taken|started)|no (show|submission|attempt)|did not \w+"
     r"|needs grading)\b"
@@ -78,7 +78,7 @@ def ungraded(reading: Reading) -> Iterator[InputError]:
     if not sitting or roster.layout.kind is Kind.answers:
         return
     meanings = statuses(())
-    for place in (place for place in roster.others if words(sheet.names[place]) in _STATUS):
+    for place in (place for place in roster.others if words(sheet.names[place]) in STATUS):
         column = sheet.distinct(place)
         waits = column.spread((meanings.get(tidy(t)) == Status.pending for t in column.texts), bool)
         if len(rows := np.flatnonzero(waits & sitting.scored)):
@@ -170,6 +170,6 @@ def _remarked(reading: Reading, beside: list[_Beside]) -> Iterator[tuple[int, st
         for at, cell in enumerate(at_zeros):
             text = tidy(cell)
             is_other = is_status and text != usual[0] and re.search(r"[^\W\d]{3}", text)
-            says_away = bool(_AWAY.search(text)) or text in own_words
+            says_away = bool(AWAY.search(text)) or text in own_words
             if is_other or says_away:
                 yield at, f"{quote(cell)} in {reading.roster.sheet.where(place)}", says_away

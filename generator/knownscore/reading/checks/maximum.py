@@ -11,10 +11,10 @@ from knownscore.reading import headings
 from knownscore.reading.cells import Status, parse_value, tidy
 from knownscore.reading.checks.reading import Reading, Totals
 from knownscore.reading.describe.columns import implied_maximum, maximum_columns
-from knownscore.reading.maxima import stated_maximum
+from knownscore.reading.maxima import BRACKETED, LENGTH, stated_maximum
 
 FEWEST_IN_STEPS = 16  # luck makes so many counts all even once in 65,000 classes
-_LENGTH = re.compile(r"(?<![\w.,–-])(\d+) (?:questions|items)\b", re.I)
+_LENGTH = re.compile(LENGTH, re.I)
 _DATE = re.compile(
     r"\d{1,2}[-./] ?[^\W\d]{3,5}\.?([-./ ]+\d+)?|[^\W\d]{3,5}[-./] ?\d{1,4}"  # 08-Oct or Oct-08
     r"|\d+[-./]\d+[-./]\d+\b.*|\d+月\d+日"
@@ -177,7 +177,7 @@ def _other_lengths(totals: Totals, items: int | None) -> Iterator[InputError]:
 def _hints(totals: Totals, reading: Reading) -> Iterator[InputError]:
     """Signs of another maximum where none is stated: `Quiz (25)`, or totals that come in steps."""
     name = totals.column.name
-    bracketed = re.search(r"[(\[](\d{1,3})[)\]]$", name)
+    bracketed = re.search(BRACKETED, name)
     if bracketed and totals.top <= int(bracketed[1]) != totals.expected:
         yield _contradiction(reading, totals, [Stated(int(bracketed[1]), f"Column {quote(name)}")])
     points = [value.points for value in totals.column.distinct.values if value]

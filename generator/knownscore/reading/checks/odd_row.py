@@ -24,7 +24,7 @@ from knownscore.reading.sheet import NAME_THE_ROWS
 
 LIKE_A_KEY = 0.9  # of the answers right; a key that has been corrected since has a few wrong
 # These are names too, so one alone is no evidence.
-_STATISTICS = ("mean", "max", "min", "high", "low", "sum", "mode", "range", "count", "n", "sd")
+STATISTICS = ("mean", "max", "min", "high", "low", "sum", "mode", "range", "count", "n", "sd")
 _NO_NAMES = {*KEY_LABELS, *SUMMARY_LABELS} - {"key"}
 _PHRASES = [label for label in (*KEY_LABELS, *MAXIMUM_LABELS) if " " in label]
 _LABEL = rf"(?i)(^|\s)({'|'.join((*SUMMARY_LABELS, *_PHRASES))})($|[\s:.])"
@@ -35,7 +35,7 @@ def odd_row(reading: Reading) -> Iterator[InputError]:
         return
     roster, sheet = reading.roster, reading.roster.sheet
     odd: dict[int, str] = {}
-    by_shape = (row_shapes.set_apart, row_shapes.bare_last_rows, row_shapes.unlike_the_answers)
+    by_shape = (row_shapes.set_apart, row_shapes.bare_rows, row_shapes.unlike_the_answers)
     for rule in (_labelled, _statistics, _scanned_keys, *by_shape):
         for row, why in rule(reading):
             if has_result(roster, row, reading.options):
@@ -90,7 +90,7 @@ def _statistics(reading: Reading) -> Doubts:
     roster, sheet = reading.roster, reading.roster.sheet
     labels = {}
     for row in ends(roster)[1][: 2 * SHORT_BLOCK]:
-        if words(label_of(roster, row)) in _STATISTICS:
+        if words(label_of(roster, row)) in STATISTICS:
             labels[row] = words(label_of(roster, row))
         elif has_result(roster, row, reading.options) and not _is_summary(roster, row):
             break

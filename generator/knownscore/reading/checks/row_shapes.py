@@ -18,7 +18,7 @@ from knownscore.reading.sheet import all_blank
 SHORT_BLOCK = 6  # rows; a longer block is part of the class
 MOST_LABELS = 5  # columns beside the results in which to look for anything at all
 # What ids can have in common, each with the words for a text that lacks it.
-_SHAPES_OF_IDS = [
+SHAPES_OF_IDS = [
     (r"[\d@]", "no digit"),
     (r"^[^\s=:%]*[\d@][^\s=:%]*$", "a remark"),
     (r"\S", "nothing"),
@@ -57,7 +57,7 @@ def unlike_the_ids(reading: Reading) -> Doubts:
     names = roster.names or (roster.others[:MOST_LABELS] if roster.layout.kind.is_by_item else [])
     for places in filter(None, [roster.ids] if roster.ids else [first, names]):
         is_name = places is names  # a name has no shape, and any part of it will do
-        for shape, what in _SHAPES_OF_IDS[-1:] if is_name else _SHAPES_OF_IDS:
+        for shape, what in SHAPES_OF_IDS[-1:] if is_name else SHAPES_OF_IDS:
             for row in _misfits_at_the_ends(roster, places, shape):
                 has = what if roster.name(row, places) else "nothing"
                 yield row, f"{has} in {sheet.where(*places)}, unlike the others"
@@ -84,8 +84,8 @@ def _misfits_at_the_ends(roster: Roster, places: list[int], shape: str) -> list[
     return sorted(found) if is_usual else []
 
 
-def bare_last_rows(reading: Reading) -> Doubts:
-    """Last rows with just a label, where there are no ids and every other row has more."""
+def bare_rows(reading: Reading) -> Doubts:
+    """Rows at either end with just a label, where there are no ids and every other has more."""
     roster, sheet = reading.roster, reading.roster.sheet
     if roster.ids:
         return
@@ -93,7 +93,7 @@ def bare_last_rows(reading: Reading) -> Doubts:
     def is_bare(row: int) -> bool:
         return sum(bool(roster.text(row, place)) for place in roster.others) < 2
 
-    found = list(takewhile(is_bare, ends(roster)[1][: 2 * SHORT_BLOCK]))
+    found = {row for end in ends(roster) for row in takewhile(is_bare, end[: 2 * SHORT_BLOCK])}
     rest = [row for row in sheet.sample().tolist() if row not in found] if found else []
     rest = [row for row in rest if has_result(roster, row, reading.options)]
     if rest and not any(map(is_bare, rest)):
