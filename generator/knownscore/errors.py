@@ -28,7 +28,7 @@ class InputError(ValueError):
         column: str | None = None,
         excerpt: str | None = None,
     ) -> None:
-        """Write options in the message as the command line has them."""
+        """The message names options as flags, and Python shows them as keywords."""
         super().__init__(message)
         self.message, self.option, self.excerpt = message, option, excerpt
         self.row, self.column = None if row is None else int(row), column

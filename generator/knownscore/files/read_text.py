@@ -85,7 +85,7 @@ def _has_more_lines(data: bytes, rows: int) -> bool:
 
 
 def _refuse_swallowed_rows(grid: Grid, separator: str, data: bytes) -> None:
-    """Two stray quotation marks, such as ditto marks, make one cell of all between them."""
+    """Stop where two stray quotation marks, such as ditto marks, made one cell of several rows."""
     last = len(grid.columns) - 1
     for place, column in enumerate(grid.columns if last else []):
         start = 0

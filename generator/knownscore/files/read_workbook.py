@@ -96,7 +96,7 @@ def _read_sheet(book: CalamineWorkbook, name: str, unseen: Unseen) -> Grid:
 def _rows(
     sheet: CalamineSheet, merged: dict[Place, int], uncalculated: set[Place]
 ) -> Iterator[list[str]]:
-    """A cell merged down over several examinees, such as their class, belongs to each."""
+    """A sheet's rows as text. A cell merged down, such as a class, belongs to each of its rows."""
     carried: dict[int, tuple[int, str]] = {}
     # calamine leaves out last rows and columns that hold nothing but formulas without a value.
     height, width = (max((place[i] + 1 for place in uncalculated), default=0) for i in (0, 1))

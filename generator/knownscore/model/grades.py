@@ -38,7 +38,7 @@ class Grader:
     def grade(
         self, attempted: Posterior, rights: Sequence[int], scores: Sequence[float], mark: int | None
     ) -> list[str]:
-        """`scores` are the doubles of the scores that the rule goes by."""
+        """The grades, given the doubles of the scores that the rule goes by."""
         if isinstance(self.grades, Bands):
             starts = [start for start in self._starts(attempted, self.grades) if start is not None]
             failing = len(self.grades.standards) - self._pass_band

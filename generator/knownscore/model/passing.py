@@ -34,7 +34,7 @@ def judged_score(posterior: Posterior, x: int) -> Fraction:
 
 
 def standard_of(whole: Posterior) -> Fraction | None:
-    """In items known. A fixed pass mark's standard is that mark's score."""
+    """The standard in items known. A fixed pass mark's standard is that mark's score."""
     settings, n = whole.settings, whole.exam.items
     if settings.pass_mark is None:
         return settings.standard.in_items(n) if settings.standard else None

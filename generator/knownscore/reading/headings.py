@@ -56,7 +56,7 @@ def says_points(name: str) -> bool:
 
 
 def says_maximum(text: str, of: str = "") -> bool:
-    """`Max Points`, or for the column `of`, a heading such as `Midterm - Max Points`."""
+    """Does this name a maximum, as `Max Points` does, or `Quiz - Max` for the column `of`?"""
     rest = words(text).removeprefix(words(of) + " ")
     if of:  # as a heading, `Points` is a score and `Max` is nobody's name
         return rest == "max" or (rest in MAXIMUM_LABELS and rest != "points")
@@ -133,7 +133,7 @@ def numbers_items(row: Sequence[str]) -> bool:
 
 
 def in_order(names: list[str]) -> list[str]:
-    """Items numbered 1 to n run by their numbers, and any others as they are listed."""
+    """The items in order: by their numbers if those are 1 to n, or else as they are listed."""
     return [names[place] for place in by_number(names) or range(len(names))]
 
 

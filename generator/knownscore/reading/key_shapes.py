@@ -49,7 +49,7 @@ class Found(NamedTuple):
 
 
 def find_entries(rows: list[Row], has_choices: bool) -> Found:
-    """Titles aside, the rows must have one of these shapes."""
+    """A key's entries, from the first of these shapes that its rows have."""
     table = _without_titles(rows)
     found = (
         _row_without_names(rows)
@@ -82,7 +82,7 @@ def heads_items(rows: list[Row]) -> bool:
 
 
 def _without_titles(rows: list[Row]) -> list[Row]:
-    """From the first row that spans the table, and without its empty columns."""
+    """The table itself: from the first row that spans it, and without its empty columns."""
     rows = rows[spanning_rows(row.cells for row in rows)[0] :]
     used = [i for i in range(len(rows[0].cells)) if any(row.cells[i] for row in rows)]
     return [Row(row.number, [row.cells[i] for i in used]) for row in rows]

@@ -43,7 +43,7 @@ SUMMARY_LABELS = (
 
 
 def is_key_label(text: str) -> bool:
-    """`KEY`, `Answer key:` or `Key B`, but not `Key, Ed`."""
+    """Does this label a key, as `KEY`, `Answer key:` and `Key B` do? `Key, Ed` is a name."""
     label = text.casefold().strip(" :")
     return label in KEY_LABELS or bool(re.fullmatch(r"(answer )?key \w", label))
 

@@ -19,7 +19,10 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Layout:
-    """A column is a place in the sheet, from 0. A row has its number in the user's spreadsheet."""
+    """What a file holds, and where.
+
+    A column is a place in the sheet, from 0. A row has its number in the user's spreadsheet.
+    """
 
     kind: Kind
     other_sheets: list[str]

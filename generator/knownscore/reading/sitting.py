@@ -67,7 +67,7 @@ def not_scored(status: Integers) -> str:
 
 
 def status_counts(status: Integers, repeats: int) -> str:
-    """`repeats` is how many rows are somebody's second or later."""
+    """How many were scored, in words. `repeats` counts the rows that are a later attempt."""
     parts = filter(None, (f"{(status == 0).sum():,} scored", not_scored(status)))
     who = counted(len(status), "examinee")
     if repeats:

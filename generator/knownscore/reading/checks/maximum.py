@@ -47,7 +47,7 @@ def maximum(reading: Reading) -> Iterator[InputError]:
 
 
 def _contradiction(reading: Reading, totals: Totals, wrong: list[Stated]) -> InputError:
-    """Only the user knows whether another maximum is of items or of points, so none is offered."""
+    """The stop for another maximum. It offers no value, since that may be of items or points."""
     column = totals.column
     if any(each.differs_by_row for each in wrong):
         advice = "For tests of different lengths, name that column with --items-column, for --items"
@@ -126,7 +126,7 @@ def _in_other_columns(totals: Totals) -> Iterator[Stated]:
 
 
 def _in_percentages(totals: Totals) -> Iterator[Stated]:
-    """A column that gives the totals as percentages states their maximum too."""
+    """The maximum that follows from a column which gives the totals as percentages."""
     sheet = totals.sheet
     for place, values in totals.beside.items():
         is_marked = "%" in sheet.text(totals.rows[0], place)

@@ -22,7 +22,7 @@ def refuse_lost_papers(
     key: KeyFile | None,
     is_result: Callable[[str], bool],
 ) -> None:
-    """`roster` still has the rows that are set aside."""
+    """Stop if a paper would be left out. `roster` still has the rows that are set aside."""
     sheet = roster.sheet
     examinees = [row for row in sheet.sample().tolist() if row not in aside]
     unexplained = [

@@ -123,7 +123,7 @@ class Unnamed:
 
     @cached_property
     def _ids(self) -> dict[int, set[str]]:
-        """Those that hold numbers, with the shapes of their cells."""
+        """The columns of labels that hold numbers, with the shapes of their cells."""
         shapes = {at: {shape(self.top[row][at]) for row in self.papers} for at in self._labels}
         return {at: own for at, own in shapes.items() if all("#" in each for each in own)}
 
