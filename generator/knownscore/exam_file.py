@@ -54,6 +54,8 @@ def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
             f"--exam: Can't read {str(path)!r}: {error.strerror}.", option="exam"
         ) from None
     except (ValueError, TypeError) as error:
+        if "overwrite" in str(error):
+            raise _fault(f"A setting stands twice. Keep just one line for it. {error}.") from None
         raise InputError(
             f"--exam: {quote(path)} isn't TOML in UTF-8: {error}. Write a setting to a line, with "
             'text in straight quotation marks and / between folders: standard = "55%".',

@@ -184,3 +184,22 @@ def test_no_count_for_dropping_every_item():
         "without": None,
         "with_suggested": {"gain": 30, "lose": 0, "passed": 30},
     }
+
+
+def test_a_suggested_key_in_words_has_the_counts_of_a_rerun():
+    rng, words = np.random.default_rng(3), np.array(["Liver", "Kidney", "Heart", "Spleen"])
+    knows = rng.random((80, 20)) < rng.beta(6, 4, (80, 1))
+    answers = words[np.where(knows, 0, rng.integers(4, size=(80, 20)))]
+    data = {f"Q{i + 1}": answers[:, i] for i in range(20)}
+    wrong, right = ["Kidney", *["Liver"] * 19], ["Liver"] * 20
+    test = {"choices": 4, "standard": "50%"}
+    (concern,) = knownscore.report(data, key=wrong, **test).data["look_first"]
+    before, after = (
+        knownscore.score(data, key=key, **test).table["passed"].to_numpy() for key in (wrong, right)
+    )
+    assert (after & ~before).any()
+    assert concern["with_suggested"] == {
+        "gain": (after & ~before).sum(),
+        "lose": (before & ~after).sum(),
+        "passed": (before | after).sum(),
+    }

@@ -249,3 +249,8 @@ def test_a_plan_and_totals_take_their_test_from_the_key(run, exam, write):
     file = exam(key="k.csv", original_key="k.csv", standard="50%")
     run(f"score class.csv --column Midterm {file}").refuses('--mix "4x2,4x4"')
     assert run(f"score class.csv --column Midterm {file} --mix 4x2,4x4").status == 0
+
+
+def test_a_setting_that_stands_twice(run, write):
+    write("items = 20\nchoices = 4\nitems = 30\n", "twice.toml")
+    run("table --exam twice.toml").refuses("stands twice", "line 3")

@@ -248,3 +248,17 @@ def test_another_exams_original_key_stops():
     data = {"id": [101], **{f"Q{i}": [a] for i, a in enumerate("ABCDAB", 1)}}
     with pytest.raises(InputError, match=r"amended.*6 of the 6 items"):
         right(data, "ABCDAB", original_key="BCDABC", choices=4, standard="50%")
+
+
+def test_a_letter_among_answers_in_words_is_a_word_too():
+    data = {
+        "id": [101, 102, 103],
+        "1. Which vitamin?": ["C", "K", "K"],
+        "2. Which blood type?": ["A", "AB", "O"],
+        "3. Which organ?": ["Liver", "Lung", "Kidney"],
+        "4. Which gas?": ["Oxygen", "Argon", "Neon"],
+        "5. Which bone?": ["Femur", "Femur", "Ulna"],
+    }
+    key = ["C", "A", "Liver", "Oxygen", "Femur"]
+    table = knownscore.score(data, key=key, choices=4, blanks="skip").table
+    assert (table["n_correct"].to_pylist(), table["n_blank"].to_pylist()) == ([5, 1, 0], [0, 0, 0])

@@ -36,10 +36,15 @@ def dropping(pooled: Pooled) -> list[Change]:
 
 
 def rekeying(pooled: Pooled, item: ItemFigures) -> list[Change]:
-    """The suggested key in place of the present one; empty unless both are one lettered choice."""
-    if any(each.item.kind != "one" or len(each.item.accepted) > 1 for each in pooled.members):
+    """The suggested key in place of the present one; empty unless both are one choice."""
+    members = pooled.members
+    if any(not each.item.tells_choices or len(each.item.accepted) > 1 for each in members):
         return []
-    if answer := item["suggested_key"]:  # in the first version's letters
+    if (answer := item["suggested_key"]) and members[0].item.kind == "text":
+        if any(answer not in each.item.labels for each in members):
+            return []
+        return [Change(each, each.item.labels.index(answer) + 1) for each in members]
+    if answer:  # in the first version's letters
         choice = pooled.members[0].item.labels.index(answer) + 1
         return [
             Change(each, each.item.order.index(choice) + 1 if each.item.order else choice)

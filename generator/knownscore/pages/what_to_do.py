@@ -60,7 +60,9 @@ def _concern(style: Style, concern: Concern, item: ItemFigures) -> Text:
         _effect(style, f"Keying it {new_key}", concern["with_suggested"]),
         _effect(style, "Dropping it", concern["without"]),
     )
-    return Text(wording.visible(text), wording.visible(f"{name}."))
+    return Text(
+        wording.visible(text), wording.visible(name if name.endswith(("?", ".")) else f"{name}.")
+    )
 
 
 def _together(style: Style, together: Effects) -> list[Text]:

@@ -39,7 +39,10 @@ def draw(
     room, drawn = WIDTH - widest - len(GAP), {}
     for place in _columns_by_interest(len(letters), places):
         texts = [letter(letters[place]), *(_on_one_line(row[place]) for row in table)]
-        width = min(max(map(cell_len, texts)), WIDE if place in (places[:2] or [0]) else NARROW)
+        width = min(
+            max(map(cell_len, texts)),
+            WIDE if place in ([*places[:1], *places[-1:]] or [0]) else NARROW,
+        )
         room -= width + len(GAP)
         if room < 2 * len(GAP + SKIPPED):
             break
@@ -68,7 +71,8 @@ def _rows_to_show(numbers: Integers, rows: Sequence[int]) -> list[int]:
 def _columns_by_interest(count: int, places: Sequence[int]) -> list[int]:
     first, last = range(min(count, 2)), range(max(count - 2, 0), count)
     beside = [place + step for place in places[:1] for step in (-1, 1)]
-    wanted = [*places[:2], *first, *places[-1:], *places[2:5], *beside, *last, *range(count)]
+    ends = [*places[:1], *places[-1:], 0, count - 1]
+    wanted = [*ends, *first, *places[1:5], *beside, *last, *range(count)]
     return [place for place in dict.fromkeys(wanted) if 0 <= place < count]
 
 

@@ -160,6 +160,7 @@ class _Style(NamedTuple):
 
     from_zero: bool
     has_text: bool
+    is_in_words: bool  # most answers are, so a lone C is a vitamin and not the third choice
 
 
 def parse_keys(entries: Sequence[Entry], origin: Origin, usual_choices: object) -> list[Key]:
@@ -208,7 +209,8 @@ def _style_of(entries: list[Entry]) -> _Style:
     counts = [int(count) for entry in entries for count in re.findall(r"\d{1,9}", entry.choices)]
     numbers = [int(text) for text in texts if text.isdecimal() and is_choice(text)]
     has_text = not all(map(is_choice, texts)) or max([0, *numbers]) > max([9, *counts])
-    return _Style(from_zero, has_text)
+    is_in_words = sum(not is_choice(text) for text in texts) > len(texts) / 2
+    return _Style(from_zero, has_text, is_in_words)
 
 
 def _parse_items(entries: list[Entry], first: dict[str, Item], style: _Style) -> list[Item]:
@@ -263,6 +265,8 @@ def _parse_item(entry: Entry, count: object, style: _Style) -> Item:
     accepted, together = frozenset(item.choice(part) or 0 for part in parts), item.choices(text)
     # Among answers in text, a key can still be a letter, or letters in capitals for select-all.
     is_lettered = labels[0].isalpha() and (0 not in accepted or (together and entry.key.isupper()))
+    if style.is_in_words and labels[0] == "A" and 0 not in accepted:
+        is_lettered = False
     if style.has_text and not is_lettered:
         spelled = alternatives(entry.key)
         item = replace(item, labels=(*spelled, *[""] * (len(labels) - len(spelled))), kind="text")

@@ -134,6 +134,9 @@ def changes_in(found: Correction, version: str) -> str:
 
 
 def _spoken(name: str) -> str:
+    """An item's name for a sentence. A question's own text needs quotation marks."""
+    if len(name.split()) > 2 or name.endswith(("?", ".", ":")):
+        return f"“{name}”"
     return f"Item {name}" if name[:1].isdecimal() else name
 
 

@@ -60,7 +60,7 @@ def only_run(sheet: Sheet, key: KeyFile) -> list[int]:
     }
     found = []
     if by_number(key.names):  # items with names of their own must be found by those
-        found = _numbered_alike(sheet, cells, key) or _neighbours(sheet, cells, count, is_answer)
+        found = _numbered_alike(sheet, cells, key) or _neighbours(sheet, cells, key)
     is_string = partial(is_answer_string, key=key, is_answer=is_answer)
     found = found or [[place] for place in cells if mostly(is_string, cells, [place])]
     if len(found) == 1 and not _fits_better_shifted(sheet, cells, key, found[0]):
@@ -140,11 +140,16 @@ def _can_be_answers(sheet: Sheet, cells: Cells, places: list[int]) -> bool:
     return vary and not _BESIDE_AN_ANSWER.search(heading)
 
 
-def _neighbours(
-    sheet: Sheet, cells: Cells, count: int, is_answer: Callable[[str], bool]
-) -> list[list[int]]:
+def _neighbours(sheet: Sheet, cells: Cells, key: KeyFile) -> list[list[int]]:
     """Each way to take just so many columns side by side, and leave out none that has answers."""
-    places = [place for place in cells if not cells[place] or mostly(is_answer, cells, [place])]
+    count, is_answer = len(key.names), answer_test(key)
+
+    def may_hold_answers(place: int) -> bool:
+        if key.has_text and cells[place]:
+            return any(map(is_answer, cells[place]))  # in words, only the right ones are known
+        return not cells[place] or mostly(is_answer, cells, [place])
+
+    places = list(filter(may_hold_answers, cells))
     found = []
     for run in headings.neighbours(places):
         answered = [place for place in run if cells[place]]

@@ -11,7 +11,7 @@ from knownscore.errors import InputError, counted, listing, quote
 from knownscore.options import ReadingOptions
 from knownscore.reading.answer_cells import AnswerCells, split_strings
 from knownscore.reading.cells import Flags, Integers, Status, markers, plain, tidy
-from knownscore.reading.headings import in_order, shape
+from knownscore.reading.headings import in_order
 from knownscore.reading.key import BLANK, DOUBLE, Key
 from knownscore.reading.key_file import KeyFile
 from knownscore.reading.roster import Roster
@@ -58,15 +58,11 @@ def read_answers(roster: Roster, found: KeyFile, options: ReadingOptions) -> Sit
 def _named_by_columns(
     found: KeyFile, roster: Roster
 ) -> tuple[list[Key], list[list[Key]], dict[str, int]]:
-    """The keys, the originals and each item's place, with the items named as their columns.
-
-    The key's own names stay where the headings tell no more, as `Stu12` does beside `Q12`.
-    """
+    """The keys, the originals and each item's place. A number gives way to its column's heading."""
     places = roster.layout.items
     headings = {name: roster.sheet.names[place] for name, place in places.items()}
     are_distinct = len(set(map(tidy, headings.values())) - {""}) == len(headings)
-    are_numbered = len(set(map(shape, headings.values()))) == 1
-    if not are_distinct or (are_numbered and not any(map(str.isdecimal, headings))):
+    if not are_distinct or not any(map(str.isdecimal, headings)):
         return found.keys, found.originals, places
 
     def renamed(name: str) -> str:
