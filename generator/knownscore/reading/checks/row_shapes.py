@@ -96,7 +96,9 @@ def bare_rows(reading: Reading) -> Doubts:
     found = {row for end in ends(roster) for row in takewhile(is_bare, end[: 2 * SHORT_BLOCK])}
     rest = [row for row in sheet.sample().tolist() if row not in found] if found else []
     rest = [row for row in rest if has_result(roster, row, reading.options)]
-    if rest and not any(map(is_bare, rest)):
+    # A few rows can all have a remark by chance, but everybody has both parts of a name.
+    is_telling = len(rest) >= (1 if len(roster.names) > 1 else 2 * len(found))
+    if is_telling and not any(map(is_bare, rest)):
         yield from ((row, "just a label and a result, unlike the others") for row in found)
 
 
