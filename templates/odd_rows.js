@@ -143,8 +143,15 @@ function setApart(rows, layout) {
 // A line without columns under a pasted class may be a latecomer, or a footer such as `Page 1`.
 const added = (rows) => rows.filter((row) => row.isAdded);
 
-// A first line such as `Class 7` has the shape of a name and a number right.
-const numberedTitle = ([first], layout) => (first && !layout.isHeaded && TITLE.test(wordsOn(first, layout)) ? [first] : []);
+// A first line such as `Class 7` has the shape of a name and a number right. So has `Group 2` further down.
+function numberedTitle(rows, layout) {
+  if (layout.isHeaded || !rows.length) return [];
+  const isTitle = (row) => {
+    const words = wordsOn(row, layout);
+    return TITLE.test(words) && (words === wordsOn(rows[0], layout) || !words.includes(" "));
+  };
+  return rows.filter(isTitle);
+}
 
 // A score beside a status such as Ungraded is only what has been marked so far.
 function ungraded(rows, { column, headings }) {

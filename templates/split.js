@@ -2,6 +2,7 @@
 const NAME_AND_NUMBER = /\p{L}\S*( +[-–:=])? +\d|^\d\S* +\p{L}|^\d{4,} +\d/u; // either way round, or an id for the name
 // `20`, `20/40` or `20 pts` as a word of a typed line, but not the 40 of `out of 40`.
 const TYPED_FIGURE = /(?<=^|\s|\p{L}[,:])(?<!\bof |\/ )(-?\d\S*?(?: ?\/ ?\d+| (?:out )?of \d+| (?:pts?|points?|marks?))?)[,;]?(?=\s|$)/iu;
+const MONTH = /^(of )?(jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])/; // as many languages begin them
 const SEARCH_ROWS = 20; // for the headings
 
 const isFilled = (row) => row.cells.some(Boolean);
@@ -68,8 +69,10 @@ function splitTyped(rows) {
   // "Student 12" and "Student 13" are two names, and not one name with two scores.
   const names = lines.filter((_, i) => shapes[i] === usual).map(([name]) => name);
   if (usual === "1" && names.length > 1 && new Set(names).size === 1) return;
+  // In `Ben absent 28 Jan`, the 28 is a date: a month follows it, or a word says that he was away.
+  const isRemark = (cell, column) => !isEntry(cell) && (PATTERNS.away.test(tidy(cell)) || (column > 1 && MONTH.test(tidy(cell))));
   rows.forEach((row, i) => {
-    row.isUneven = shapes[i] !== usual && lines[i].length > 0;
+    row.isUneven = (shapes[i] !== usual || lines[i].some(isRemark)) && lines[i].length > 0;
     if (!row.isUneven && lines[i].length) row.cells = lines[i];
   });
   for (const row of usual === "1" ? rows.slice(0, SEARCH_ROWS) : []) {

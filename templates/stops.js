@@ -3,6 +3,7 @@ const FEWEST_AT_CHANCE = 5; // in a smaller class, everyone may really have gues
 const FEWEST_IN_STEPS = 16; // luck makes so many counts all even once in 65,000 classes
 const FEWEST_DIFFERENT = 5;
 const MOST_TYPOS = 0.1; // of the scores; where more can't be numbers right, the rest are in doubt too
+const COUNTS_SOMETHING_ELSE = /\b(incorrect|wrong|errors|mistakes|missed|blanks?|omitted|absences)\b|^(year|age|seat|room|rank|class|group)$/;
 
 const greatestDivisor = (a, b) => (b ? greatestDivisor(b, a % b) : a);
 
@@ -69,6 +70,8 @@ function contradiction(paste, { items, choices }) {
   const advice = paste.candidates.length > 1 ? "Correct Items, or choose another column." : "Correct Items, or paste the numbers right.";
   const [source, other] = stated.find(([, maximum]) => maximum !== items) ?? [];
   if (source) return `${source} suggests scores out of ${other}, but Items is ${items}. ${advice}`;
+  const heading = paste.headings[paste.column];
+  if (COUNTS_SOMETHING_ELSE.test(wordsOf(heading))) return `The heading “${heading}” suggests that these aren’t numbers right. Paste the numbers right.`;
   const isNoCount = (cell) => rightIn(cell) > items || /^\d*[.,]\d*[1-9]/.test(cell);
   const odd = paste.body.filter((row) => row.isIn && !row.isUneven && isNoCount(cellOf(row)));
   if (odd.length > Math.max(1, MOST_TYPOS * rights.length)) {

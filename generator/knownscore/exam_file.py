@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from knownscore.errors import InputError, quote
+from knownscore.files.write_file import identity
 from knownscore.model.planning import PlanOptions
 from knownscore.model.request import TableOptions
 from knownscore.model.settings import ListOptions, ReportOptions, SheetOptions
@@ -29,6 +30,8 @@ def with_exam(command: str, given: Mapping[str, Any], used: Collection[str]) -> 
     if (path := options.pop("exam", None)) is None:
         return options
     settings = _read(path)
+    if "original_key" in options.keys() & settings.keys():
+        _refuse_forgotten_keys(options["original_key"], settings["original_key"])
     replaced = {name for names in ALTERNATIVES if options.keys() & names for name in names}
     if "key" in options:
         replaced.add("column")
@@ -41,6 +44,24 @@ def with_exam(command: str, given: Mapping[str, Any], used: Collection[str]) -> 
     if "=" in str(options.get("grades")) or isinstance(options.get("grades"), Mapping):
         replaced.add("grade_step")  # bands have no step
     return {name: settings[name] for name in settings.keys() & set(used) - replaced} | options
+
+
+def _refuse_forgotten_keys(given: Any, listed: Any) -> None:
+    """Stop where the earlier keys given would take the place of one that may have passed people."""
+    from knownscore.reading.key_file import earlier_keys
+
+    def files(keys: Any) -> dict[Any, str]:
+        paths = [str(key) for key in earlier_keys(keys) if isinstance(key, str | os.PathLike)]
+        return {identity(path) or path: path for path in paths}
+
+    still_there = files(given)
+    if forgotten := [path for which, path in files(listed).items() if which not in still_there]:
+        raise InputError(
+            f"--original-key leaves out {quote(forgotten[0])}, which the exam file has as an "
+            "earlier key, so someone could lose their result. List all the earlier keys in the "
+            "exam file, and leave this option out.",
+            option="original_key",
+        )
 
 
 def _read(path: str | os.PathLike[str]) -> dict[str, Any]:

@@ -277,3 +277,28 @@ def test_a_long_class_shows_its_faults_and_prints_whole_on_pages_that_stand_alon
     assert all("40 items with 4 choices. Pass mark: 25 right." in each for each in sheets[:-1])
     assert all(f"P{i}x {i % 41} {known(i % 41, 40)}" in "".join(sheets) for i in (0, 320, 349))
     assert ("350 scored" in sheets[0], "Describe" in sheets[0]) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "line", ["Student B absent 28 Jan", "Student B excused until 28", "Student B krank 28 Jan"]
+)
+def test_a_date_in_a_typed_remark_is_no_score(page, line):
+    page.goto(SIXTY)
+    paste(page, f"Student A 20\n{line}\nStudent C 30\nStudent D 41")
+    fault = "no number right on this line" if line.endswith("Jan") else UNEVEN
+    assert outcomes(page) == [known(20), fault, known(30), known(41)]
+
+
+def test_a_numbered_heading_amid_a_typed_list_is_nobodys(page):
+    page.goto(SIXTY)
+    paste(page, "Group 1\nStudent A 20\nStudent B 31\nGroup 2\nStudent C 12")
+    title = "left out: may be a title"
+    assert outcomes(page) == [title, known(20), known(31), title, known(12)]
+
+
+@pytest.mark.parametrize("heading", ["Incorrect", "Year"])
+def test_a_lone_column_of_something_else_scores_nobody(page, heading):
+    page.goto(SIXTY)
+    paste(page, f"Name\t{heading}\nStudent A\t25\nStudent B\t30")
+    assert known(25) not in outcomes(page)
+    assert page.is_visible(f"text=The heading “{heading}” suggests")

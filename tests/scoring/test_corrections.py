@@ -301,3 +301,10 @@ def test_a_correction_uses_the_keys_own_names(run, write):
         write(f"item,key,choices\nQ1,A,4\nQ2,B,4\nQ3,{last},4\n", name)
     outcome = run("score class.csv --key second.csv --original-key first.csv --pass-mark 2")
     assert "Q3 was dropped." in outcome.err
+
+
+def test_a_flag_cannot_drop_an_earlier_key_of_the_exam_file(run, twice):
+    Path("e.toml").write_text('original_key = ["twice-key-0.csv"]')
+    line = f"score {TWICE} --exam e.toml --original-key twice-key-1.csv"
+    run(line).refuses("leaves out", "twice-key-0.csv")
+    assert run(f"{line} --original-key ./twice-key-0.csv").status == 0

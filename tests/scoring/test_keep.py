@@ -145,3 +145,20 @@ def test_a_list_without_names_has_only_the_fingerprint_of_the_record(run, write,
         assert run(f"{line} {keep}").status == 0
         page = (tmp_path / "list.html").read_text("utf-8")
         assert ("SHA-256" in page, "Fingerprint" in page) == (is_named, True)
+
+
+@pytest.mark.parametrize("heading", ["Student", "Kandidat"])
+def test_an_upload_never_has_one_person_twice_whatever_the_heading(run, write, heading):
+    write(f"{heading},score\n907,15\n102,9\n907,5\n555,12\n")
+    line = f"score class.csv --items 20 --choices 4 --keep {heading},n_correct"
+    run(line).refuses("'907'", "--repeats")
+    best = run(f"{line} --repeats best --id-column {heading}")
+    assert best.column("n_correct") == ["15", "9", "12"]
+
+
+@pytest.mark.parametrize("keep", ["Candidate,known", "known,Candidate", "room,Candidate,known"])
+def test_a_list_without_names_never_keeps_the_inputs_order(run, write, tmp_path, keep):
+    write("Candidate,room,score\nc907,North,15\nc102,North,9\nc555,North,12\n")
+    assert run(f"score class.csv --items 20 --choices 4 --keep {keep} -o l.html").status == 0
+    page = (tmp_path / "l.html").read_text("utf-8")
+    assert page.index("c102") < page.index("c555") < page.index("c907")

@@ -96,11 +96,15 @@ def class_screen(scores: Scores) -> list[Block]:
 
 
 def _keeps_names(scores: Scores) -> bool:
-    return any(each.place in scores.sitting.roster.names for each in scores.kept)
+    """Is a column of names kept? One headed Candidate or Student may hold numbers instead."""
+    roster = scores.sitting.roster
+    kept = [place for place in roster.names if any(each.place == place for each in scores.kept)]
+    texts = [text for place in kept for text in roster.sheet.texts(place) if text]
+    return any(not re.search(r"\d", text) for text in texts)
 
 
 def _notice_board(scores: Scores, rows: pa.Table) -> Table:
-    """The columns that --keep chose. Without names, the rows are sorted by the first: the id."""
+    """The columns that --keep chose. Without names, the rows are sorted by the input's."""
     table = class_table.kept_table(scores, rows)
     if least_width(table) > LANDSCAPE:
         raise InputError(
@@ -108,10 +112,12 @@ def _notice_board(scores: Scores, rows: pa.Table) -> Table:
             "write .xlsx.",
             option="keep",
         )
-    if scores.kept[0].place is None or _keeps_names(scores):
+    if _keeps_names(scores):
         return table
     # The input's order is often that of the names, which would tell whose each id is.
-    return replace(table, rows=sorted(table.rows, key=lambda row: _with_even_numbers(row[0])))
+    theirs = [at for at, each in enumerate(scores.kept) if each.place is not None]
+    in_order = sorted(table.rows, key=lambda row: [_with_even_numbers(row[at]) for at in theirs])
+    return replace(table, rows=in_order)
 
 
 def _with_even_numbers(text: str) -> str:

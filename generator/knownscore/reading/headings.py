@@ -182,7 +182,7 @@ def find_column(sheet: Sheet, wanted: str, option: str) -> int:
     is_heading = tidy(wanted) in map(tidy, sheet.names)
     found = ([] if is_heading else lettered(sheet, wanted)) or matches(sheet.names, wanted)
     if not found:
-        known = listing((quote(name) for name in sheet.names if name), 20)
+        known = listing((quote(name) for name in sheet.names if name), 20) or "unheaded"
         raise sheet.stop(
             f"{option} {quote(wanted)} matches no column. The columns are {known}. {BY_LETTER}",
             option=keyword(option),

@@ -71,6 +71,18 @@ def find_people(roster: Roster, options: ReadingOptions) -> People | None:
     return found[0]
 
 
+def alike_in(roster: Roster, places: list[int]) -> People | None:
+    """The rows that these columns don't tell apart, if they do tell most rows apart.
+
+    That merges nobody, but a gradebook that goes by those columns would.
+    """
+    places = [place for place in places if place in roster.others]
+    if not places or {*roster.ids[:1]} & {*places}:  # the ids have been looked at already
+        return None
+    sample = [roster.name(row, places) for row in roster.sheet.sample().tolist()]
+    return next(_repeating(roster, [places]), None) if len(set(sample)) > len(sample) / 2 else None
+
+
 def _first_repeat(roster: Roster, people: People) -> list[int]:
     """The numbers of the first two rows that seem to be one person's."""
     return list(roster.sheet.rows[[people.firsts[people.again[0]], people.again[0]]])

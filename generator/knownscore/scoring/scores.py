@@ -28,7 +28,15 @@ from knownscore.scoring.cases import Cases, any_pass, best_grades, best_merits, 
 from knownscore.scoring.correction import Correction, correction_of, correction_text, key_origins
 from knownscore.scoring.keep import Kept, kept_account, kept_columns
 from knownscore.scoring.record import Record, key_roles
-from knownscore.scoring.repeats import CHOOSING, People, find_people, policy, repeated, superseded
+from knownscore.scoring.repeats import (
+    CHOOSING,
+    People,
+    alike_in,
+    find_people,
+    policy,
+    repeated,
+    superseded,
+)
 from knownscore.scoring.rows import Rows
 
 
@@ -212,12 +220,13 @@ def class_to_write(data: Any, options: ListOptions) -> Scores:
     if "keep" not in options:
         return scores
     roster = scores.sitting.roster
-    if scores.people is not None and not scores.repeats:
+    kept = kept_columns(options["keep"], roster, scores.rows.input_names, scores.rows.our_names)
+    places = [place for each in kept if (place := each.place) is not None]
+    if not scores.repeats and (people := scores.people or alike_in(roster, places)):
         raise InputError(
-            f"{repeated(roster, scores.people)} In an upload, one attempt would overwrite another. "
+            f"{repeated(roster, people)} In an upload, one attempt would overwrite another. "
             "Say which count: --repeats best, --repeats last or --repeats all."
         )
-    kept = kept_columns(options["keep"], roster, scores.rows.input_names, scores.rows.our_names)
     return replace(scores, kept=kept)
 
 
