@@ -169,5 +169,7 @@ class Distinct:
 
     def spread(self, values: Iterable[Any], kind: Any) -> NDArray[Any]:
         """From one value for each text to one for each row."""
-        spread: NDArray[Any] = np.fromiter(values, kind, len(self.texts)).take(self.places)
-        return spread
+        found = np.fromiter(values, kind, len(self.texts))
+        if not found.any():  # as where nobody is absent, or has 0
+            return np.zeros(len(self.places), kind)
+        return np.asarray(found.take(self.places))

@@ -23,10 +23,19 @@ class Totals:
 
     def __init__(self, column: ScoreColumn) -> None:
         self.column, self.sheet, self.expected = column, column.sheet, float(column.maximum)
-        points = column.distinct.points()
-        scored = np.flatnonzero((column.status == Status.scored) & ~np.isnan(points))
+        distinct = column.distinct
+        # Each different text is judged once, so only the sampled rows need a figure.
+        points = np.array(
+            [
+                float(value.points) if value and status == Status.scored else np.nan
+                for value, status in zip(distinct.values, column.statuses, strict=True)
+            ]
+        )
+        has_points = ~np.isnan(points)
+        scored = np.flatnonzero(distinct.spread(has_points, bool))
         self.rows: Integers = scored[:: len(scored) // SAMPLED_ROWS + 1]
-        self.values, self.top = points[self.rows], float(points[scored].max(initial=0))
+        self.values = points[distinct.places[self.rows]]
+        self.top = float(points[has_points].max(initial=0))
 
     @cached_property
     def beside(self) -> dict[int, Points]:

@@ -35,7 +35,7 @@ def ends(roster: Roster) -> tuple[range, range]:
 def nameless(reading: Reading) -> Doubts:
     """Rows with no id and no name, anywhere, where the others have both: second attempts, say."""
     roster, sheet = reading.roster, reading.roster.sheet
-    if len(roster.own) < 2:
+    if len(roster.own) < 2 or (roster.ids and not len(roster.without_id)):
         return
     rows = np.flatnonzero(all_blank((sheet.columns[place] for place in roster.own), len(sheet)))
     named = [row for row in sheet.sample().tolist() if roster.name(row, roster.own)]

@@ -51,8 +51,13 @@ class ScoreColumn:
         return self.sheet.distinct(self.place)
 
     @cached_property
+    def statuses(self) -> list[Status]:
+        """One for each different text."""
+        return list(map(self._status, self.distinct.texts))
+
+    @cached_property
     def status(self) -> Integers:
-        return self.distinct.spread(map(self._status, self.distinct.texts), "int8")
+        return self.distinct.spread(self.statuses, "int8")
 
     @cached_property
     def _most(self) -> Decimal:
