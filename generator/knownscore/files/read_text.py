@@ -31,7 +31,9 @@ _NUMBER = re.compile(r" ?\d+([.,]\d+)? ?")
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str | None]:
     """The text as UTF-8, and the encoding that it had, if that was another."""
-    if not encoding and not data.isascii():
+    if not encoding and data.isascii():
+        return data, None
+    if not encoding:
         from chardet import detect_all
 
         # It judges by the start of what it is given, so begin where the ASCII lines end.

@@ -75,7 +75,9 @@ def _account(column: ScoreColumn, right: Integers) -> str:
 
 def _zeros(column: ScoreColumn, right: Integers, items: int | Integers) -> str:
     """A word on scores of 0, since some gradebooks write an absence so."""
-    count = int(((right == 0) & (column.status == Status.scored) & (items >= FEWEST_ITEMS)).sum())
+    zeros = np.flatnonzero(right == 0)
+    is_long = np.broadcast_to(items, right.shape)[zeros] >= FEWEST_ITEMS
+    count = int((is_long & (column.status[zeros] == Status.scored)).sum())
     if not count:
         return ""
     return f" {counted(count, 'examinee')} scored 0. If 0 marks an absence, add --absent 0."
