@@ -77,7 +77,7 @@ def alike_in(roster: Roster, places: list[int]) -> People | None:
     That merges nobody, but a gradebook that goes by those columns would.
     """
     places = [place for place in places if place in roster.others]
-    if not places or {*roster.ids[:1]} & {*places}:  # the ids have been looked at already
+    if not places or roster.ids:  # ids have told already whether anyone repeats
         return None
     sample = [roster.name(row, places) for row in roster.sheet.sample().tolist()]
     return next(_repeating(roster, [places]), None) if len(set(sample)) > len(sample) / 2 else None
