@@ -78,6 +78,11 @@ def listing(words: Iterable[str], most: int = 12) -> str:
     return ", ".join(items[:most]) + rest
 
 
+def and_list(words: list[str], joint: str = "and") -> str:
+    """`a, b and c`."""
+    return f" {joint} ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
 def counted(count: int, noun: str) -> str:
     """`1 item`, `2 items`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -71,16 +71,13 @@ def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
         # Numbers stay as they are written, so that 0.3 is 3/10.
         found = tomllib.loads(Path(path).read_text("utf-8-sig"), parse_float=str)
     except OSError as error:
-        raise InputError(
-            f"--exam: Can't read {str(path)!r}: {error.strerror}.", option="exam"
-        ) from None
+        raise _fault(f"Can't read {str(path)!r}: {error.strerror}.") from None
     except (ValueError, TypeError) as error:
         if "overwrite" in str(error):
             raise _fault(f"A setting stands twice. Keep just one line for it. {error}.") from None
-        raise InputError(
-            f"--exam: {quote(path)} isn't TOML in UTF-8: {error}. Write a setting to a line, with "
-            'text in straight quotation marks and / between folders: standard = "55%".',
-            option="exam",
+        raise _fault(
+            f"{quote(path)} isn't TOML in UTF-8: {error}. Write a setting to a line, with "
+            'text in straight quotation marks and / between folders: standard = "55%".'
         ) from None
     return {name: _value(name, value, Path(path).parent) for name, value in found.items()}
 

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import groupby
 from math import ceil
 
-from knownscore.errors import counted
+from knownscore.errors import and_list, counted
 from knownscore.model.columns import Columns, Scorer
 from knownscore.model.exam import Exam
 from knownscore.model.settings import Settings
@@ -91,7 +91,7 @@ def _kind(exam: Exam) -> str:
 
 def _range(numbers: Sequence[int | str]) -> str:
     if 1 < len(numbers) <= 5 and int(numbers[-1]) - int(numbers[0]) >= len(numbers):
-        return wording.and_list(list(map(str, numbers)))
+        return and_list(list(map(str, numbers)))
     return str(numbers[0]) if len(numbers) == 1 else f"{numbers[0]} to {numbers[-1]}"
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 from math import ceil
 
-from knownscore.errors import counted
+from knownscore.errors import and_list, counted
 from knownscore.model.columns import Scorer
 from knownscore.model.exam import Exam
 from knownscore.model.passing import PassMarks, pass_mark
@@ -117,7 +117,7 @@ def keyed_name(exam: Exam, key: Key | None, *, by_name: bool = True) -> str:
     for (singular, plural), names in remarks.items():
         subject = counted(len(names), "item")
         if by_name and len(names) <= MOST_NAMED and max(map(len, names)) <= LONGEST_ITEM_NAME:
-            subject = wording.and_list([f"item {n}" if n.isdecimal() else n for n in names])
+            subject = and_list([f"item {n}" if n.isdecimal() else n for n in names])
         clauses.append(f"{subject} {singular if len(names) == 1 else plural}")
     return wording.visible("; ".join(clauses))
 

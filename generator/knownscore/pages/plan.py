@@ -8,7 +8,7 @@ from functools import cache, partial
 from math import ceil
 
 from knownscore import limits
-from knownscore.errors import counted
+from knownscore.errors import and_list, counted
 from knownscore.model.columns import Scorer, posterior_of
 from knownscore.model.exam import Exam
 from knownscore.model.numbers import in_full
@@ -166,7 +166,7 @@ def _round_lengths(plan: Plan) -> Text:
     advice = "Make a plan for any other length before you use it."
     if lengths:
         which = "length is" if len(lengths) == 1 else "lengths are"
-        advice = f"The first safe round {which} {wording.and_list(lengths)}."
+        advice = f"The first safe round {which} {and_list(lengths)}."
     return Text(
         f"as a pass mark is a whole number. {advice}", "A slightly longer test can be worse,"
     )

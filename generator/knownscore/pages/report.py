@@ -8,6 +8,7 @@ from knownscore.analysis.concerns import LOW_CORRELATION
 from knownscore.analysis.figures import TINY, ItemFigures, has_key
 from knownscore.analysis.groups import MOST_PAIRED
 from knownscore.analysis.report import Report
+from knownscore.errors import and_list
 from knownscore.pages import findings, plots, wording
 from knownscore.pages.facts import Fact, class_facts, class_test
 from knownscore.pages.findings import FAMILY_NAMES, Style, fixed, p_value
@@ -91,7 +92,7 @@ def _summary(style: Style) -> Iterator[Block]:
             f"({MEASURES.get(name, style.measure).lower()})"
             for name, figures in summary.items()
         ]
-        text = f"By the formula √(S²/N), the mean’s standard error is {wording.and_list(errors)}."
+        text = f"By the formula √(S²/N), the mean’s standard error is {and_list(errors)}."
         yield Text(text, small=True)
 
 

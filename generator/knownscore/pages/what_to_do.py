@@ -17,7 +17,7 @@ from knownscore.analysis.figures import (
     has_key,
     number_right,
 )
-from knownscore.errors import counted, listing
+from knownscore.errors import and_list, counted, listing
 from knownscore.pages import wording
 from knownscore.pages.findings import Style, lucky_correlation
 from knownscore.render.document import Block, Bullets, Heading, Text
@@ -190,7 +190,5 @@ def _how_to_correct(style: Style, scores: Scores) -> Iterator[str]:
         keeping = "add the present key to the earlier ones"
     yield f"To change an item, correct a copy of the key, and {keeping}."
     present = key_origins(scores.sitting)[0]
-    keys = wording.and_list(
-        [*earlier, present.name if present.is_file else "the present key"], "or"
-    )
+    keys = and_list([*earlier, present.name if present.is_file else "the present key"], "or")
     yield f"Nobody then has a lower result than under {keys}."

@@ -8,7 +8,7 @@ import re
 from fractions import Fraction
 from itertools import groupby
 
-from knownscore.errors import counted
+from knownscore.errors import and_list, counted
 from knownscore.model.columns import Scorer, posterior_of
 from knownscore.model.exam import Exam
 from knownscore.model.numbers import in_full, percent_text, rounded, units
@@ -171,10 +171,6 @@ def percent(share: Fraction | float, digits: int = 0) -> str:
 
 def level(settings: Settings) -> str:
     return in_full(100 * settings.level) + "%"
-
-
-def and_list(words: list[str], joint: str = "and") -> str:
-    return f" {joint} ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
 def runs(numbers: list[int], dash: str = "–") -> str:

@@ -29,7 +29,7 @@ from knownscore.reading.sheet import Sheet
 
 UNUSED = "(unused"  # starts the label of a choice in text that nobody took
 LONGEST_REGULAR = 1_000  # Arrow's patterns count no further
-DOUBLES = ("*", "mult", "multi", "multiple")
+_DOUBLES = ("*", "mult", "multi", "multiple")
 _IN_A_STRING = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|.", re.S)
 
 
@@ -42,13 +42,23 @@ class Oddity(NamedTuple):
     rows: Integers
 
 
+def own_markers(options: ReadingOptions) -> frozenset[str]:
+    """The user's own texts for a blank or an absence."""
+    return markers(options.get("absent", ())) | markers(options.get("blank_code", ()))
+
+
+def written_for_answers(options: ReadingOptions) -> frozenset[str]:
+    """The texts that stand in an answer's place, and so show a row to be an examinee's."""
+    return own_markers(options) | {"blank", *_DOUBLES}
+
+
 class AnswerCells:
     """Each item's column, read once for each distinct text."""
 
     def __init__(self, sheet: Sheet, places: dict[str, int], options: ReadingOptions) -> None:
         self.sheet, self.places = sheet, places
         absent, codes = markers(options.get("absent", ())), markers(options.get("blank_code", ()))
-        self.own_markers = absent | codes
+        self.own_markers = own_markers(options)
         self._special = {text: -status.value for text, status in statuses(absent).items()}
         self._special |= dict.fromkeys((NOTHING | {"blank"}) - absent | codes, BLANK)
         with ThreadPoolExecutor(2) as threads:  # Arrow works without the interpreter's lock
@@ -123,7 +133,7 @@ class AnswerCells:
         if text in self._special:
             return BLANK
         if (chosen := item.choices(text)) is None:
-            return DOUBLE if text in DOUBLES else STRAY
+            return DOUBLE if text in _DOUBLES else STRAY
         if item.kind == "all":
             return item.mark_for(chosen)
         return DOUBLE if len(chosen) > 1 else min(chosen)

@@ -49,10 +49,8 @@ def says_count(name: str) -> bool:
 
 
 def says_points(name: str) -> bool:
-    return bool(
-        POINTS.fullmatch(words(without_maximum(name)))
-        or COUNT.fullmatch(words(without_maximum(name)))
-    )
+    subject = words(without_maximum(name))
+    return bool(POINTS.fullmatch(subject) or COUNT.fullmatch(subject))
 
 
 def says_maximum(text: str, of: str = "") -> bool:
@@ -84,9 +82,13 @@ def says_name(name: str) -> bool:
     return bool(NAME.fullmatch(words(name)))
 
 
+def says_who(name: str) -> bool:
+    return says_id(name) or says_name(name)
+
+
 def is_no_item(name: str) -> bool:
     """Does the heading say that its column holds something other than an item's answers?"""
-    return says_id(name) or says_name(name) or says_points(name) or says_version(name)
+    return says_who(name) or says_points(name) or says_version(name)
 
 
 def _tokens(name: str) -> str:

@@ -74,11 +74,12 @@ def holds_key(rows: list[Row]) -> bool:
 
 def heads_items(rows: list[Row]) -> bool:
     """Does a first row have a heading for items, and another for their keys?"""
-    return any(
-        all(any(re.fullmatch(_HEADINGS[f], words(c)) for c in row.cells) for f in ("item", "key"))
-        and not _labelled(rows)
-        for row in rows[:LABEL_COLUMNS]
-    )
+
+    def has(row: Row, field: str) -> bool:
+        return any(re.fullmatch(_HEADINGS[field], words(cell)) for cell in row.cells)
+
+    is_headed = any(has(row, "item") and has(row, "key") for row in rows[:LABEL_COLUMNS])
+    return is_headed and not _labelled(rows)
 
 
 def _without_titles(rows: list[Row]) -> list[Row]:

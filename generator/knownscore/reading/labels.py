@@ -15,18 +15,8 @@ OTHER_WORDS_FOR_KEY = (
     *("lösung", "lösungen", "antwort", "richtige antwort", "antwoord", "sleutel", "facit", "fasit"),
     *("svar", "réponse", "bonne réponse", "corrigé", "respuesta", "respuesta correcta", "clave"),
     *("resposta", "gabarito", "risposta", "soluzione", "vastaus", "odpowiedź", "klucz", "cevap"),
-    *(
-        "odpověď",
-        "válasz",
-        "jawaban",
-        "đáp án",
-        "απάντηση",
-        "ответ",
-        "ключ",
-        "答案",
-        "正解",
-        "정답",
-    ),
+    *("odpověď", "válasz", "jawaban", "đáp án", "απάντηση", "ответ", "ключ"),
+    *("答案", "正解", "정답"),
 )
 MAXIMUM_LABELS = (
     *("points possible", "possible points", "marks possible", "total possible", "points"),

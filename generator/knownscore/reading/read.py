@@ -102,15 +102,15 @@ def _showing(sheet: Sheet) -> Iterator[None]:
 
 
 def _follow(reading: Reading) -> Sitting:
-    match reading:
-        case Reading(key=KeyFile() as key):
-            sitting = read_answers(reading.roster, key, reading.options)
-            refuse_odd_answers(sitting)
-            return sitting
-        case Reading(column=ScoreColumn() as column):
-            has_one_length = reading.roster.layout.lengths is None
-            return (read_totals if has_one_length else read_own_lengths)(column, reading.options)
-    return read_marks(reading.roster, reading.options)
+    if reading.key:
+        sitting = read_answers(reading.roster, reading.key, reading.options)
+        refuse_odd_answers(sitting)
+        return sitting
+    if not reading.column:
+        return read_marks(reading.roster, reading.options)
+    if reading.roster.layout.lengths is not None:
+        return read_own_lengths(reading.column, reading.options)
+    return read_totals(reading.column, reading.options)
 
 
 def _check_options(options: ReadingOptions) -> None:

@@ -1,11 +1,11 @@
 """What correcting a key changed, and for how many."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NotRequired, TypedDict
 
 import numpy as np
 
-from knownscore.errors import counted
+from knownscore.errors import and_list, counted
 from knownscore.files.read_file import Origin
 from knownscore.reading.cells import Integers, tidy
 from knownscore.reading.key import alternatives
@@ -103,9 +103,9 @@ def _changes(sitting: Sitting) -> Iterator[Change]:
         for item in part.key.items:
             earlier, new = [each[tidy(item.name)] for each in answers], item.answer or "void"
             if others := [old for old in earlier if old != new]:
-                name = f"{item.name} in {part.key.version}" if len(sitting.parts) > 1 else item.name
-                change = Change(item=name, original=others[0], earlier=earlier, key=new)
+                change = Change(item=item.name, original=others[0], earlier=earlier, key=new)
                 if len(sitting.parts) > 1:
+                    change["item"] += f" in {part.key.version}"
                     change["version"] = part.key.version
                 if item.same_as and (item.order or not item.accepted):
                     change["same_as"] = item.same_as
@@ -127,10 +127,13 @@ def correction_notice(found: Correction) -> str:
 def changes_in(found: Correction, version: str) -> str:
     """The changes to one version, for its sheets. They give no answer away."""
     own = [each for each in found["items"] if each.get("version", version) == version]
-    told = [_change_told(_spoken(_own_name(each)), each, False) for each in own[:MOST_TOLD]]
-    if len(own) > MOST_TOLD:
-        told.append(f"{counted(len(own) - MOST_TOLD, 'more item')} changed.")
-    return " ".join(told)
+    return " ".join(_first_few([_change_told(_spoken(_own_name(c)), c, False) for c in own]))
+
+
+def _first_few(sentences: list[str]) -> Iterator[str]:
+    yield from sentences[:MOST_TOLD]
+    if len(sentences) > MOST_TOLD:
+        yield f"{counted(len(sentences) - MOST_TOLD, 'more item')} changed."
 
 
 def _spoken(name: str) -> str:
@@ -142,13 +145,12 @@ def _spoken(name: str) -> str:
 
 def _items_told(found: Correction, *, with_answers: bool) -> Iterator[str]:
     if not found["items"]:
-        yield f"The corrected key has the same answers as {_either(found['keys'], 'and')}."
+        yield f"The corrected key has the same answers as {and_list(found['keys'])}."
     # An item that follows one of the first version's is that same item, and is told once.
     changes = [each for each in found["items"] if "same_as" not in each] or found["items"]
-    for change in changes[:MOST_TOLD]:
-        yield _change_told(_in_every_version(change, found["items"]), change, with_answers)
-    if len(changes) > MOST_TOLD:
-        yield f"{counted(len(changes) - MOST_TOLD, 'more item')} changed."
+    yield from _first_few(
+        [_change_told(_in_every_version(c, found["items"]), c, with_answers) for c in changes]
+    )
 
 
 def _own_name(change: Change) -> str:
@@ -212,13 +214,8 @@ def _effects(found: Correction) -> Iterator[str]:
 
 
 def _nobody_lost(found: Correction) -> str:
-    return f"Nobody has a lower result than under {_either(found['keys'], 'or')}."
+    return f"Nobody has a lower result than under {and_list(found['keys'], 'or')}."
 
 
 def _examinees(count: int, singular: str, plural: str) -> str:
     return f"{counted(count, 'examinee')} {singular if count == 1 else plural}"
-
-
-def _either(names: Sequence[str], joint: str) -> str:
-    *others, last = names
-    return f"{', '.join(others)} {joint} {last}" if others else last

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from knownscore.errors import InputError, listing, quote
 from knownscore.model.columns import SCORE_COLUMNS
 from knownscore.options import Names
 from knownscore.reading.cells import tidy
-from knownscore.reading.describe.columns import listed_columns, named_columns
+from knownscore.reading.describe.columns import named_columns
+from knownscore.reading.headings import lettered
 from knownscore.reading.roster import Roster
 
 MOST_LISTED = 20
@@ -69,10 +69,10 @@ def _places(part: str, roster: Roster, names: list[str], ours: list[str]) -> lis
         return exact
     # A forgotten --grades must not turn `grade` into the gradebook's own Grade.
     if part not in NEEDS:
-        if found := named_columns(names, [part]):
+        sheet = roster.sheet
+        found = named_columns(names, [part]) or named_columns(sheet.names, [part])
+        if found := found or lettered(sheet, part):
             return found
-        with suppress(InputError):
-            return listed_columns(roster.sheet, [part], "--keep")  # by letters, as in A:C
     raise _unknown(part, roster, ours)
 
 

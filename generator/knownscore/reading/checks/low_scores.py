@@ -110,7 +110,7 @@ def zero_absent(reading: Reading) -> Iterator[InputError]:
         _Beside(place, sheet.texts(place, zeros[:MOST_ZEROS]), sheet.texts(place, others))
         for place in places
     ]
-    items = reading.items or (FEWEST_ITEMS if column else len(roster.scores))
+    items = reading.items or FEWEST_ITEMS
     found = dict.fromkeys(_unanswered(beside, items) if column else (), "no answers")
     # A few answers among many empty columns can be a real 0.
     cells = [each.at_zeros for each in beside if each.place not in roster.own]
@@ -144,6 +144,8 @@ class _Beside(NamedTuple):
 
 def _unanswered(beside: list[_Beside], items: int) -> list[int]:
     """The zeros that have an empty cell or a dash for each item, where the others have answers."""
+    if items < 3:  # so few empty cells mean nothing
+        return []
     lacking, unlike_others = Counter[int](), Counter[int]()
     for _, at_zeros, usual in beside:
         filled = [cell for cell in usual if not is_no_result(cell)]
@@ -151,8 +153,6 @@ def _unanswered(beside: list[_Beside], items: int) -> list[int]:
         for at in (at for at, cell in enumerate(at_zeros) if is_no_result(cell)):
             lacking[at] += items if are_strings else 1
             unlike_others[at] += items if are_strings else bool(filled)
-    if items < 3:  # so few empty cells mean nothing
-        return []
     # In a small class that skips a lot, the others leave some of those columns empty too.
     return [at for at in lacking if lacking[at] >= items and unlike_others[at] >= items / 3]
 

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 from knownscore.errors import InputError, listing, quote
 from knownscore.reading.checks import row_shapes
 from knownscore.reading.checks.reading import Reading
-from knownscore.reading.checks.row_shapes import SHORT_BLOCK, Doubts, ends
-from knownscore.reading.describe.rows import MOST_AT_AN_END, has_result, is_mean, label_of
+from knownscore.reading.checks.row_shapes import SHORT_BLOCK, Doubts
+from knownscore.reading.describe.rows import MOST_AT_AN_END, ends, has_result, is_mean, label_of
 from knownscore.reading.headings import words
 from knownscore.reading.labels import (
     KEY_LABELS,

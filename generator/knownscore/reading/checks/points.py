@@ -128,9 +128,10 @@ def _unequal_points(reading: Reading) -> str:
 def _item_columns(totals: Totals, items: int) -> Iterator[tuple[list[int], Points]]:
     """Columns numbered alike that may be the items behind a total, with their points."""
     for family in families(totals.sheet.names):
-        # An item that nobody reached has an empty column.
-        empty = [place for place in family if not any(totals.sheet.texts(place, totals.rows))]
         places = [place for place in family if place in totals.beside]
+        # An item that nobody reached has an empty column.
+        rest = (place for place in family if place not in totals.beside)
+        empty = [place for place in rest if not any(totals.sheet.texts(place, totals.rows))]
         if places and len(places) + len(empty) == items:
             places = sorted(places + empty)
         points = np.array([totals.beside.get(place, 0 * totals.values) for place in places])

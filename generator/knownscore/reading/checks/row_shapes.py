@@ -6,11 +6,10 @@ from itertools import pairwise, takewhile
 
 import numpy as np
 
-from knownscore.reading.answer_cells import DOUBLES
+from knownscore.reading.answer_cells import written_for_answers
 from knownscore.reading.cells import is_no_result, parse_value, plain
 from knownscore.reading.checks.reading import Reading
-from knownscore.reading.describe.columns import own_markers
-from knownscore.reading.describe.rows import MOST_AT_AN_END, has_result, is_mean, label_of
+from knownscore.reading.describe.rows import MOST_AT_AN_END, ends, has_result, is_mean, label_of
 from knownscore.reading.key import is_choice
 from knownscore.reading.roster import Roster
 from knownscore.reading.sheet import all_blank
@@ -24,12 +23,6 @@ SHAPES_OF_IDS = [
     (r"\S", "nothing"),
 ]
 Doubts = Iterator[tuple[int, str]]
-
-
-def ends(roster: Roster) -> tuple[range, range]:
-    """The rows from the top down, and from the bottom up."""
-    rows = range(len(roster.sheet))
-    return rows[:MOST_AT_AN_END], rows[::-1][:MOST_AT_AN_END]
 
 
 def nameless(reading: Reading) -> Doubts:
@@ -108,7 +101,7 @@ def unlike_the_answers(reading: Reading) -> Doubts:
     if not reading.key or reading.key.has_text or not roster.layout.items:
         return
 
-    markers = {"blank", *DOUBLES, *own_markers(reading.options)}
+    markers = written_for_answers(reading.options)
 
     def forms(row: int) -> set[str]:
         cells = (roster.text(row, place) for place in roster.scores[:MOST_AT_AN_END])

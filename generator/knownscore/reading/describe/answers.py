@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from knownscore.errors import InputError, listing, quote
 from knownscore.options import ReadingOptions
 from knownscore.reading import headings
-from knownscore.reading.answer_cells import DOUBLES
+from knownscore.reading.answer_cells import written_for_answers
 from knownscore.reading.cells import NOTHING, plain, reads_as_paper, tidy
-from knownscore.reading.describe.columns import beside, listed_columns, named_columns, own_markers
+from knownscore.reading.describe.columns import beside, listed_columns, named_columns
 from knownscore.reading.describe.header import Wanted
 from knownscore.reading.describe.runs import answer_test, is_answer_string, mostly, only_run
 from knownscore.reading.headings import by_number, families, in_order, shape
@@ -24,7 +24,7 @@ def wanted(key: KeyFile, options: ReadingOptions) -> Wanted:
     names, is_answer = set(map(_unpadded, key.names)), answer_test(key)
     count = len(key.names)
 
-    written = {"blank", *DOUBLES, *own_markers(options)}
+    written = written_for_answers(options)
 
     def is_result(cell: str) -> bool:
         is_double = re.fullmatch("[A-H]{2}", cell)

@@ -12,7 +12,8 @@ from knownscore.model.exam import parse_exam
 from knownscore.model.numbers import exact
 from knownscore.options import Names, ReadingOptions
 from knownscore.reading import headings
-from knownscore.reading.cells import markers, parse_value, tidy
+from knownscore.reading.answer_cells import own_markers
+from knownscore.reading.cells import parse_value, tidy
 from knownscore.reading.describe.header import Wanted
 from knownscore.reading.headings import BY_LETTER, find_column
 from knownscore.reading.layout import Kind
@@ -51,15 +52,10 @@ def wanted(kind: Kind, options: ReadingOptions) -> Wanted:
     return Wanted(has_names, is_result)
 
 
-def own_markers(options: ReadingOptions) -> frozenset[str]:
-    """The user's own texts for a blank or an absence, which show a row to be an examinee's."""
-    return markers(options.get("absent", ())) | markers(options.get("blank_code", ()))
-
-
 def _are_item_numbers(row: Sequence[str]) -> bool:
     """Does the row name items by numbers? Marks repeat, and those never do."""
     numbers = [cell for cell in row if cell.isdecimal()]
-    says_who = any(headings.says_id(cell) or headings.says_name(cell) for cell in row)
+    says_who = any(map(headings.says_who, row))
     is_long_enough = len(numbers) >= (3 if says_who else SURELY_NUMBERED)
     return is_long_enough and len(set(numbers) - {"0"}) == len(numbers)
 

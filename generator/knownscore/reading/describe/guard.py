@@ -75,14 +75,9 @@ def _is_like_the_others(
             return True
     if roster.layout.kind.is_by_item:
         return any(cells[place] for place in roster.own)
+    if roster.ids or not roster.own:
+        return False
     # A lone number may be a count of questions, but such details are usually set apart.
-    sheet = roster.sheet
-    is_adjoining = (
-        sum(other >= number for other, _ in sheet.outside) == (sheet.header or 0) - number
-    )
-    return (
-        is_adjoining
-        and bool(roster.own)
-        and all(cells[place] for place in roster.own)
-        and not roster.ids
-    )
+    from_here = [other for other, _ in roster.sheet.outside if other >= number]
+    is_adjoining = number + len(from_here) == roster.sheet.header
+    return is_adjoining and all(cells[place] for place in roster.own)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from knownscore.reading.cells import is_no_result, parse_value, reads_as_paper, statuses, tidy
-from knownscore.reading.headings import numbers_items, says_id, says_name, shape
+from knownscore.reading.headings import numbers_items, says_who, shape
 from knownscore.reading.sheet import spanning_rows
 
 FEWEST_IN_A_TABLE = 3  # rows of numbers; fewer can be the details of an export
@@ -95,7 +95,7 @@ class Unnamed:
         return any(cells) and not any({shape(cells[at])} == own for at, own in self._ids.items())
 
     def says_who(self, row: int) -> bool:
-        return any(says_id(cell) or says_name(cell) for cell in self.top[row])
+        return any(map(says_who, self.top[row]))
 
     def _heads_results(self, row: int) -> bool:
         cells = [self.top[row][place] for place in self.results]
@@ -156,7 +156,7 @@ def _with_headings_above(top: Top, header: int) -> list[str]:
     """A header's names. If it names only the items, a row above it can head the ids and names."""
     for row in reversed([row for row in spanning_rows(top) if row < header]):
         pairs = list(zip(top[row], top[header], strict=True))
-        under_who = [lower for upper, lower in pairs if says_id(upper) or says_name(upper)]
+        under_who = [lower for upper, lower in pairs if says_who(upper)]
         if under_who and not any(under_who):
             return [lower or upper for upper, lower in pairs]
     return top[header]

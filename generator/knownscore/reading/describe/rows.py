@@ -1,7 +1,7 @@
 """Which rows are surely nobody's. The check `odd-row` stops at those that are only doubtful."""
 
 import re
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -31,12 +31,11 @@ class Aside(NamedTuple):
 
 def rows_aside(roster: Roster, key: KeyFile | None, options: ReadingOptions) -> dict[int, Aside]:
     """The rows that are nobody's, by their places in the sheet."""
-    sheet = roster.sheet
     found = dict.fromkeys(_headers_again(roster), Aside("the header again"))
     found |= dict.fromkeys(_test_students(roster), Aside("the test student"))
     found |= dict.fromkeys(_rows_of_the_key(roster, key), Aside("the key"))
-    for end in (range(len(sheet)), reversed(range(len(sheet)))):
-        for row in islice(end, MOST_AT_AN_END):
+    for end in ends(roster):
+        for row in end:
             if row in found:
                 continue
             if aside := _why_nobody(roster, row, key, options, list(found)):
@@ -44,6 +43,12 @@ def rows_aside(roster: Roster, key: KeyFile | None, options: ReadingOptions) -> 
             elif has_result(roster, row, options):
                 break  # at the first examinee, or the last
     return found
+
+
+def ends(roster: Roster) -> tuple[range, range]:
+    """The rows from the top down, and from the bottom up."""
+    rows = range(len(roster.sheet))
+    return rows[:MOST_AT_AN_END], rows[::-1][:MOST_AT_AN_END]
 
 
 def has_result(roster: Roster, row: int, options: ReadingOptions) -> bool:

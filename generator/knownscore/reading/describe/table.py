@@ -21,7 +21,7 @@ from knownscore.reading.describe.header import (
     named_header,
 )
 from knownscore.reading.excerpt import draw
-from knownscore.reading.headings import families, says_id, says_name
+from knownscore.reading.headings import families, says_name, says_who
 from knownscore.reading.layout import Kind
 from knownscore.reading.sheet import NAME_THE_ROWS, Sheet, all_blank, is_blank
 
@@ -163,14 +163,9 @@ def _has_row_names(names: list[str], below: Top) -> bool:
     longest = max((len(cell) for row in rows for cell in row[1:-1]), default=0)
     is_filled = len(lasts) > len(rows) / 2
     # A first heading that is no item's must then stand over ids or names, and not over answers.
-    is_no_item = (
-        says_id(names[0])
-        or says_name(names[0])
-        or list(range(1, len(names) - 1)) in families(names)
-    )
-    if is_no_item and max((len(row[1]) for row in rows), default=0) <= max(
-        map(len, lasts), default=0
-    ):
+    is_no_item = says_who(names[0]) or list(range(1, len(names) - 1)) in families(names)
+    longest_second = max((len(row[1]) for row in rows), default=0)
+    if is_no_item and longest_second <= max(map(len, lasts), default=0):
         return False
     return is_filled and len(set(firsts)) == len(firsts) and max(map(len, lasts)) <= longest
 
