@@ -359,6 +359,13 @@ def test_a_word_in_another_letter_case_is_never_wrong_in_silence(run, write):
     assert right(run("score class.csv --key key.csv --accept letter-case")) == "2 1"
 
 
+@pytest.mark.parametrize("slip", ["Cx,A,null,JOIN", "Cx,B,JOIN,null"])
+def test_letter_case_is_checked_in_every_version(run, write, slip):
+    write("version,item,key\nA,Q1,NULL\nA,Q2,JOIN\nB,Q1,JOIN\nB,Q2,NULL\n", "key.csv")
+    write(f"Name,Version,Q1,Q2\nAx,A,NULL,JOIN\nBx,B,JOIN,NULL\n{slip}\n")
+    run("score class.csv --key key.csv --choices 4").refuses("letter-case", "'null'")
+
+
 def test_an_item_that_nobody_reached_is_still_an_item(run, write):
     write("Name,Score,Q1,Q2,Q3,Q4,Q5\nAx,4,1,1,1,1,\nBx,2,0,0,1,1,\nCx,3,0,1,1,1,\n")
     assert right(run("score class.csv --items 5 --choices 4")) == "4 2 3"

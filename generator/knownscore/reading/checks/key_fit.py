@@ -126,15 +126,15 @@ def letter_case(reading: Reading) -> Iterator[InputError]:
     """Answers that differ from a symbol in the key by letter case alone, which may be a slip."""
     if not (sitting := reading.sitting) or not (cells := sitting.cells):
         return
-    items = {i.name: i for p in sitting.parts if p.key for i in p.key.scored if i.minds_case}
+    keys = [part.key for part in sitting.parts if part.key]
     faults = []
-    for item in items.values():
+    for item in (item for key in keys for item in key.scored if item.minds_case):
         keyed, given = item.labels[: len(item.accepted)], set(cells.answers(item.name))
         others = sorted(text for text in given - set(keyed) if plain(text) in map(plain, keyed))
         if others and not _are_choices(item, given):
             spellings = listing(map(quote, others), 4)
             faults.append(f"{spellings} for {quote(item.answer)} in {quote(item.name)}")
-    if faults:
+    if faults := list(dict.fromkeys(faults)):  # versions can share an answer
         yield InputError(
             f"Some answers differ from the key only in letter case: {listing(faults, 4)}. In a "
             "symbol that can be the very point, so they would count as wrong. If they are right, "
