@@ -20,6 +20,7 @@ const DOUBTS = {
   zero: "has a 0 that may be an absence",
 };
 const SHORT_BLOCK = 6; // rows; a longer block is part of the class
+const [FEWEST_NAMES, NAMES_COMPARED] = [4, 30]; // to show what a list's names have in common
 const FEWEST_ALIKE = 3; // cells, before one that differs stands out
 const TITLE = /\b(class|group|year|period|quiz|test|exam|unit|chapter|week)$/;
 const ID_SHAPES = data.idShapes.map(fromPython);
@@ -127,6 +128,26 @@ function statistics(rows, layout, items) {
   return ends.filter((row) => isNamed(row) && (hasCompany(row) || isAFigure(row)));
 }
 
+// Without ids, last rows that hold the mean of the rest and don't go on like the names above them.
+// Many a last examinee has the mean too, so that alone is no doubt.
+function averages(rows, layout) {
+  if (layout.ids.length) return [];
+  const scored = rows.filter((row) => !row.aside && isFigure(row.cells[layout.column]));
+  const rightOf = (row) => rightIn(row.cells[layout.column]);
+  const last = scored.slice(-NAMES_COMPARED);
+  const names = last.map((row) => wordsOn(row, layout));
+  for (let start = Math.max(FEWEST_NAMES, last.length - SHORT_BLOCK); start < last.length; start++) {
+    const [above, footer] = [names.slice(0, start), last.slice(start)];
+    const isShorter = above.every((name) => name.includes(" ")) && !names[start].includes(" ");
+    const breaksOrder = above.every((name, i) => !i || above[i - 1] <= name) && names[start] < above.at(-1);
+    if (!isShorter && !breaksOrder) continue;
+    const rights = scored.slice(0, -footer.length).map(rightOf).filter(Number.isInteger);
+    const mean = rights.reduce((total, right) => total + right, 0) / rights.length;
+    if (footer.some((row) => Math.abs(mean - rightOf(row)) <= 0.5)) return footer;
+  }
+  return [];
+}
+
 // Rows that an empty one parts from the rest: a title, the heading of another block, or a short footer.
 // In a list that is spaced out all through, a gap says nothing.
 function setApart(rows, layout) {
@@ -188,6 +209,7 @@ function setAside(members, layout, items) {
     [unlikeTheIds, "id"],
     [setApart, "apart"],
     [bare, "bare"],
+    [averages, "label"],
     [added, "added"],
     [numberedTitle, "opening"],
     [ungraded, "ungraded"],

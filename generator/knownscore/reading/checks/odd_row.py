@@ -35,7 +35,12 @@ def odd_row(reading: Reading) -> Iterator[InputError]:
         return
     roster, sheet = reading.roster, reading.roster.sheet
     odd: dict[int, str] = {}
-    by_shape = (row_shapes.set_apart, row_shapes.bare_rows, row_shapes.unlike_the_answers)
+    by_shape = (
+        row_shapes.set_apart,
+        row_shapes.bare_rows,
+        row_shapes.averages,
+        row_shapes.unlike_the_answers,
+    )
     for rule in (_labelled, _statistics, _scanned_keys, *by_shape):
         for row, why in rule(reading):
             if has_result(roster, row, reading.options):

@@ -15,6 +15,7 @@ from knownscore.reading.roster import Roster
 from knownscore.reading.sheet import all_blank
 
 SHORT_BLOCK = 6  # rows; a longer block is part of the class
+FEWEST_NAMES, NAMES_COMPARED = 4, 30  # to show what a list's names have in common
 MOST_LABELS = 5  # columns beside the results in which to look for anything at all
 # What ids can have in common, each with the words for a text that lacks it.
 SHAPES_OF_IDS = [
@@ -139,6 +140,31 @@ def set_apart(reading: Reading) -> Doubts:
     for row in range(min(starts, default=height), height):
         if label_of(roster, row) or is_mean(roster, row, []):
             yield row, "apart from the list, after an empty row"
+
+
+def averages(reading: Reading) -> Doubts:
+    """Last rows that hold the mean of the rest and don't go on like the names, without ids.
+
+    Many a last examinee has the mean too, so that alone is no reason to stop.
+    """
+    roster = reading.roster
+    if roster.ids or roster.layout.kind.is_by_item:
+        return
+    rows = range(len(roster.sheet))[-NAMES_COMPARED:]
+    names = [label_of(roster, row) for row in rows]
+    for start in range(max(FEWEST_NAMES, len(rows) - SHORT_BLOCK), len(rows)):
+        above, footer = names[:start], list(rows[start:])
+        is_shorter = all(" " in name for name in above) and " " not in names[start]
+        if not is_shorter and not _breaks_order(above, names[start]):
+            continue
+        if any(is_mean(roster, row, footer) for row in footer):
+            yield from ((row, "unlike the names above, at or beside their mean") for row in footer)
+
+
+def _breaks_order(names: list[str], following: str) -> bool:
+    """Are the names sorted, and the next out of place? Programs differ on where `de Vries` goes."""
+    is_sorted = names in (sorted(names), sorted(names, key=plain))
+    return is_sorted and following < names[-1] and plain(following) < plain(names[-1])
 
 
 def headings_of_blocks(reading: Reading) -> Doubts:
