@@ -7,7 +7,7 @@ from collections.abc import Iterable
 _MENTION = (
     r"""(?<!\w)(?:'[^']*'|"[^"]*")(?!\w)|--(?P<name>[a-z][a-z-]+)"""
     r"""(?: (?P<value>'[^']*'|"[^"]*"|\d(?:\S*[\w%])?|FIRST.LAST|utf-16-le"""
-    r"|(?:wrong|skip|best|last|all|likely|score|classical)\b))?"
+    r"|(?:wrong|skip|best|last|all|replace|likely|score|classical)\b))?"
 )
 
 
@@ -69,6 +69,12 @@ def quote(value: object, longest: int = 60) -> str:
         return "a huge number"  # Python refuses to print the longest integers
     text = str(value)
     return repr(text if len(text) <= longest else text[: longest - 3] + "...")
+
+
+def printable(text: str, longest: int = 100) -> str:
+    """The same without quotation marks, for a long list of people."""
+    text = text if len(text) <= longest else text[: longest - 3] + "..."
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
 def listing(words: Iterable[str], most: int = 12) -> str:

@@ -1,7 +1,7 @@
 """An exam described once, in a TOML file whose names are the Python keywords."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,26 +10,33 @@ from knownscore.files.write_file import identity
 from knownscore.model.planning import PlanOptions
 from knownscore.model.request import TableOptions
 from knownscore.model.settings import ListOptions, ReportOptions, SheetOptions
-from knownscore.options import CLASHES, NEED_A_KEY, OutputOptions, flag, helps
+from knownscore.options import CLASHES, NEED_A_KEY, OutputOptions, UploadOptions, flag, helps
 
 SETTINGS = helps(TableOptions, PlanOptions, ListOptions, ReportOptions, SheetOptions, OutputOptions)
-FOR_ONE_FILE = ("rows", "accept")
+FOR_ONE_FILE = ("rows", "accept", *helps(UploadOptions))
 READ_A_CLASS = ("score", "report", "feedback")
 # Options that answer one question in different ways. Giving one takes the others' place.
 ALTERNATIVES = [
     ("standard", "pass_mark"),
     ("choices", "guess", "mix"),
     ("items", "mix"),
+    ("keep", "gradebook"),
     *((name, other) for name, others in CLASHES.items() for other in others),
 ]
 
 
-def with_exam(command: str, given: Mapping[str, Any], used: Collection[str]) -> Any:
-    """The options given, over those settings of their exam file that the command has a use for."""
+def with_exam(
+    command: str, given: Mapping[str, Any], used: Collection[str], data: Any = None
+) -> Any:
+    """The options given, over those settings of their exam file that the command has a use for.
+
+    `inputs` is added: every file that is named here or there, used or not. None may be replaced.
+    """
     options = {name: value for name, value in given.items() if value is not None}
-    if (path := options.pop("exam", None)) is None:
+    settings = _read(options["exam"]) if "exam" in options else {}
+    options["inputs"] = [*_paths(data), *_files(options), *_files(settings)]
+    if options.pop("exam", None) is None:
         return options
-    settings = _read(path)
     if "original_key" in options.keys() & settings.keys():
         _refuse_forgotten_keys(options["original_key"], settings["original_key"])
     replaced = {name for names in ALTERNATIVES if options.keys() & names for name in names}
@@ -44,6 +51,18 @@ def with_exam(command: str, given: Mapping[str, Any], used: Collection[str]) -> 
     if "=" in str(options.get("grades")) or isinstance(options.get("grades"), Mapping):
         replaced.add("grade_step")  # bands have no step
     return {name: settings[name] for name in settings.keys() & set(used) - replaced} | options
+
+
+def _files(options: Mapping[str, Any]) -> Iterator[str]:
+    for name, value in options.items():
+        if name in SETTINGS and SETTINGS[name].metavar == "FILE":
+            yield from _paths(*value) if isinstance(value, list | tuple) else _paths(value)
+
+
+def _paths(*values: Any) -> list[str]:
+    """Those that are paths, in full, as a program may change its folder before it saves."""
+    paths = [os.fspath(each) for each in values if isinstance(each, str | os.PathLike)]
+    return [path if path == "-" else str(Path(path).absolute()) for path in paths]
 
 
 def _refuse_forgotten_keys(given: Any, listed: Any) -> None:
@@ -91,8 +110,8 @@ def _value(name: str, value: Any, folder: Path) -> Any:
         )
     if name in FOR_ONE_FILE:
         raise _fault(
-            f"{name} is about one file of answers, and would do harm at a resit. Take it "
-            f"out of the exam file, and give {flag(name)} when you score that file."
+            f"{name} is about one run, and would do harm at a resit. Take it out of the exam "
+            f"file, and give {flag(name)} with the command."
         )
     if name == "exam":
         raise _fault("An exam file can't name another. Delete the line exam, or make it the title.")

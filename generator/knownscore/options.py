@@ -93,6 +93,14 @@ class KeepOptions(TypedDict, total=False):
     keep: Annotated[Names, Help("NAMES", 'Write only these columns, in order: "id,name,grade".')]
 
 
+class UploadOptions(TypedDict, total=False):
+    gradebook: Annotated[Any, Help("FILE", "The gradebook's export, to write a file to upload.")]
+    into: Annotated[str, Help("NAME", "Its column for the grades, or words of its name.")]
+    existing: Annotated[
+        str, Help("best|replace", "Where a grade would fall: leave the cell, or overwrite it.")
+    ]
+
+
 class OutputOptions(TypedDict, total=False):
     title: Annotated[str, Help("TEXT", "The course and date, to head the document.")]
     paper: Annotated[str, Help("a4|letter", "For a PDF; default a4.")]

@@ -63,11 +63,11 @@ def save(
     formats: Sequence[str] = FORMATS
     if not isinstance(result, pa.Table | Scores):
         formats = FEEDBACK_FORMATS if isinstance(result, Feedback) else REPORT_FORMATS
-    inputs = [origin.identity for origin in record.origins.values()] if record else []
-    extension = check_target(path, formats, inputs)
     options = with_exam(
         "save", {"paper": paper, "title": title, "exam": exam}, helps(OutputOptions)
     )
+    inputs = [*options["inputs"], *(record.options.get("inputs", ()) if record else ())]
+    extension = check_target(path, formats, inputs)
     with replacing(path) as file:
         Writer(file, extension, options).write(result)
 
@@ -95,7 +95,7 @@ def in_a_notebook(result: "Scores | Report") -> str | None:
     """Its page, or None where its account as text must do."""
     if isinstance(result, Scores):
         has_many_digits = result.settings.digits > limits.DIGITS_IN_PRINT.most
-        if has_many_digits or len(result.sitting.sheet) > MOST_IN_A_NOTEBOOK:
+        if result.upload or has_many_digits or len(result.sitting.sheet) > MOST_IN_A_NOTEBOOK:
             return None
     return show(result)._repr_html_()
 
@@ -173,6 +173,11 @@ class Writer:
             self._document(document)
 
     def scores(self, scores: Scores) -> None:
+        if scores.upload:
+            if self.extension != "csv":
+                raise InputError("With --gradebook, the result is a file to upload. Write .csv.")
+            write_csv(scores.upload.table, self.file, quote_all=scores.upload.quotes_every_cell)
+            return
         self._check_size(len(scores.sitting.sheet), limits.ROWS_IN_PRINT)
         limits.TEXT.check(len(scores.sitting.sheet) * max(scores.settings.digits - 17, 0) * 3 / 1e6)
         if self.extension in DATA_WRITERS:

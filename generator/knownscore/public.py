@@ -37,8 +37,9 @@ def takes(declaration: Any) -> Callable[[Callable[P, T]], Callable[P, T]]:
 
         @wraps(function)
         def checked(*arguments: Any, **given: Any) -> T:
-            signature.bind(*arguments, **given)  # a misspelt keyword must not be ignored
-            return function(*arguments, **with_exam(function.__name__, given, declared))
+            named = signature.bind(*arguments, **given).arguments  # it refuses a misspelt keyword
+            options = with_exam(function.__name__, given, declared, named.get("data"))
+            return function(*arguments, **options)
 
         lines = (f"    {name}: {for_python(each.text)}" for name, each in declared.items())
         checked.__doc__ = "\n".join([inspect.getdoc(function) or "", "", "Keywords:", *lines])
@@ -99,13 +100,14 @@ def plan(**options: Unpack[PlanOptions]) -> "pa.Table":
 def score(data: Any, **options: Unpack[ListOptions]) -> "Scores":
     """Score a class. `data` and the keys are paths, or pyarrow, pandas or Polars tables.
 
-    After several corrections, `original_key` is a list of all the earlier keys.
+    After several corrections, `original_key` is a list of all the earlier keys. With `gradebook`,
+    the result's `table` is the file to upload, and its `upload` says who is not in it.
 
     >>> score({"id": ["007"], "correct": [15]}, items=20, choices=4).table["known_rounded"][0]
     <pyarrow.StringScalar: '13.00'>
     """
     from knownscore.output import in_a_notebook
-    from knownscore.scoring.scores import class_to_write
+    from knownscore.scoring.hand_in import class_to_write
 
     return replace(class_to_write(data, options), to_html=in_a_notebook)
 

@@ -127,16 +127,16 @@ def score(file: str, destination: Destination, options: Any) -> None:
     \b
       knownscore score class.xlsx --items 40 --choices 4 --standard 50% -o scored.xlsx
       knownscore score answers.csv --key key.csv --blanks wrong -o class.pdf
-      knownscore score answers.csv --exam exam.toml --keep "id,grade" -o upload.csv
+      knownscore score answers.csv --exam exam.toml --gradebook export.csv --into Exam -o upload.csv
     """
     from knownscore.pages.facts import verdict_notes
-    from knownscore.scoring.scores import class_to_write
+    from knownscore.scoring.hand_in import class_to_write
 
     scores = class_to_write(file, options)
     notes = [*scores.account, *(note.whole for note in verdict_notes(scores))]
     with destination.writer() as writer:
         writer.scores(scores)
-    messages.say(*notes)
+    messages.say(*notes, *(scores.upload.account if scores.upload else ()))
 
 
 @knownscore.command(cls=Grouped)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from knownscore.cli import messages
 from knownscore.errors import InputError
-from knownscore.files.write_file import check_standard_output, check_target, identity, replacing
+from knownscore.files.write_file import check_standard_output, check_target, replacing
 from knownscore.model.lookup import look_up
 from knownscore.model.request import TableOptions
 
@@ -27,16 +27,15 @@ class Destination:
         format_: str | None,
         formats: Sequence[str],
         options: Mapping[str, Any],
-        inputs: Sequence[object],
     ) -> None:
         self.path, self.options = path, options
-        files = [each for each in inputs if isinstance(each, str)]
         if path is None:
-            chosen = format_ or ("text" if sys.stdout.isatty() or "csv" not in formats else "csv")
+            is_read = sys.stdout.isatty() and "gradebook" not in options  # an upload is only CSV
+            chosen = format_ or ("text" if is_read or "csv" not in formats else "csv")
             self.extension = "txt" if chosen == "text" else chosen
-            check_standard_output(files)
+            check_standard_output(options["inputs"])
             return
-        self.extension = check_target(path, formats, list(map(identity, files)))
+        self.extension = check_target(path, formats, options["inputs"])
         if format_ and format_.replace("text", "txt") != self.extension:
             raise InputError(
                 "--format is for standard output; with -o, the extension decides.", option="format"

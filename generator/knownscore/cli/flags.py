@@ -22,6 +22,7 @@ SUBJECTS = {
         "sheet rows column answers id_column name_column version_column blank_column"
     ),
     "What the file means": "repeats absent blank_code encoding accept",
+    "A file to upload": "gradebook into existing",
     "The report or the sheets": "by seed resamples show_key note",
     "Figures and output": "keep prior level digits exact paper format",
 }
@@ -44,11 +45,8 @@ class Grouped(click.Command):
         }
         arguments = {name: given.pop(name) for name in ("file", "right") if name in given}
         (path, formats), format_ = given.pop("output"), given.pop("format", None)
-        options = with_exam(str(self.name), given, given.keys())
-        earlier = options.get("original_key", [])
-        inputs = [arguments.get("file"), options.get("key")]
-        inputs += [earlier] if isinstance(earlier, str) else earlier
-        destination = Destination(path, format_, formats, options, inputs)
+        options = with_exam(str(self.name), given, given.keys(), arguments.get("file"))
+        destination = Destination(path, format_, formats, options)
         assert self.callback, "every command has one"
         try:
             return self.callback(**arguments, destination=destination, options=options)

@@ -21,14 +21,14 @@ _HARMLESS = r"^ *(-|[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?%?) *$"
 Encoder = Callable[[pa.Array, int], list[pa.Array | str]]
 
 
-def write_csv(table: pa.Table, file: BinaryIO) -> None:
+def write_csv(table: pa.Table, file: BinaryIO, *, quote_all: bool = False) -> None:
     def encode(column: pa.Array, place: int) -> list[pa.Array | str]:
-        cells = _csv_cells(column)
+        cells = _csv_cells(column, quote_all)
         if table.num_columns == 1:  # readers skip an empty line, and the later rows would shift
             cells = pc.if_else(pc.equal(cells, ""), '""', cells)
         return [cells]
 
-    header = _csv_cells(pa.array(table.column_names, pa.string())).to_pylist()
+    header = _csv_cells(pa.array(table.column_names, pa.string()), quote_all).to_pylist()
     file.write(",".join(header).encode() + b"\n")
     for lines in _lines(table, encode, ",", "\n"):
         file.write(lines)
@@ -108,19 +108,27 @@ def _plain(column: pa.Array) -> pa.Array:
     return text
 
 
-def _csv_cells(column: pa.Array) -> pa.Array:
+def looks_like_a_formula(text: pa.Array) -> pa.Array:
+    """For each cell: would a spreadsheet run it?"""
+    if not _has_any(text, b"=+-@\t\r"):
+        return pa.repeat(False, len(text))
+    runs = pc.match_substring_regex(text, _FORMULA)
+    if not pc.any(runs).as_py():
+        return runs
+    return pc.and_not(runs, pc.match_substring_regex(text, _HARMLESS))
+
+
+def _csv_cells(column: pa.Array, quote_all: bool) -> pa.Array:
     text = _plain(column).fill_null("")
     if not _is_text(column):
         return text
-    if _has_any(text, b"=+-@\t\r"):
-        runs = pc.match_substring_regex(text, _FORMULA)
-        if pc.any(runs).as_py():
-            runs = pc.and_not(runs, pc.match_substring_regex(text, _HARMLESS))
-            text = pc.if_else(runs, joined(["'", text]), text)
+    if pc.any(runs := looks_like_a_formula(text)).as_py():
+        text = pc.if_else(runs, joined(["'", text]), text)
     # Some spreadsheets also split at semicolons and tabs, and would find a formula after one.
-    if _has_any(text, b'",;\t\r\n'):
+    if quote_all or _has_any(text, b'",;\t\r\n'):
         quoted = joined(['"', pc.replace_substring(text, '"', '""'), '"'])
-        text = pc.if_else(pc.match_substring_regex(text, '[",;\t\r\n]'), quoted, text)
+        needs_quotes = quote_all or pc.match_substring_regex(text, '[",;\t\r\n]')
+        text = pc.if_else(needs_quotes, quoted, text)
     return text
 
 

@@ -30,21 +30,21 @@ def identity(path: str) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
-def check_standard_output(inputs: Iterable[str | None]) -> None:
+def check_standard_output(inputs: Iterable[str]) -> None:
     """Refuse to write to an input through standard output, as `>> class.csv` would."""
     try:
         status = os.fstat(sys.stdout.fileno())
     except (OSError, ValueError):
         return
     is_file = stat.S_ISREG(status.st_mode)
-    if is_file and (status.st_dev, status.st_ino) in [identity(each) for each in inputs if each]:
+    if is_file and (status.st_dev, status.st_ino) in map(identity, inputs):
         raise InputError("Standard output goes to an input file. Send it elsewhere, or use -o.")
 
 
 def check_target(
     path: str | os.PathLike[str],
     formats: Iterable[str],
-    inputs: Iterable[tuple[int, int] | None] = (),
+    inputs: Iterable[str] = (),
 ) -> str:
     """The format to write, once it is clear that writing can do no harm."""
     target = Path(path)
@@ -57,7 +57,7 @@ def check_target(
             raise InputError(f"There is no folder {str(target.parent)!r}. Create it first.")
         with suppress(FileNotFoundError):  # a link that leads in a circle fails otherwise
             status = target.stat()
-            if (status.st_dev, status.st_ino) in inputs:
+            if (status.st_dev, status.st_ino) in map(identity, inputs):
                 raise InputError(
                     f"{str(target)!r} is an input. Choose another name for the output."
                 )

@@ -18,6 +18,7 @@ from knownscore.options import (
     KeepOptions,
     Number,
     ReadingOptions,
+    UploadOptions,
 )
 
 RULES = ("likely", "score", "classical")
@@ -45,7 +46,7 @@ class ScoreOptions(ReadingOptions, SettingOptions):
     """What decides a class's scores. `score`, `report` and `feedback` share these."""
 
 
-class ListOptions(ScoreOptions, KeepOptions):
+class ListOptions(ScoreOptions, KeepOptions, UploadOptions):
     """The keywords of `score`."""
 
 

@@ -65,6 +65,16 @@ class Sheet:
             return [self.text(row, place) for row in rows.tolist()]
         return [cell.strip() for cell in column.take(rows).to_pylist()]
 
+    def joined(self, places: Sequence[int], rows: Integers | None = None) -> pa.Array:
+        """The text of these columns with a space between, in these rows or else in all."""
+        columns = [
+            self.columns[at] if rows is None else self.columns[at].take(rows) for at in places
+        ]
+        if not columns:
+            return pa.repeat("", len(self if rows is None else rows))
+        joined = pc.binary_join_element_wise(*columns, " ") if columns[1:] else columns[0]
+        return pc.utf8_trim_whitespace(joined).combine_chunks()
+
     def excerpt(self, rows: Sequence[int] = (), places: Sequence[int] = ()) -> str:
         """The file as a spreadsheet shows it, around these row numbers and columns."""
         header = self.header or 0

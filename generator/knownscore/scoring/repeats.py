@@ -1,14 +1,16 @@
 """Several attempts by one examinee."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
-from knownscore.errors import InputError, listing, quote
+from knownscore.errors import InputError, quote
 from knownscore.options import ReadingOptions
-from knownscore.reading.cells import Flags, Integers, tidy
+from knownscore.reading.cells import NOTHING, Flags, Integers, tidy
 from knownscore.reading.roster import Roster
 
 MOST_COMPARED = 2_000
@@ -24,6 +26,7 @@ class People(NamedTuple):
 
     firsts: Integers  # for each row, that person's first
     places: list[int]  # the columns that show it
+    strangers: Sequence[Sequence[int]] = ()  # pairs of rows that have one id, but two names
 
     @property
     def again(self) -> Integers:
@@ -58,7 +61,8 @@ def find_people(roster: Roster, options: ReadingOptions) -> People | None:
             places=roster.ids,
         )
     if roster.ids:
-        _refuse_shared_ids(roster, found[0])
+        advice = "Correct the id or the name, so that --repeats drops nobody."
+        refuse_strangers(roster, told_apart(roster, found[0]), advice)
         _refuse_roll_numbers(roster, found[0])
         _refuse_id_zero(roster, found[0])
     elif not options.get("name_column"):
@@ -94,12 +98,48 @@ def _repeating(roster: Roster, ways: list[list[int]]) -> Iterator[People]:
             yield People(firsts, places)
 
 
-def repeated(roster: Roster, people: People) -> str:
+def repeated(roster: Roster, people: People, most: int = 8) -> str:
     """The first few ids that repeat."""
     firsts = np.unique(people.firsts[people.again])
-    more = f" and {len(firsts) - 8:,} more" if len(firsts) > 8 else ""
-    shown = listing(quote(roster.name(row, people.places)) for row in firsts[:8])
+    more = f" and {len(firsts) - most:,} more" if len(firsts) > most else ""
+    shown = ", ".join(quote(roster.name(row, people.places)) for row in firsts[:most])
     return f"Repeated in {roster.sheet.where(*people.places)}: {shown}{more}."
+
+
+def told_apart(roster: Roster, people: People) -> People:
+    """The same people, but for rows that have one id and two names. Those are never attempts."""
+    rows = np.union1d(people.again, people.firsts[people.again])
+    names = pc.utf8_lower(roster.sheet.joined(roster.names, rows)).dictionary_encode()
+    texts, codes = names.dictionary, names.indices.to_numpy().astype(np.int64)
+    # Each row is compared with the one that has the person's fullest name, as one may lack a part.
+    person = np.unique(people.firsts[rows], return_inverse=True)[1]
+    by_length = np.lexsort((-pc.utf8_length(texts).to_numpy()[codes], person))
+    fullest = by_length[np.unique(person[by_length], return_index=True)[1]][person]
+    differing = np.flatnonzero(codes != codes[fullest])
+    is_stranger = np.zeros(len(rows), bool)
+    is_stranger[differing] = True
+    for at in differing[:MOST_COMPARED].tolist():
+        own, other = (_parts_of(texts[codes[each]].as_py()) for each in (at, fullest[at]))
+        is_stranger[at] = not (own <= other or other <= own)
+    # Strangers with one name are one person again.
+    group = person * (len(texts) + 1) + np.where(is_stranger, codes + 1, 0)
+    _, first, which = np.unique(group, return_index=True, return_inverse=True)
+    firsts = people.firsts.copy()
+    firsts[rows] = rows[first[which]]
+    pairs = np.column_stack([rows[fullest], rows])[is_stranger]
+    return People(firsts, people.places, np.sort(pairs, axis=1)[:MOST_COMPARED].tolist())
+
+
+def _parts_of(name: str) -> set[str]:
+    return set(tidy(name.replace(",", " ")).split()) - NOTHING
+
+
+def one_id_two_names(roster: Roster, people: People) -> Iterator[str]:
+    for one, other in people.strangers:
+        yield (
+            f"Rows {roster.sheet.rows[one]} and {roster.sheet.rows[other]} have one id, but the "
+            f"names {quote(roster.name(one))} and {quote(roster.name(other))}."
+        )
 
 
 def superseded(people: People, scored: Flags, merits: list[Any]) -> Flags:
@@ -111,18 +151,13 @@ def superseded(people: People, scored: Flags, merits: list[Any]) -> Flags:
     return found
 
 
-def _refuse_shared_ids(roster: Roster, people: People) -> None:
+def refuse_strangers(roster: Roster, people: People, advice: str) -> None:
     """Stop where two names share an id, since one mistyped id would cost somebody their score."""
-    for row in people.again[:MOST_COMPARED].tolist():
-        first, numbers = people.firsts[row], roster.sheet.rows
-        one, other = (set(tidy(roster.name(each)).split()) for each in (first, row))
-        if not (one <= other or other <= one):
-            raise roster.sheet.stop(
-                f"Rows {numbers[first]} and {numbers[row]} have one id, but the names "
-                f"{quote(roster.name(first))} and {quote(roster.name(row))}. Correct the id or "
-                "the name, so that --repeats drops nobody.",
-                rows=[numbers[row], numbers[first]],
-            )
+    if people.strangers:
+        raise roster.sheet.stop(
+            f"{' '.join(islice(one_id_two_names(roster, people), 3))} {advice}",
+            rows=roster.sheet.rows[people.strangers[0][::-1]].tolist(),
+        )
 
 
 def _refuse_id_zero(roster: Roster, people: People) -> None:

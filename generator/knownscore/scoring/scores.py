@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,11 +12,9 @@ from knownscore import limits
 from knownscore.errors import InputError
 from knownscore.files.read_frame import is_pandas
 from knownscore.files.write_data import plain_schema
-from knownscore.model.columns import (
-    Scorer,
-)
+from knownscore.model.columns import Scorer
 from knownscore.model.exam import Exam
-from knownscore.model.settings import ListOptions, ScoreOptions, Settings
+from knownscore.model.settings import ScoreOptions, Settings
 from knownscore.options import NEED_A_KEY
 from knownscore.reading.cells import Flags, Status
 from knownscore.reading.checks import accepted
@@ -26,18 +24,20 @@ from knownscore.reading.read import read_sitting
 from knownscore.reading.sitting import Sitting, notes, status_counts
 from knownscore.scoring.cases import Cases, any_pass, best_grades, best_merits, score_cases
 from knownscore.scoring.correction import Correction, correction_of, correction_text, key_origins
-from knownscore.scoring.keep import Kept, kept_account, kept_columns
+from knownscore.scoring.keep import Kept, kept_account
 from knownscore.scoring.record import Record, key_roles
 from knownscore.scoring.repeats import (
     CHOOSING,
     People,
-    alike_in,
     find_people,
     policy,
     repeated,
     superseded,
 )
 from knownscore.scoring.rows import Rows
+
+if TYPE_CHECKING:  # most runs have no gradebook, and need not wait for its code
+    from knownscore.gradebook.upload import Upload
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,11 +50,12 @@ class Scores:
     blanks: str | None
     cases: Cases
     originals: list[Cases]  # under each earlier key
-    people: People | None  # if anyone has several rows
+    people: People | None = None  # if anyone has several rows
     pandas_frame: Any = None
     to_html: Callable[["Scores"], str | None] | None = None  # for a notebook
     kept: Sequence[Kept] = ()  # the columns that --keep chose
     attempts: "Scores | None" = None  # all of them, before --repeats best chose
+    upload: "Upload | None" = None  # for --gradebook
 
     @property
     def repeats(self) -> str | None:
@@ -66,13 +67,18 @@ class Scores:
 
     @cached_property
     def table(self) -> pa.Table:
-        """The input's columns and ours, or those in `keep`. A frame's columns keep their types."""
+        """The input's columns and ours, or those in `keep`. A frame's columns keep their types.
+
+        With `gradebook`, it has the rows to upload.
+        """
+        if self.upload:
+            return self.upload.table
         rows = self.rows.only_kept(self.rows.whole("doubles", keep_types=True))
         return rows.cast(plain_schema(rows.schema))
 
     def to_pandas(self) -> Any:
         """The rows for pandas. A pandas frame keeps its index, so that assignments line up."""
-        if self.pandas_frame is None:
+        if self.pandas_frame is None or self.upload:
             return self.table.to_pandas()
         return self.rows.beside(self.pandas_frame)
 
@@ -83,7 +89,8 @@ class Scores:
         return self.to_html(self) if self.to_html else None
 
     def __repr__(self) -> str:
-        return "\n".join(["Scores (the rows are in .table)", *self.account])
+        more = self.upload.account if self.upload else []
+        return "\n".join(["Scores (the rows are in .table)", *self.account, *more])
 
     @property
     def exam(self) -> Exam:
@@ -175,8 +182,15 @@ class Scores:
 
 
 def score_class(data: Any, options: ScoreOptions) -> Scores:
+    scores = score_attempts(data, options)
+    people = find_people(scores.sitting.roster, options)
+    return with_repeats(scores, people, scores.repeats) if people else scores
+
+
+def score_attempts(data: Any, options: ScoreOptions) -> Scores:
+    """Score every row on its own."""
     settings = Settings.parse(options)
-    repeats = policy(options.get("repeats"))
+    policy(options.get("repeats"))
     if "original_key" in options and not settings.has_verdicts:
         raise InputError(
             "--original-key decides who passes, so it needs --standard.", option="original_key"
@@ -196,38 +210,28 @@ def score_class(data: Any, options: ScoreOptions) -> Scores:
     settings.refuse_grade_as_standard(longest)
     blanks = None if sitting.parts[0].blank is None else options.get("blanks")
     frame = data.copy() if is_pandas(data) else None  # its owner may go on to sort or change it
-    people = find_people(sitting.roster, options)
+    cases, *originals = _by_key(sitting, settings, blanks)
+    return Scores(sitting, options, settings, blanks, cases, originals, pandas_frame=frame)
 
-    def scored(sitting: Sitting) -> Scores:
-        cases, *originals = (
-            score_cases(parts, sitting.scored, settings, blanks == "skip")
-            for parts in (sitting.parts, *sitting.originals)
-        )
-        return Scores(sitting, options, settings, blanks, cases, originals, people, frame)
 
-    scores = scored(sitting)
-    if repeats not in CHOOSING or people is None:
+def _by_key(sitting: Sitting, settings: Settings, blanks: str | None) -> list[Cases]:
+    """The scores by the present key, and then by each earlier one."""
+    return [
+        score_cases(parts, sitting.scored, settings, blanks == "skip")
+        for parts in (sitting.parts, *sitting.originals)
+    ]
+
+
+def with_repeats(scores: Scores, people: People, repeats: str | None) -> Scores:
+    """The scores with these rows as one person's, of which `repeats` may choose one."""
+    scores, sitting = replace(scores, people=people), scores.sitting
+    if repeats not in CHOOSING:
         return scores
     dropped = superseded(people, sitting.scored, _merits(scores) if repeats == "best" else [])
-    status = np.where(dropped, np.int8(Status.superseded), sitting.status)
-    chosen = scored(replace(sitting, status=status))
-    return replace(chosen, attempts=scores) if repeats == "best" else chosen
-
-
-def class_to_write(data: Any, options: ListOptions) -> Scores:
-    """Score a class for `score`'s own output, whose columns --keep can choose."""
-    scores = score_class(data, options)
-    if "keep" not in options:
-        return scores
-    roster = scores.sitting.roster
-    kept = kept_columns(options["keep"], roster, scores.rows.input_names, scores.rows.our_names)
-    places = [place for each in kept if (place := each.place) is not None]
-    if not scores.repeats and (people := scores.people or alike_in(roster, places)):
-        raise InputError(
-            f"{repeated(roster, people)} In an upload, one attempt would overwrite another. "
-            "Say which count: --repeats best, --repeats last or --repeats all."
-        )
-    return replace(scores, kept=kept)
+    sitting = replace(sitting, status=np.where(dropped, np.int8(Status.superseded), sitting.status))
+    cases, *originals = _by_key(sitting, scores.settings, scores.blanks)
+    attempts = scores if repeats == "best" else None
+    return replace(scores, sitting=sitting, cases=cases, originals=originals, attempts=attempts)
 
 
 def _totals_on_the_keys_test(options: ScoreOptions) -> Any:

@@ -27,10 +27,11 @@ CHECKS: dict[str, Callable[[Reading], Iterator[InputError]]] = {
     "zero-absent": zero_absent,
     "ungraded": ungraded,
 }
+PAIRING_CHECKS = ("unmatched", "wrong-id")  # those of gradebook/doubts.py
 
 
 def accepted(options: ReadingOptions) -> list[str]:
-    names, given = [*CHECKS, "wrong-version"], markers(options.get("accept", ()))
+    names, given = [*CHECKS, "wrong-version", *PAIRING_CHECKS], markers(options.get("accept", ()))
     if unknown := sorted(given - set(names)):
         raise InputError(
             f"There is no check {quote(unknown[0])} for --accept. The checks are "
