@@ -62,12 +62,13 @@ bench: $(VENV)/has-test ## Time each job beside the float code that it replaces
 	$(RUN) -m compileall -q generator  # as pip does for every peer
 	$(RUN) benchmarks/speed.py
 
-simulate: $(VENV)/has-package ## Measure the intervals, the score's error, the key checks and the reader (minutes)
+simulate: $(VENV)/has-package ## Measure the intervals, the score's error, the checks and the reader (minutes)
 	$(RUN) benchmarks/interval_coverage.py
 	$(RUN) benchmarks/score_error.py
 	$(RUN) benchmarks/key_checks.py
 	$(RUN) tests/clean_classes.py 5000
 	$(RUN) tests/awkward_classes.py 5000
+	$(RUN) tests/gradebook_classes.py 2000
 
 pictures: $(VENV)/has-test ## Draw the pictures in the manual's first exam again
 	$(RUN) docs/pictures/draw.py

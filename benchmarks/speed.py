@@ -15,6 +15,7 @@ import pyarrow.csv
 
 import knownscore
 import peers
+import uploads
 from timing import best_times, process
 
 FLOAT_ERROR = 1e-8
@@ -155,6 +156,13 @@ def answer_sheets(folder: Path) -> Result:
     return Result(job, "pandas script", mine, time, "the same scores", same)
 
 
+def upload(folder: Path, students: int, absent: float) -> Result:
+    mine, time = best_times(uploads.jobs(folder, students, absent), 6)
+    same = (folder / "a.csv").read_bytes() == (folder / "b.csv").read_bytes()
+    job = f"Upload, {students:,} students, {absent:.0%} absent, whole process"
+    return Result(job, "pandas merge, no checks", mine, time, "the same bytes", same)
+
+
 def results(folder: Path) -> Iterator[Result]:
     choices, matrix = [2, 3, 4, 5], peers.tuned_matrix
     for n in (1000, 5000):
@@ -167,6 +175,8 @@ def results(folder: Path) -> Iterator[Result]:
     yield lookup()
     yield scoring(folder)
     yield answer_sheets(folder)
+    for students, absent in (400, 0), (5_000, 0), (50_000, 0), (20_000, 0.5), (200_000, 0.5):
+        yield upload(folder, students, absent)
     yield from map(bootstrap, (30, 200, 1000, 5000))
     yield report(folder)
 

@@ -285,6 +285,8 @@ class Course:
         """What their cell must hold after the upload. None if the run must stop."""
         if not student.rights:
             return student.held
+        if student.rights[1:] and not self.repeats:
+            return None
         right = student.rights[-1] if self.repeats == "last" else max(student.rights)
         grade = true_grade(right, self.grading)
         if not student.held:

@@ -59,11 +59,19 @@ def test_python(page, samples):
 def test_the_first_exam_shows_its_own_files(run, samples, monkeypatch):
     monkeypatch.chdir("first-exam")
     page = (ROOT / "docs" / "first-exam.md").read_text("utf-8")
-    assert run("score answers.csv --exam exam-3.toml --keep id,grade -o upload.csv").status == 0
     shown = re.findall(r"```(?:csv|toml)\n(.*?)```", page, re.S)
-    names = ["key-1.csv", "exam.toml", "exam-2.toml", "exam-3.toml", "upload.csv"]
+    names = ["key-1.csv", "exam.toml", "exam-2.toml", "exam-3.toml"]
     for text, name in zip(shown, names, strict=True):
         assert text in Path(name).read_text("utf-8")
+
+
+def test_the_first_exams_exports_hold_the_uploads_before_them(run, samples, monkeypatch):
+    monkeypatch.chdir("first-exam")
+    for n in (2, 3):
+        outcome = run(
+            f"score answers.csv --exam exam-{n}.toml --gradebook export-{n}.csv --into Exam"
+        )
+        assert "0 new, 0 raised, 31 unchanged" in outcome.err
 
 
 def test_the_readme_shows_a_true_table():

@@ -1,6 +1,5 @@
 """The recipes in docs/systems.md, run as the page gives them, on samples that hold one class."""
 
-import csv
 import doctest
 import re
 import shutil
@@ -49,17 +48,26 @@ RECIPES = {
     "A row for each item": ("Username", "s{number}", PRESENT),
 }
 # For each gradebook: the header that its import needs, and the form of a row.
+CANVAS = (
+    "Student,ID,SIS User ID,SIS Login ID,Section,Result 1 (4412)",
+    '"{letter}, Student",{canvas_id},00{number},s{number},Biology 1,{grade}',
+)
 UPLOADS = {
-    "Canvas": (
-        "Student,ID,SIS User ID,SIS Login ID,Section,grade",
-        '"{letter}, Student",{canvas_id},00{number},s{number},Biology 1,{grade}',
+    "Canvas": CANVAS,
+    "Moodle": (
+        "First name,Last name,ID number,Email address,Result 1 (Real),"
+        "Last downloaded from this course",
+        "Student,{letter},{id_number},s{number}@example.org,{grade},1772704800",
     ),
-    "Moodle": ("Email address,grade", "s{number}@example.org,{grade}"),
     "Brightspace": (
-        "OrgDefinedId,Username,grade,End-of-Line Indicator",
+        "OrgDefinedId,Username,Result 1 Points Grade <Numeric MaxPoints:100>,End-of-Line Indicator",
         "#00{number},#s{number},{grade},#",
     ),
-    "Blackboard": ("Username,grade", "s{number},{grade}"),
+    "Blackboard": (
+        '"Username","Result 1 [Total Pts: 100 Score] |2730002"',
+        '"s{number}","{grade}"',
+    ),
+    JOINING: CANVAS,
 }
 
 
@@ -89,7 +97,8 @@ def grade(letter):
 
 def filled(form, letter):
     number = NUMBERS[letter]
-    return form.format(letter=letter, number=number, canvas_id=5100 + number, grade=grade(letter))
+    ids = {"canvas_id": 5100 + number, "id_number": "" if letter == "C" else f"00{number}"}
+    return form.format(letter=letter, number=number, grade=grade(letter), **ids)
 
 
 def check_numbers_right(run, heading):
@@ -98,7 +107,7 @@ def check_numbers_right(run, heading):
     lines = commands(section(heading))
     assert lines
     for line in lines:
-        rows = run(line.partition(" --keep ")[0]).rows  # all the columns, and no file
+        rows = run(line.partition(" --gradebook ")[0]).rows  # all the columns, and no file
         counted = [row for row in rows if row["score_status"] != "superseded"]
         assert [(row[column], row["n_correct"]) for row in counted] == expected
 
@@ -123,24 +132,7 @@ def test_an_upload_has_each_student_once_and_only_the_grade(run, heading):
     (line,) = commands(section(heading))
     assert run(line).status == 0
     lines = Path("upload.csv").read_text("utf-8").splitlines()
-    assert lines == [header, *(filled(form, letter) for letter in EVERYONE)]
-
-
-@pytest.mark.parametrize(
-    ("heading", "export", "encoding", "separator"),
-    [
-        ("Canvas", "canvas.csv", "utf-8", ","),
-        ("Brightspace", "brightspace.csv", "utf-8", ","),
-        ("Blackboard", "blackboard.xls", "utf-16", "\t"),
-    ],
-)
-def test_the_new_heading_is_that_of_an_empty_column(heading, export, encoding, separator):
-    """Any other would overwrite grades, or make a stray column."""
-    new_heading = re.search(r"Replace `grade` [^`]*`(.*?)`", section(heading))[1]
-    lines = Path("systems", export).read_text(encoding).splitlines()
-    last_row = list(csv.DictReader(lines, delimiter=separator))[-1]
-    cells = {name.partition(" <")[0]: cell for name, cell in last_row.items()}
-    assert cells[new_heading] == ""
+    assert lines == [header, *(filled(form, letter) for letter in PRESENT)]
 
 
 def test_pandas_makes_the_file_of_marks(run):
@@ -159,24 +151,6 @@ def calculated(name, folder):
 
 
 needs_libreoffice = pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
-
-
-@needs_libreoffice
-def test_the_formula_joins_the_grades_to_a_gradebook(run, tmp_path):
-    assert run(*commands(section(JOINING))).status == 0
-    formula = re.search(r"=IFERROR.*", section(JOINING))[0]
-    book = openpyxl.load_workbook("grades.xlsx")
-    sheet = book.create_sheet("Canvas", 0)
-    book.active = 0
-    header, *rows = csv.reader(Path("systems/canvas.csv").read_text("utf-8-sig").splitlines())
-    assert header[2] == "SIS User ID"
-    for number, row in enumerate(rows, 1):
-        sheet.append([*row[:3], formula.replace("C4", f"C{number}")])
-    book.save("joined.xlsx")
-    joined = {
-        row[2]: row[3] for row in csv.reader(calculated("joined.xlsx", tmp_path).splitlines())
-    }
-    assert joined == {"": ""} | {f"00{NUMBERS[letter]}": grade(letter) for letter in EVERYONE}
 
 
 @needs_libreoffice

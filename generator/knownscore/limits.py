@@ -57,7 +57,9 @@ EXAMINEES_SKIPPING = Limit(
 )
 ANSWERS = Limit(160_000_000, "answers or marks (examinees times items)", _SPLIT)
 IRREGULAR_STRINGS = Limit(10_000_000, "answers in strings with brackets or separators", _SPLIT)
-STUDENTS = Limit(200_000, "papers, or rows in a gradebook", "Upload a part of the class at a time.")
+STUDENTS = Limit(
+    200_000, "papers, or students in a gradebook", "Upload a part of the class at a time."
+)
 NAME_COMPARISONS = Limit(
     200, "million comparisons of names that don't fit their ids", "Is the gradebook this class's?"
 )

@@ -59,7 +59,7 @@ def test_a_resit_keeps_the_better_grade_and_names_everybody(run):
     outcome = run(f"score mended.csv {CANVAS} --existing best")
     assert outcome.out.splitlines() == [HEADER, *RESIT]
     assert "3 new, 1 raised, 0 unchanged, 2 kept." in outcome.err
-    *_, step, kept, absent = outcome.err.splitlines()
+    *_, step, absent, kept = outcome.err.splitlines()
     assert "In Canvas" in step
     assert "Jansen, Sanne (0412350) keeps 5.10" in kept
     assert "Peña, José (0412348) keeps EX" in kept

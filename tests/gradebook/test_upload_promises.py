@@ -22,8 +22,7 @@ def test_every_result_is_the_truth_or_a_stop(tmp_path):
             text, result = course.upload(tmp_path)
         except InputError:
             has_fault = any(each.owner is not each.writer for each in course.papers)
-            is_undecided = not course.repeats and any(s.rights[1:] for s in course.students)
-            is_needed = has_fault or is_undecided or None in truth.values()
+            is_needed = has_fault or None in truth.values()
             outcomes["stop" if is_needed else "alarm"] += 1
             continue
         outcomes[course.system] += 1
@@ -40,9 +39,8 @@ def check_everybody_is_accounted_for(course, truth, upload):
     assert sum(map(int, counts)) == len(course.students) - len(course.absent)
     assert len(upload.table) == sum(truth[each] != each.held for each in course.students)
     assert len(upload.students_without_paper) == len(course.absent)
-    for student in course.absent:
-        assert str(student.number) in upload.account[-1]
-        assert student.last in upload.account[-1]
+    (absent,) = (line for line in upload.account if line.startswith("Without a paper"))
+    assert all(str(each.number) in absent and each.last in absent for each in course.absent)
     for student in course.students:
         if student.held == "EX" and student.rights:
             assert re.search(rf"{student.number}[^;]*(keeps|goes from) EX", summary)

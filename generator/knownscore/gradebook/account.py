@@ -38,24 +38,20 @@ def account(doubts: Doubts, entries: Entries, is_set: Flags, lacking: pa.Table) 
             yield "The grades aren't numbers, so that column must be one that takes such grades."
     else:
         yield "No grade changes, so there is nothing to upload."
-    yield from _on_pairing(doubts)
-    if fault := other_maximum(entries):
-        yield f"{fault} The grades are written as they are."
+    unchecked = pairing.graded & (pairing.owners >= 0) & ~doubts.rivals.is_checked
+    if count := int(unchecked.sum()):
+        yield f"{counted(count, 'paper')} went by the id alone, as there was no name to compare."
+    for status, lead in WITHOUT_A_GRADE.items():  # at a resit, the first of these is long
+        own = lacking.filter(pc.equal(lacking["score_status"], status.name))
+        yield from _list(f"{lead}, so left as they are", labels(own))
+    unknown = pairing.these_papers(np.flatnonzero(~pairing.graded & (pairing.owners < 0)))
+    yield from _list("Not in the gradebook, and without a grade", labels(unknown))
     kept, replaced = entries.takes_away & ~is_set, entries.takes_away & is_set
     yield from _list("Kept", entries.told(kept, "{who} keeps {held}, and the paper earns {grade}"))
     yield from _list("Replaced", entries.told(replaced, "{who} goes from {held} to {grade}"))
-    for status, lead in WITHOUT_A_GRADE.items():
-        own = lacking.filter(pc.equal(lacking["score_status"], status.name))
-        yield from _list(f"{lead}, so left as they are", labels(own))
-    for lead, which in (
-        ("Not in the gradebook, and without a grade", ~pairing.graded),
-        (
-            "Left out of the upload, as no student has their id",
-            pairing.graded,
-        ),
-    ):
-        rows = np.flatnonzero(which & (pairing.owners < 0))
-        yield from _list(lead, labels(pairing.these_papers(rows)))
+    if fault := other_maximum(entries):
+        yield f"{fault} The grades are written as they are."
+    yield from _doubted(doubts)
 
 
 def _counts(entries: Entries, is_set: Flags) -> str:
@@ -74,16 +70,15 @@ def _list(lead: str, entries: list[str]) -> Iterator[str]:
         yield f"{lead} ({len(entries):,}): {'; '.join(entries)}."
 
 
-def _on_pairing(doubts: Doubts) -> Iterator[str]:
-    """Where the names didn't bear the ids out."""
-    pairing, rivals = doubts.pairing, doubts.rivals
-    unchecked = pairing.graded & (pairing.owners >= 0) & ~rivals.is_checked
-    if count := int(unchecked.sum()):
-        yield f"{counted(count, 'paper')} went by the id alone, as there was no name to compare."
-    if len(rows := np.flatnonzero(rivals.is_unlike_owner & ~doubts.wrong_id)):
+def _doubted(doubts: Doubts) -> Iterator[str]:
+    """The papers whose names didn't bear their ids out, and those that were left out."""
+    pairing = doubts.pairing
+    if len(rows := np.flatnonzero(doubts.rivals.is_unlike_owner & ~doubts.wrong_id)):
         numbers = listing(map(str, pairing.papers.sheet.rows[rows]))
         yield f"Check row {numbers}: the name has no word in common with the student's."
     yield from (f"Went by the id. {each}" for each in doubts.told(doubts.wrong_id))
+    left_out = pairing.these_papers(np.flatnonzero(doubts.unmatched))
+    yield from _list("Left out of the upload, as no one student has the id", labels(left_out))
 
 
 def other_maximum(entries: Entries) -> str:

@@ -71,6 +71,7 @@ def read_export(data: Any, into: str, papers: Roster, options: ReadingOptions) -
     layout = Layout(Kind.points, [], ids, ids, names)
     is_student = np.ones(len(sheet), bool)
     is_student[list(rows_aside(Roster(sheet, layout), None, {}))] = False
+    limits.STUDENTS.check(is_student.sum())
     if not is_student.any():
         raise sheet.stop("The gradebook lists no students. Export it again.", option="gradebook")
     export = Export(Roster(sheet.examinees(is_student), layout), system_of(sheet.names), place)
@@ -95,7 +96,6 @@ def _table(data: Any, papers: Roster, options: ReadingOptions) -> Sheet:
         raise InputError(
             f"--gradebook: {fault}", option="gradebook", excerpt=error.excerpt
         ) from None
-    limits.STUDENTS.check(len(sheet))
     if not heads_ids([*sheet.names, ""]):
         raise sheet.stop(
             "No heading in the gradebook says which column has the students' ids. Export it with "

@@ -56,7 +56,7 @@ class Sheet:
 
     def sample(self, most: int = SAMPLED_ROWS) -> Integers:
         """The positions of rows spread evenly over the sheet."""
-        return np.unique(np.linspace(0, len(self) - 1, min(len(self), most)).astype(np.int64))
+        return np.linspace(0, len(self) - 1, min(len(self), most)).astype(np.int64)
 
     def texts(self, place: int, rows: Integers | None = None) -> list[str]:
         """A column's cells in these rows, or else in a sample of all."""
