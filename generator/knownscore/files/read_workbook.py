@@ -4,6 +4,7 @@ import datetime
 import io
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice, zip_longest
@@ -38,7 +39,9 @@ def read_workbook(data: bytes, wanted: str | None) -> list[Grid]:
                     f"There is no sheet {quote(wanted)}. Give --sheet one of: {known}.",
                     option="sheet",
                 )
-        grids = [_read_sheet(book, name, hidden.get(name) or Unseen(set(), [])) for name in names]
+        grids = [
+            _read_sheet(book, name, hidden.get(name) or Unseen(set(), [], {})) for name in names
+        ]
     return [grid for grid in grids if grid.height]
 
 
@@ -84,7 +87,11 @@ def _read_sheet(book: CalamineWorkbook, name: str, unseen: Unseen) -> Grid:
     limits.WORKBOOK_CELLS.check(sheet.height * sheet.width)
     left = sheet.start[1]  # calamine gives rows from the first, but columns from the first in use
     merged = {(top, column - left): end for (top, column), (end, _) in ranges if end > top}
-    rows = _rows(sheet, merged, {(row, column - left) for row, column in unseen.uncalculated})
+    uncalculated = {(row, column - left) for row, column in unseen.uncalculated}
+    padded = defaultdict(list)
+    for (row, column), digits in unseen.digits.items():
+        padded[row].append((column - left, digits))
+    rows = _rows(sheet, merged, uncalculated, padded)
     batches, size = [], 0
     while batch := list(islice(rows, max(BATCH_CELLS // sheet.width, 1))):
         size += sum(sum(map(len, row)) for row in batch)
@@ -94,7 +101,10 @@ def _read_sheet(book: CalamineWorkbook, name: str, unseen: Unseen) -> Grid:
 
 
 def _rows(
-    sheet: CalamineSheet, merged: dict[Place, int], uncalculated: set[Place]
+    sheet: CalamineSheet,
+    merged: dict[Place, int],
+    uncalculated: set[Place],
+    padded: dict[int, list[tuple[int, int]]],
 ) -> Iterator[list[str]]:
     """A sheet's rows as text. A cell merged down, such as a class, belongs to each of its rows."""
     carried: dict[int, tuple[int, str]] = {}
@@ -104,6 +114,10 @@ def _rows(
     cells: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     for number, (values, _) in enumerate(zip_longest(cells, range(height), fillvalue=None)):
         row = list(map(_text, values or ()))
+        for place, digits in padded.get(number, ()):
+            is_number = values and 0 <= place < len(row) and not isinstance(values[place], str)
+            if is_number and row[place].isdecimal():
+                row[place] = row[place].zfill(digits)
         row += [""] * (width - len(row))
         is_used = any(row)
         for place, text in enumerate(row if merged or uncalculated else ()):
