@@ -121,6 +121,16 @@ def lists_any(items: int, versions: int, rng: Any, size: int, shape: Shape, kind
     return bool(listed(score(papers, key, {}, accept=UNCHECKED)))
 
 
+def lists_any_in_a_mix(rng: Any, size: int, shape: Shape, kind: str) -> bool:
+    """The same for 20 items with two choices and 20 with four, which follow the model."""
+    choices, names = np.repeat([2, 4], 20), [f"Q{i + 1}" for i in range(ITEMS)]
+    knows = rng.random((size, ITEMS)) < rng.beta(*shape, (size, 1))
+    papers = np.where(knows, 0, rng.integers(choices, size=(size, ITEMS)))
+    data = dict(zip(names, LETTERS[papers].T, strict=True))
+    key = {"item": names, "key": ["A"] * ITEMS, "choices": choices}
+    return bool(listed(knownscore.score(data, key=key, accept=UNCHECKED)))
+
+
 def misses_version(rng: Any, size: int, shape: Shape, kind: str) -> bool:
     """With two letters swapped in one item's `order`, is any other item first, or none?"""
     papers = sit(rng, 2 * size, shape, kind, np.zeros(ITEMS, int))
@@ -204,12 +214,13 @@ def print_listings() -> bool:
     """How often a class that follows the model has any item listed."""
     worst, sizes = 0.0, (6, 25, 100, 500)
     print("\n| Knowledge | Items |", " | ".join(map(str, sizes)), "|\n|---|--:|--:|--:|--:|--:|")
-    for shape, (items, versions) in product(
-        [ABLE[0], (8, 2), *WEAK], [(10, 1), (40, 1), (100, 1), (40, 2)]
-    ):
-        trial = partial(lists_any, items, versions)
+    trials: dict[str, Callable[..., bool]] = {
+        **{str(items): partial(lists_any, items, 1) for items in (10, 40, 100)},
+        "40, in two versions": partial(lists_any, 40, 2),
+        "`20x2,20x4`": lists_any_in_a_mix,
+    }
+    for shape, (test, trial) in product([ABLE[0], (8, 2), *WEAK], trials.items()):
         rates = [share(trial, size, [shape], (MODEL,), 3 * CLASSES) for size in sizes]
-        test = f"{items}, in two versions" if versions == 2 else items
         print(f"| Beta{shape} | {test} |", " | ".join(f"{r:.1%}" for r in rates), "|", flush=True)
         worst = max(worst, *rates)
     return worst <= 0.05

@@ -34,6 +34,19 @@ def test_a_long_sound_test_seldom_has_an_item_listed(size, knowledge, has_versio
     assert sum(map(bool, found)) <= 2, found
 
 
+def test_a_sound_mix_seldom_has_an_item_listed_in_a_weak_class():
+    choices, count = np.repeat([2, 4], 20), 0
+    for seed in range(150):
+        rng = np.random.default_rng(seed)
+        knows = rng.random((25, 40)) < rng.beta(1.5, 8, (25, 1))
+        data = sheet(np.where(knows, 0, rng.integers(choices, size=(25, 40))))
+        key = {"item": list(data), "key": ["A"] * 40, "choices": choices}
+        scores = knownscore.score(data, key=key, accept=UNCHECKED)
+        pooled = pooled_items(scores.sitting)
+        count += bool(listed_items(scores, analyse_items(scores.sitting, pooled, 0), pooled))
+    assert count <= 0.05 * 150
+
+
 def test_an_easy_item_is_listed_only_if_it_works_against_the_test():
     choices = papers(600, seed=1)
     ranked = np.argsort((choices[:, 2:] == 0).sum(axis=1))

@@ -43,16 +43,17 @@ def listed_items(scores: Scores, items: list[ItemFigures], pooled: list[Pooled])
         return []
     found = []
     correlation = float(np.median([each["item_total_correlation"] or 0 for each in items]))
-    usual, allowed = usual_share(scores.sitting), FALSE_ALARM / len(items)
+    overall, allowed = usual_share(scores.sitting), FALSE_ALARM / len(items)
     for item, each in zip(items, pooled, strict=True):
         share, answered = item["share_right"], item["examinees"] - item["blank"]
-        guess = float(_least_guess(scores, each))
+        least = _least_guess(scores, each)
+        guess, usual = float(least), overall.on_item(least)
         reason: Reason
         if item["suggested_key"]:
             reason, rank = "suspect_key", (0, share)
         elif versions := item["suspect_versions"]:
-            least = min(version["right"] / version["examinees"] for version in versions)
-            reason, rank = "suspect_version", (0, least)
+            lowest = min(version["right"] / version["examinees"] for version in versions)
+            reason, rank = "suspect_version", (0, lowest)
         elif _is_outvoted(item, usual, allowed):
             reason, rank = "outvoted", (1, share)
         elif not answered:

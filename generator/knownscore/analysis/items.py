@@ -10,11 +10,12 @@ from scipy.special import chdtrc
 
 from knownscore import progress
 from knownscore.analysis.figures import SIGNIFICANCE, TINY, ItemFigures, WrongChoices
-from knownscore.analysis.keys import Answers, suspect_versions
+from knownscore.analysis.keys import Answers, Usual, suspect_versions
 from knownscore.reading.answer_cells import UNUSED
 from knownscore.reading.cells import Integers, tidy
 from knownscore.reading.key import BLANK, STRAY, Item
 from knownscore.reading.sitting import Sitting
+from knownscore.reading.versions import by_chance
 from knownscore.stats import holm
 
 SIMULATIONS = 20_000
@@ -95,11 +96,14 @@ def analyse_items(sitting: Sitting, pooled: list[Pooled], seed: int) -> list[Ite
     return items
 
 
-def usual_share(sitting: Sitting) -> float:
-    """The share of the class's answers that are right. A blank is no answer."""
-    right = sitting.gathered(part.right for part in sitting.parts)
-    given = sitting.gathered(part.exam.items - sum(part.blank or []) for part in sitting.parts)
-    return int(right[sitting.scored].sum()) / max(int(given[sitting.scored].sum()), 1)
+def usual_share(sitting: Sitting) -> Usual:
+    """How the class's answers go in all. A blank is no answer."""
+    parts, scored = sitting.parts, sitting.scored
+    right = sitting.gathered(part.right for part in parts)
+    given = sitting.gathered(part.exam.items - sum(part.blank or []) for part in parts)
+    guess = sitting.gathered((by_chance(part.exam)[0] / part.exam.items for part in parts), float)
+    share = int(right[scored].sum()) / max(int(given[scored].sum()), 1)
+    return Usual(share, float(guess[scored].mean()))
 
 
 def _together(versions: list[Answers]) -> Answers:

@@ -1,8 +1,10 @@
 """Whether the answers to an item speak against its key, in all versions or in one."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +23,19 @@ def beyond_luck(comparisons: int) -> float:
     return -float(ndtri(FALSE_ALARM / comparisons))
 
 
+class Usual(NamedTuple):
+    """Of all the class's answers, the share that is right, and what guessing alone would give."""
+
+    share: float
+    guess: float
+
+    def on_item(self, guess: Fraction, share: float | None = None) -> float:
+        """The share right on an item with this chance of a guess, which differs within a mix."""
+        share = self.share if share is None else share
+        unknown = (1 - share) / (1 - self.guess)
+        return max(share + unknown * (float(guess) - self.guess), 0)
+
+
 @dataclass(frozen=True)
 class Answers:
     """The answers to one item. Each array has an entry for each examinee."""
@@ -29,7 +44,7 @@ class Answers:
     marks: Integers
     is_right: Flags
     rest: Integers  # the number right on the other items
-    usual_share: float  # of all the class's answers, how many are right
+    usual: Usual
     items: int  # how many are checked
 
     @property
@@ -81,7 +96,7 @@ class Answers:
             return None
         # A weak class hardly prefers a sound key, so luck puts one of its many wrong choices ahead.
         rivals = self.item.possible_marks - len(keyed)
-        right = self._expected_share(weights)
+        right = self.usual.on_item(self.item.guess, self._expected_share(weights))
         wrong = (1 - right) / rivals
         usual = (wrong - right) * sums.sum() / sqrt((wrong + right) * squares.sum())
         by_luck = min(usual, 0) + beyond_luck(self.items * rivals)
@@ -91,11 +106,11 @@ class Answers:
         """How many of the weighed examinees would have a usual item right, as a share."""
         mean, variance = float(self.rest.mean()), float(self.rest.var())
         if not variance:
-            return self.usual_share
+            return self.usual.share
         # Part of their lead on the other items was luck, and won't show on this one.
-        not_luck = max(1 - mean * (1 - self.usual_share) / variance, 0)
+        not_luck = max(1 - mean * (1 - self.usual.share) / variance, 0)
         ahead = float(np.average(self.rest, weights=weights)) / mean - 1
-        return min(self.usual_share * (1 + not_luck * ahead), 1)
+        return min(self.usual.share * (1 + not_luck * ahead), 1)
 
     @property
     def suggested_key(self) -> str | None:
