@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import ceil, lcm, log2, sqrt
-from operator import add, mul
+from operator import mul
 from typing import ClassVar
 
 from knownscore import limits
@@ -99,12 +99,13 @@ INTEGRATED_LENGTHS = 25  # integrals are slow, so they are taken only for multip
 
 @lru_cache(maxsize=64)
 def _integrated_weights(prior: LogitNormalPrior, n: int, digits: int) -> list[int]:
+    """∫ θ^k (1−θ)^(n−k) under the prior, for k = 0..n. Most lengths follow from the next one up."""
     if n % INTEGRATED_LENGTHS == 0:
         mu, sigma = prior.parameters
         return logit_normal_weights(n, mu, sigma, digits)
-    # A test is the test with one more item, whether that item is known or not.
+    # Since (1−θ) + θ = 1, the integral for k of n is the sum of those for k and k + 1 of n + 1.
     longer = _integrated_weights(prior, n + 1, digits)
-    return list(map(add, longer, longer[1:]))
+    return [unknown + known for unknown, known in pairwise(longer)]
 
 
 FAMILIES: list[type[Prior]] = [UniformPrior, BetaPrior, LogitNormalPrior]

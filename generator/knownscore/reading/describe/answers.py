@@ -70,23 +70,43 @@ def answer_columns(
     sheet: Sheet, key: KeyFile, options: ReadingOptions
 ) -> tuple[list[int], dict[str, int]]:
     """The columns of answers, and each item's own among them. A column of strings has no items."""
-    names = key.names
-    scored = {tidy(item.name): item.name for each in key.keys for item in each.scored}
     given = listed_columns(sheet, options["answers"], "--answers") if "answers" in options else []
     allowed = given or list(range(len(sheet.names)))
     for spelling in (tidy, _unpadded):
-        headed = {spelling(sheet.names[place]) for place in allowed}
-        missing = [written for name, written in scored.items() if spelling(name) not in headed]
-        if not missing and len(set(map(spelling, names))) == len(names):
-            items = _by_name(sheet, {spelling(name): name for name in names}, allowed, spelling)
+        spelled = {spelling(name): name for name in key.names}
+        if len(spelled) == len(key.names) and not _lacking(sheet, key, allowed, spelling):
+            items = _by_name(sheet, spelled, allowed, spelling)
             return sorted(items.values()), items
-    if not given and any(not n.isdecimal() for n in scored if scored[n] not in missing):
+    if not given:
+        _refuse_half_a_match(sheet, key, _lacking(sheet, key, allowed, _unpadded))
+    return _by_position(sheet, key.names, given or only_run(sheet, key))
+
+
+def _lacking(
+    sheet: Sheet, key: KeyFile, allowed: list[int], spelling: Callable[[str], str]
+) -> set[str]:
+    """The tidy names of the scored items that head none of these columns."""
+    headed = {spelling(sheet.names[place]) for place in allowed}
+    scored = {tidy(item.name) for each in key.keys for item in each.scored}
+    return {name for name in scored if spelling(name) not in headed}
+
+
+def _refuse_half_a_match(sheet: Sheet, key: KeyFile, lacking: set[str]) -> None:
+    """Stop where some items have their columns by name and others don't. A number is no name."""
+    scored = {tidy(item.name): item.name for each in key.keys for item in each.scored}
+    if any(not name.isdecimal() for name in scored.keys() - lacking):
+        missing = (quote(written) for name, written in scored.items() if name in lacking)
         raise sheet.stop(
-            "The key doesn't match the columns: there is none for "
-            f"{listing(map(quote, missing), 6)}. Name the items alike in both files. If the key "
-            "runs in the order of the columns, you can name those with --answers instead."
+            f"The key doesn't match the columns: there is none for {listing(missing, 6)}. Name "
+            "the items alike in both files. If the key runs in the order of the columns, you can "
+            "name those with --answers instead."
         )
-    places = given or only_run(sheet, key)
+
+
+def _by_position(
+    sheet: Sheet, names: list[str], places: list[int]
+) -> tuple[list[int], dict[str, int]]:
+    """Give these columns to the items in turn: by their numbers, or else from left to right."""
     if len(places) == 1 < len(names):
         return places, {}
     if len(places) != len(names):
