@@ -86,11 +86,16 @@ class AnalysisOptions(TypedDict, total=False):
 
 class FeedbackOptions(TypedDict, total=False):
     show_key: Annotated[bool, Help("", "Show the key, and which answers were right.")]
-    note: Annotated[str, Help("TEXT", "A paragraph for every sheet, such as how to appeal.")]
+    note: Annotated[
+        str | Sequence[str],
+        Help("TEXT", "A paragraph for every sheet, such as how to appeal.", True),
+    ]
 
 
 class KeepOptions(TypedDict, total=False):
-    keep: Annotated[Names, Help("NAMES", 'Write only these columns, in order: "id,name,grade".')]
+    keep: Annotated[
+        Names, Help("NAMES", 'Write only these columns, in order: "id,name,grade".', True)
+    ]
 
 
 class UploadOptions(TypedDict, total=False):

@@ -151,9 +151,10 @@ class Writer:
 
             limits.DIGITS_IN_PRINT.check(request.settings.digits)
             exams, tests, settings = request.exams, shown_tests(request), request.settings
-            self._document(
-                book(exams, tests, settings) if exams[1:] else card(exams[0], tests[0], settings)
-            )
+            if exams[1:]:
+                self._document(book(exams, tests, settings, has_box=self.extension == "html"))
+            else:
+                self._document(card(exams[0], tests[0], settings))
 
     def plan(self, plan: Plan) -> None:
         if self.extension in DATA_WRITERS:

@@ -52,6 +52,12 @@ class Exam:
         accept = ["amended", "key-misfit", "wrong-version"]
         return command(self.answers, key=self.key(changes), accept=accept, **self.options | options)
 
+    def pass_mark(self, changes):
+        """With the test's length, as a card for the changed key gives them."""
+        rules = {n: v for n, v in self.options.items() if n not in ("blanks", "repeats")}
+        row = knownscore.build_table(key=self.key(changes), **rules).to_pylist()[0]
+        return row["pass_mark"], row["n_items"]
+
     def passing(self, changes, **options):
         """Who passes: ids, or rows where each attempt stands alone."""
         rows = self.run(knownscore.score, changes, **options).table.to_pylist()
@@ -81,9 +87,13 @@ def exam_for(seed):
     return Exam(answers | dict(zip(NAMES, letters.T, strict=True)), versions, earlier, options)
 
 
+def counts(effect):
+    return {name: effect[name] for name in ("gain", "lose", "passed")}
+
+
 def effects_told(page):
     """Each gain and loss, in the order of the page."""
-    told = r"would pass (?:(\d+) more|nobody else)(?:, and fail nobody|\. It would fail (\d+) who)"
+    told = r" pass (?:(\d+) more|nobody else)(?:, and fail nobody|\. It would fail (\d+) who)"
     return [(int(gain or 0), int(lose or 0)) for gain, lose in re.findall(told, page)]
 
 
@@ -118,7 +128,15 @@ def test_each_count_on_page_one_equals_a_rerun(seed, tmp_path):
     for found, changes in cases:
         kept, replaced = as_advised.passing(changes), exam.passing(changes)
         assert kept >= now
-        assert found == {"gain": len(kept - now), "lose": len(now - replaced), "passed": len(kept)}
+        assert counts(found) == {
+            "gain": len(kept - now),
+            "lose": len(now - replaced),
+            "passed": len(kept),
+        }
+        if "void" in changes.values() and exam.versions != "unlinked":
+            mark, items = exam.pass_mark(changes)
+            assert (found["pass_mark"], found["n_items"]) == (mark, items)
+            assert re.search(f"pass mark (to|at) {mark} of {items}", page)
         expected.append((len(kept - now), len(now - replaced)))
     assert effects_told(page) == expected
 
@@ -131,6 +149,7 @@ def test_the_counts_near_the_line_equal_reruns_with_other_pass_marks(seed):
     passed = {mark: len(exam.passing({}, pass_mark=mark)) for mark in range(6, 11)}
     assert {8 + each["offset"]: each["passed"] for each in found["would_pass"]} == passed
     assert found["reach"] == 2
+    assert found["near_right"] == (None if "void" in str(exam.earlier) else [6, 9])
     assert (found["near"], found["near_passed"]) == (passed[6] - passed[10], passed[8] - passed[10])
 
 
@@ -143,7 +162,7 @@ def test_a_key_that_is_wrong_in_one_version_is_tried_in_that_version_alone():
         knownscore.score(exam.answers, key=key, **exam.options).passed for key in (wrong, right)
     )
     assert (first["item"], first["reason"]) == ("Q1", "suspect_version")
-    assert first["with_suggested"] == {
+    assert counts(first["with_suggested"]) == {
         "gain": (mended & ~now).sum(),
         "lose": (now & ~mended).sum(),
         "passed": (now | mended).sum(),
@@ -161,7 +180,7 @@ def test_with_marks_the_counts_are_for_leaving_columns_out():
         left = [name for name in marks if name not in dropped]
         then = knownscore.score(marks, marks=left, **options).passed
         gain, lose = (then & ~now).sum(), (now & ~then).sum()
-        assert found == {"gain": gain, "lose": lose, "passed": then.sum()}
+        assert counts(found) == {"gain": gain, "lose": lose, "passed": then.sum()}
 
 
 @pytest.mark.parametrize(
@@ -182,7 +201,7 @@ def test_no_count_for_dropping_every_item():
     options = {"choices": 4, "standard": "50%", "accept": "at-chance", "resamples": 100}
     assert knownscore.report(answers, key="AA", **options).data["all_listed"] == {
         "without": None,
-        "with_suggested": {"gain": 30, "lose": 0, "passed": 30},
+        "with_suggested": {"gain": 30, "lose": 0, "passed": 30, "pass_mark": None, "n_items": None},
     }
 
 
@@ -198,7 +217,7 @@ def test_a_suggested_key_in_words_has_the_counts_of_a_rerun():
         knownscore.score(data, key=key, **test).table["passed"].to_numpy() for key in (wrong, right)
     )
     assert (after & ~before).any()
-    assert concern["with_suggested"] == {
+    assert counts(concern["with_suggested"]) == {
         "gain": (after & ~before).sum(),
         "lose": (before & ~after).sum(),
         "passed": (before | after).sum(),

@@ -32,11 +32,19 @@ def miskeyed(count, size=200, items=20):
 
 @pytest.mark.parametrize(("close", "is_advised"), [(0, False), (9, False), (10, True)])
 def test_a_longer_test_is_advised_where_a_fifth_of_the_verdicts_are_close(said, close, is_advised):
-    rights = [63] * close + [90, 91] * 25  # so alike that any reliability is low
-    board, _ = said({"correct": rights[:50]}, items=100)
+    rights = [32] * close + [45, 46] * 25  # so alike that any reliability is low
+    board, _ = said({"correct": rights[:50]}, items=50)
     assert ("A longer test would decide more surely" in board) == is_advised
     assert (f"Weigh other evidence for the {close} close verdicts" in board) == is_advised
     assert "reliability" not in board
+
+
+@pytest.mark.parametrize("items", [69, 71, 72, 73, 74, 100])
+def test_a_test_as_long_as_a_plan_advised_is_not_told_to_be_longer(said, items):
+    assert knownscore.plan(choices=4, standard="50%")["n_items"].to_pylist() == [71]
+    board, _ = said({"correct": [round(items * 5 / 8) + i % 5 for i in range(50)]}, items=items)
+    assert "Weigh other evidence" in board
+    assert ("A longer test" in board) == (items < 71)
 
 
 @pytest.mark.parametrize("size", [3, 14, 15])
@@ -53,7 +61,7 @@ def test_no_negative_reliability(said):
 
 
 def test_only_answers_and_a_key_can_vouch_for_the_key(said):
-    choices, clear = papers(300, knowledge=(6, 1)), "Nothing. No item has a doubtful key"
+    choices, clear = papers(300, knowledge=(6, 1)), "Nothing. No item needs changing"
     assert clear in said(sheet(choices), key="A" * 20)[0]
     marks = {name: (column == "A").astype(int) for name, column in sheet(choices).items()}
     for data, options, words in [

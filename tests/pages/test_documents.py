@@ -213,7 +213,7 @@ def test_a_spreadsheet_of_several_tests_tells_them_apart(about):
 def test_a_sheet_explains_its_grade(sheets, write):
     write("id,correct\n101,20\n")
     text = sheets(f"{TWENTY} --standard 50% --grades 1,6,10")
-    assert "You passed, with the grade 10" in text
+    assert "You passed this multiple-choice test, with the grade 10" in text
     assert "Grades run from 1 (worst) to 10 (best), and 6 passes." in text
     assert "straight lines" not in text
 

@@ -38,14 +38,14 @@ def test_a_pass_a_narrow_fail_and_an_absence(run):
         for words in (
             "Biology",
             "Student P · 101",
-            "You passed, with the grade 7",
+            "You passed this multiple-choice test, with the grade 7",
             "3 right of 4",
         )
     )
     assert all(
         words in failed
         for words in (
-            "You did not pass, with the grade 4",
+            "You did not pass this multiple-choice test, with the grade 4",
             "3 right. You were 1 short",
             "The standard is to know 2 of the 4 items",
         )

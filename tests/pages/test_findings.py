@@ -115,7 +115,7 @@ def test_every_interval_holds_its_value_in_a_class_of_two_extremes():
 def test_sentences_about_spread_and_those_left_out(said):
     text = said({"id": [1, 2, 3], "correct": [20, 20, None]}, **FORTY)
     assert "All 2 examinees had 20.00 right" in text
-    assert "leave out 1 row without a score" in text
+    assert "leave out 1 examinee who was absent" in text
     assert not any(words in text for words in ("would differ. Taken over", "typically off by"))
     text = said({"correct": [20, 25]}, **FORTY)
     assert not any(
@@ -140,7 +140,8 @@ def test_the_line_the_grades_and_the_error_of_measurement(said):
     text = said(sheet(choices), **options)
     assert "move a result by about 2 right answers" in text
     assert (
-        f"close for {near.sum()} of 80: {(near & (right >= 13)).sum()} passed and "
+        f"close for {near.sum()} of 80, those with {right[near].min()} to {right[near].max()} "
+        f"right: {(near & (right >= 13)).sum()} passed and "
         f"{(near & (right < 13)).sum()} failed" in text
     )
     assert "of 11 of 12 as set of 14 of 15" in text
@@ -163,7 +164,7 @@ def test_items_to_look_at_are_ranked_on_page_one_and_a_clean_test_has_none(said,
         {"key": "A" * 20, "choices": 4, "blanks": "wrong", "resamples": 200},
     )
     text = said(sheet(choices), **options)
-    assert "No item has a doubtful key" in text
+    assert "No item needs changing" in text and "Look first" not in text
     assert "No item has wrong choices that are clearly unequal" in text
     assert "could that matter" not in text
     choices[:, 4] = np.resize([0, 1, 0, 2, 0, 3], 600)
@@ -185,7 +186,7 @@ def test_items_to_look_at_are_ranked_on_page_one_and_a_clean_test_has_none(said,
     headings = ["Who passed", "Grades run from", "How sure the verdicts are", "What to do"]
     assert sorted(headings, key=first.index) == headings
     assert (first.count("Dropping it would"), first.count("Keying it C would")) == (3, 1)
-    assert "Taking the suggested key and dropping the other 2 items would pass" in first
+    assert "Taking the suggested key and dropping the other 2 items would move the pass" in first
     assert "Dropping all 3 would pass" in first
     assert "A (C?)" in " ".join(others)
     assert all(

@@ -45,7 +45,7 @@ def test_everyone_has_one_file_with_the_class_lists_result(run, write, repeats):
         assert ("You have no score" in text) == (row is None)
         if row:
             verdict = "passed" if row["passed"] == "true" else "did not pass"
-            assert f"You {verdict}, with the grade {row['grade']}" in text
+            assert f"You {verdict} this multiple-choice test, with the grade {row['grade']}" in text
             assert f"{row['n_correct']} right of 40" in text
     assert "marked yet" in found["111.pdf"]
 

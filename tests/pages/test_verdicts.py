@@ -31,7 +31,7 @@ def output(run):
 
 
 def results(path):
-    return dict(re.findall(r"(P\d) .*?(pass \(original key\)|pass|fail|absent)", text_of(path)))
+    return dict(re.findall(r"(P\d) .*?(pass \(.*?\)|pass|fail|absent)", text_of(path)))
 
 
 @pytest.mark.parametrize("extension", DATA)
@@ -86,7 +86,7 @@ def test_either_key_passes_as_data(output, corrected, extension):
 @pytest.mark.parametrize("extension", PAGES)
 def test_either_key_passes_on_a_page(output, corrected, extension):
     found = results(output(f"score {corrected}", extension))
-    assert found == {"P1": "pass", "P2": "pass", "P3": "pass (original key)", "P4": "fail"}
+    assert found == {"P1": "pass", "P2": "pass", "P3": "pass (3 of 4 by key 1)", "P4": "fail"}
     assert "3 of 4 passed" in prose_of(output(f"report {corrected}", extension))
 
 

@@ -241,7 +241,7 @@ def test_points_are_converted_only_where_one_count_fits(run, write):
         "30",
     ]
     run("score --items 30 --choices 4 --out-of 10", write("id,grade/10\n1,7\n")).refuses("could be")
-    run(f"{SCORE} --out-of 10", write("id,grade/10\n1,7.25\n")).refuses("not a count")
+    run(f"{SCORE} --out-of 10", write("id,grade/10\n1,7.25\n")).refuses("No number right of 20")
 
 
 def test_column_matches_exactly_then_in_any_case_then_as_a_part(run, write):
@@ -426,12 +426,17 @@ def test_an_examinee_who_looks_a_little_like_a_summary_is_never_dropped(run, wri
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Email,Score\nanonymous,12\nanonymous,14\n", ["12", "14"]),
-        ("id,Score\n101,12\nNA,14\nNA,9\n101,15\n", ["", "14", "9", "15"]),
+        ("Email,Score\nanonymous,12\nanonymous,14\n", None),
+        ("id,Score\n101,12\nNA,14\nNA,9\n101,15\n", None),
+        ("id,name,Score\n101,Ax,12\nNA,Bx,14\nNA,Cx,9\n101,Ax,15\n", ["", "14", "9", "15"]),
         ("ID number,Email address,Score\n,a@example.org,9\n,a@example.org,12\n", ["", "12"]),
         ("ID,Email,Score\n1,a@example.org,9\n2,a@example.org,12\n", ["", "12"]),
     ],
-    ids=["anonymous", "missing", "an unused column", "numbered responses"],
+    ids=["anonymous", "missing", "missing beside names", "an unused column", "numbered responses"],
 )
 def test_only_a_real_id_makes_two_rows_one_person(run, write, text, expected):
-    assert run(f"{SCORE} --repeats best", write(text)).column("n_correct") == expected
+    outcome = run(f"{SCORE} --repeats best", write(text))
+    if expected:
+        assert outcome.column("n_correct") == expected
+    else:
+        outcome.refuses("There is no id")

@@ -106,7 +106,6 @@ def test_everyone_gets_their_best_under_any_key_and_every_document_agrees(seed, 
     for id_, *_, grade, result in ([cell["text"] for cell in row] for row in rows[-len(best) :]):
         assert (result.startswith("pass"), grade) == best[id_][::2]
         assert ("(" in result) == (best[id_] != now[id_])
-        assert ("key)" in result) == (best[id_][0] != now[id_][0])
 
     report = json.loads(knownscore.report(data, resamples=100, **options).to_json())
     assert report["passed"] == sum(passed for passed, *_ in best.values())
@@ -116,7 +115,8 @@ def test_everyone_gets_their_best_under_any_key_and_every_document_agrees(seed, 
 
     for page in sheets(knownscore.feedback(data, **options)):
         text, (passed, _, grade) = " ".join(blocks_text(page.blocks).split()), best[page.guide]
-        assert f"You {'passed' if passed else 'did not pass'}, with the grade {grade} " in text
+        verdict = "passed" if passed else "did not pass"
+        assert f"You {verdict} this multiple-choice test, with the grade {grade} " in text
         if best[page.guide] != now[page.guide]:
             source = text.split("Your result is by ")[1].split(".")[0]
             number = 1 if source == "the original key" else int(source.split()[-1])

@@ -154,6 +154,7 @@ def test_what_a_correction_changed_is_counted():
         "passed_by_original": 1,
         "grades_rose": None,
         "grades_kept": None,
+        "since_first": {"passed_before": 10, "newly_passed": 2, "grades_rose": None},
     }
     assert "12 passed and 4 did not." in scores.account
 

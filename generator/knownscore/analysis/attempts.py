@@ -1,5 +1,6 @@
 """The papers that could decide someone's verdict, if the key or the pass mark were different."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,17 +16,7 @@ class Attempts:
         every = scores.attempts or scores
         self.scores, self.rows = scores, every.sitting.scored
         self.by_key = [every.cases, *every.originals]  # the present key, and then each earlier one
-        self._people = None
-        if scores.attempts and scores.people:
-            _, self._people = np.unique(scores.people.firsts[self.rows], return_inverse=True)
-
-    def best(self, values: NDArray[Any]) -> NDArray[Any]:
-        """From a value for each attempt, the highest for each examinee."""
-        if self._people is None:
-            return values
-        highest = np.full(self._people.max() + 1, values.min())
-        np.maximum.at(highest, self._people, values)
-        return highest
+        self.best: Callable[[NDArray[Any]], NDArray[Any]] = scores.best_of_each
 
     def by_row(self, values: NDArray[Any]) -> NDArray[Any]:
         """From a value for each attempt, one for each row of the sheet."""

@@ -87,7 +87,16 @@ class Trial:
         lose = int((self._passed & ~changed & ~self._passed_by_earlier_keys).sum())
         # The present key can go on counting, but marks have no key.
         passed = int(self._passed.sum()) + gain - (lose if is_marked else 0)
-        return {"gain": gain, "lose": lose, "passed": passed}
+        shortened = {self._shortened(place, own) for place, own in by_part.items()}
+        mark, items = shortened.pop() if len(shortened) == 1 else (None, None)
+        return {"gain": gain, "lose": lose, "passed": passed, "pass_mark": mark, "n_items": items}
+
+    def _shortened(self, place: int, changes: list[Change]) -> tuple[int | None, int | None]:
+        """One version's pass mark and length without the dropped items, if there are any."""
+        dropped = [member for member, choice in changes if not choice]
+        exam = _without(self.scores.sitting.parts[place].exam, dropped)
+        mark = self._mark(exam.kinds, self._standard(exam.kinds))
+        return (int(mark), exam.items) if dropped and mark < inf else (None, None)
 
     def _passes(self, place: int, changes: list[Change]) -> Flags:
         """The verdicts in one version. They need only a pass mark for each test attempted."""

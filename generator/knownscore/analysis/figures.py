@@ -104,6 +104,9 @@ class Effect(TypedDict):
     gain: int  # who fail now, and would pass
     lose: int  # who pass now, and would fail if the present key no longer counted
     passed: int  # in all, if it still counts; for marks, which have no key, if it doesn't
+    # Of the shortened test, with no blanks. None if no item is dropped, or if versions differ.
+    pass_mark: int | None
+    n_items: int | None
 
 
 class Effects(TypedDict):
@@ -126,6 +129,8 @@ class Borderline(TypedDict):
     reach: int | None  # the right answers, more or fewer, that lie within that error
     near: int | None  # whose verdict so many would change
     near_passed: int | None
+    near_right: list[int] | None  # their fewest and most right, if all have one pass mark
+    is_long_enough: bool | None  # for the margin and the risk that a plan takes by default
 
 
 class WhatIf(TypedDict):

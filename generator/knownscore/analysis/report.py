@@ -28,7 +28,7 @@ from knownscore.reading.roster import Roster
 from knownscore.reading.sheet import Sheet
 from knownscore.reading.sitting import notes
 from knownscore.scoring.record import Record
-from knownscore.scoring.repeats import People, find_people, repeated
+from knownscore.scoring.repeats import People, find_people, repeats_told
 from knownscore.scoring.scores import Scores, score_class
 from knownscore.stats import Fit, fit_distributions, summarise
 from knownscore.stats.fits import histogram
@@ -207,7 +207,7 @@ def _measure(data: Any, options: ReportOptions, settings: Settings) -> Measured:
 def _refuse_repeats(roster: Roster, people: People | None, options: ReportOptions) -> None:
     if people is not None and "repeats" not in options:
         raise InputError(
-            f"{repeated(roster, people)} A report takes each row for another person. Say which "
+            f"{repeats_told(roster, people)} A report takes each row for another person. Say which "
             "attempts count: --repeats best, --repeats last or --repeats all."
         )
 

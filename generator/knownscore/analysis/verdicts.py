@@ -11,7 +11,9 @@ import numpy as np
 
 from knownscore.analysis.attempts import Attempts
 from knownscore.analysis.figures import Borderline, ItemFigures
+from knownscore.errors import InputError
 from knownscore.model.passing import pass_mark
+from knownscore.model.planning import USUAL_MARGIN, USUAL_RISK, Planner
 from knownscore.model.standards import Bands
 from knownscore.reading.sitting import Part, Sitting
 from knownscore.scoring.cases import Cases, score_cases
@@ -65,7 +67,37 @@ def borderline(attempts: Attempts) -> Borderline | None:
         "reach": None if error is None else reach,
         "near": None if error is None else int(near.sum()),
         "near_passed": None if error is None else int((near & (leads >= 0)).sum()),
+        "near_right": _numbers_right(attempts, reach) if near.any() else None,
+        "is_long_enough": _is_long_enough(scores) if near.any() else None,
     }
+
+
+def _numbers_right(attempts: Attempts, reach: int) -> list[int] | None:
+    """The fewest and the most right that are close, where every paper has the same pass mark."""
+    tests = {
+        test
+        for cases in attempts.by_key
+        for test in zip(
+            *(cases.columns["shown"][name] for name in ("pass_mark", "n_items")), strict=True
+        )
+    }
+    mark, items = tests.pop()
+    return None if tests or mark is None else [max(mark - reach, 0), min(mark + reach - 1, items)]
+
+
+def _is_long_enough(scores: Scores) -> bool | None:
+    """Is the test as long as `plan` would advise? None where there can be no plan."""
+    planner, exam = Planner(scores.settings, USUAL_MARGIN, USUAL_RISK), scores.exam
+    # A dropped item doesn't make the test as it was set too short.
+    planned = [exam, *(cases.scorers[0].exam for cases in scores.originals)]
+    try:
+        if any(map(planner.is_within, planned)):
+            return True
+        # A pass mark is whole, so a test that is longer than the shortest can just miss the risk.
+        shortest = planner.shortest_like(exam)
+    except InputError:
+        return None
+    return bool(shortest and shortest.exam.items <= max(each.items for each in planned))
 
 
 def _error_at_the_line(scores: Scores) -> float | None:

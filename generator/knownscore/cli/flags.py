@@ -1,7 +1,6 @@
 """From the declared options to flags, and from the flags given to a command's arguments."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import click
@@ -26,6 +25,8 @@ SUBJECTS = {
     "The report or the sheets": "by seed resamples show_key note",
     "Figures and output": "keep prior level digits exact paper format",
 }
+# A second value corrects the first. But of these kinds it may be meant to add, so the run stops.
+GIVEN_ONCE = ("FILE", "NAMES", "ROWS", "COLUMN")
 
 
 class Grouped(click.Command):
@@ -62,29 +63,27 @@ def flags(*declarations: Any) -> Decorator:
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         for name, (metavar, text, repeatable) in reversed(helps(*declarations).items()):
-            is_file = metavar == "FILE"
+            is_once = metavar in GIVEN_ONCE and not repeatable
             command = click.option(
                 # A switch has an opposite, to override an exam file.
                 flag(name) if metavar else f"{flag(name)}/{flag('no_' + name)}",
                 metavar=metavar,
                 help=f"{text} Repeatable." if repeatable else text,
-                multiple=repeatable or is_file,
+                multiple=repeatable or is_once,
                 default=None,
-                callback=partial(_files, repeatable) if is_file else None,
+                callback=_once if is_once else None,
             )(command)
         return command
 
     return decorate
 
 
-def _files(
-    is_repeatable: bool, _: click.Context, option: click.Parameter, paths: tuple[str, ...]
-) -> str | tuple[str, ...]:
-    """The file that a flag names, or several where it may. Click would quietly take the last."""
-    if len(paths) > 1 and not is_repeatable:
+def _once(_: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
+    """The value of a flag that takes just one. Of several, Click would quietly keep the last."""
+    if len(set(values)) > 1:
         advice = " For versions, put their keys in one file." if option.name == "key" else ""
         raise InputError(f"Give {option.opts[0]} once.{advice}", option=option.name)
-    return paths[0] if len(paths) == 1 else paths
+    return values[0] if values else None
 
 
 def output(formats: Sequence[str]) -> Decorator:
@@ -96,7 +95,8 @@ def output(formats: Sequence[str]) -> Decorator:
         metavar="FILE",
         required=not printable,
         help=f"Write a file: {' '.join(f'.{each}' for each in formats)}.",
-        callback=lambda _context, _option, path: (path, formats),
+        multiple=True,
+        callback=lambda context, option, paths: (_once(context, option, paths), formats),
     )
     choice = click.Choice([*printable, "text"], case_sensitive=False)
     to_terminal = click.option("--format", type=choice, help="For standard output.")

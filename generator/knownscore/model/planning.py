@@ -23,6 +23,7 @@ from knownscore.model.standards import Standard
 from knownscore.model.uniform import at_most
 from knownscore.options import Help, KeyOptions, Number
 
+USUAL_MARGIN = USUAL_RISK = Fraction(1, 10)
 ROUND = 5  # a round length is a multiple of this
 MOST_ROUND_TRIED = 30  # since each can be slow, and a few nearly always do
 FLOAT_ERROR = 1e-7  # more than any chance from `bulk` is off by
@@ -60,7 +61,7 @@ class Planner:
         settings = Settings.parse({**options})  # type: ignore[typeddict-item]
         if not settings.has_verdicts:
             raise InputError("A plan needs to know who should pass. Add --standard 50%, say.")
-        margin, risk = options.get("margin", "10%"), options.get("risk", "10%")
+        margin, risk = options.get("margin", USUAL_MARGIN), options.get("risk", USUAL_RISK)
         return cls(settings, _share(margin, "--margin"), _share(risk, "--risk"))
 
     def design(self, exam: Exam) -> Design:

@@ -39,7 +39,9 @@ PAPERS_LENGTHS = (20, 30, 40, 50)  # the tests that van der Ven's paper draws
 Test = tuple[Exam, Columns]
 
 
-def book(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings) -> Document:
+def book(
+    exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings, *, has_box: bool
+) -> Document:
     tests = list(zip(exams, tables, strict=True))
     lengths = sorted({exam.items for exam in exams})
     kinds = list(dict.fromkeys(map(_kind, exams)))
@@ -80,7 +82,7 @@ def book(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings) -
         "Items known, from the number right",
         subtitle,
         foot,
-        [Page(guide(exam, table, x, settings)), Page(second), *pages],
+        [Page(guide(exam, table, x, settings, has_box)), Page(second), *pages],
         partial(box, exams, tables, settings),
     )
 
@@ -188,7 +190,7 @@ def example_of(tests: Sequence[tuple[Exam, Columns]]) -> tuple[Exam, Columns, in
     return exam, table, example_row(exam)
 
 
-def guide(exam: Exam, table: Columns, x: int, settings: Settings) -> list[Block]:
+def guide(exam: Exam, table: Columns, x: int, settings: Settings, has_box: bool) -> list[Block]:
     known, n = table["known"], exam.items
     around = range(x - 1, min(x + 1, n) + 1)
     record = [
@@ -198,6 +200,7 @@ def guide(exam: Exam, table: Columns, x: int, settings: Settings) -> list[Block]
     ]
     return prose(
         "book_guide.md.j2",
+        has_box=has_box,
         test=wording.test_name(exam),
         items=n,
         right=x,

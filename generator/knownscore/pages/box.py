@@ -93,9 +93,10 @@ def _other_page(settings: Settings) -> str:
 def _reading() -> dict[str, Any]:
     """The words and patterns by which the command reads a class, for the page to go by too."""
     from knownscore.reading import cells, headings, labels, maxima
-    from knownscore.reading.checks.low_scores import AWAY, STATUS
+    from knownscore.reading.checks.low_scores import STATUS
     from knownscore.reading.checks.odd_row import STATISTICS
     from knownscore.reading.checks.row_shapes import SHAPES_OF_IDS
+    from knownscore.reading.zeros import AWAY
 
     whole_headings = {
         "id": headings.ID.pattern,

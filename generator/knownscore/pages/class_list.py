@@ -1,6 +1,5 @@
 """A scored class, to print or to read in a terminal."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,13 +7,20 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from knownscore.errors import InputError, counted, listing
+from knownscore.errors import counted, listing
 from knownscore.pages import class_table, wording
 from knownscore.pages.card import HOW_TO_READ, legend, row_in_words, unusual_prior
-from knownscore.pages.facts import Fact, class_facts, class_test, under_the_standard, verdict_notes
+from knownscore.pages.facts import (
+    Fact,
+    class_facts,
+    class_test,
+    earlier_pass_marks,
+    under_the_standard,
+    verdict_notes,
+)
+from knownscore.pages.notice_board import ON_THE_RECORD, is_notice_board, kept_for_print
 from knownscore.pages.side_by_side import in_bands
 from knownscore.render.document import Block, Document, Facts, Heading, Page, Table, Text
-from knownscore.render.line_breaks import LANDSCAPE, least_width
 from knownscore.scoring.correction import correction_notice
 from knownscore.scoring.feedback import name_and_id
 from knownscore.scoring.scores import Scores
@@ -22,11 +28,11 @@ from knownscore.scoring.scores import Scores
 TALLIED_AS = {
     "pass": "passed",
     "fail": "failed",
+    class_table.NO_SCORE: "without a score",
     "pending": "not yet marked",
     "no answers": "without answers",
     "check version": "to be checked",
 }
-ON_A_NOTICE_BOARD = ("Test", "Blanks", "Corrected key", "Made by", "Fingerprint")
 MOST_ON_SCREEN = 5_000
 SHORT_LIST = 30  # rows that the eye takes in at once
 MOST_NAMED = 20  # of those without a score, above a longer list
@@ -34,17 +40,20 @@ MOST_NAMED = 20  # of those without a score, above a longer list
 
 def class_list(scores: Scores, sources: list[Fact], *, is_pdf: bool) -> Document:
     rows, facts = scores.rows.whole("shown"), class_facts(scores) + sources
+    is_board = is_notice_board(scores)
+    if is_board:  # a list for the corridor needs no command, no files and no hashes
+        facts = [fact for fact in facts if fact[0] in ON_THE_RECORD]
     if scores.kept:
-        table = _notice_board(scores, rows)
-        if not _keeps_names(scores):  # a list for the corridor needs no command and no hashes
-            facts = [fact for fact in facts if fact[0] in ON_A_NOTICE_BOARD]
+        table = kept_for_print(scores, rows, is_board)
     else:
         table, own = class_table.table_for_print(scores, rows)
         if left_out := len(scores.rows.input_names) - len({*own, *scores.sitting.roster.scores}):
             more = counted(left_out, "more column")
             note = f"{more} of the input. A spreadsheet or CSV keeps them all."
             facts.insert(-1, ("Not printed", note))
-    subtitle = f"{wording.visible(scores.sitting.sheet.origin.name)} — {class_test(scores)}"
+    subtitle = class_test(scores)
+    if not is_board:
+        subtitle = f"{wording.visible(scores.sitting.sheet.origin.name)} — {subtitle}"
     notes = verdict_notes(scores)
     marks = notes[0].lead if notes else ""
     if scores.blanks == "skip" and marks:
@@ -58,8 +67,8 @@ def class_list(scores: Scores, sources: list[Fact], *, is_pdf: bool) -> Document
     if is_pdf and scores.kept and len(table.rows) > SHORT_LIST and table.stressed is None:
         tables = in_bands(table)
     blocks: list[Block] = [
-        Heading(_tally(class_table.results(rows.filter(scores.counts)))),
-        *_correction(scores, table),
+        Heading(_tally(class_table.results(rows.filter(scores.counts), is_board=is_board))),
+        *_correction(scores, table, is_board),
         *notes,
         *_without_a_score(scores, rows),
         *_how_to_read(scores, rows, table),
@@ -90,39 +99,11 @@ def class_screen(scores: Scores) -> list[Block]:
         blocks.append(Text(f"And {counted(more, 'more row')}. Write them all with -o scored.csv."))
     if example := _first_score(scores, rows):
         blocks.append(Text(example, "The first score:"))
+    if table.stressed is not None and scores.by_original.any():
+        blocks.append(Text(wording.visible(earlier_pass_marks(scores))))
     if "Known" in table.head:
         blocks.append(Text(under_the_standard(scores)))
     return [*blocks, unusual_prior(scores.settings)]
-
-
-def _keeps_names(scores: Scores) -> bool:
-    """Is a column of names kept? One headed Candidate or Student may hold numbers instead."""
-    roster = scores.sitting.roster
-    kept = [place for place in roster.names if any(each.place == place for each in scores.kept)]
-    texts = [text for place in kept for text in roster.sheet.texts(place) if text]
-    return any(not re.search(r"\d", text) for text in texts)
-
-
-def _notice_board(scores: Scores, rows: pa.Table) -> Table:
-    """The columns that --keep chose. Without names, the rows are sorted by the input's."""
-    table = class_table.kept_table(scores, rows)
-    if least_width(table) > LANDSCAPE:
-        raise InputError(
-            f"The {len(table.head)} columns in --keep are too wide for a page. Keep fewer, or "
-            "write .xlsx.",
-            option="keep",
-        )
-    if _keeps_names(scores):
-        return table
-    # The input's order is often that of the names, which would tell whose each id is.
-    theirs = [at for at, each in enumerate(scores.kept) if each.place is not None]
-    in_order = sorted(table.rows, key=lambda row: [_with_even_numbers(row[at]) for at in theirs])
-    return replace(table, rows=in_order)
-
-
-def _with_even_numbers(text: str) -> str:
-    """Text that sorts s9 before s10."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(30), text.casefold())
 
 
 def _tally(results: list[str]) -> str:
@@ -132,16 +113,19 @@ def _tally(results: list[str]) -> str:
     return ", ".join(f"{counts[result]:,} {TALLIED_AS.get(result, result)}" for result in order)
 
 
-def _correction(scores: Scores, table: Table) -> Iterator[Text]:
+def _correction(scores: Scores, table: Table, is_board: bool) -> Iterator[Text]:
     if not scores.correction:
         return
-    text = wording.visible(correction_notice(scores.correction))
-    if scores.by_original.any() and table.stressed is not None:
+    text = correction_notice(scores.correction, with_effects=not is_board)
+    has_marks = table.stressed is not None and any("(" in row[table.stressed] for row in table.rows)
+    if has_marks and is_board:
+        text += " A result marked “earlier” is better than the corrected key gives."
+    elif has_marks:
         text += (
-            f" A result marked “{class_table.earlier(scores)}” is better than the corrected key "
-            "gives. The pass mark and the scores are by the corrected key."
+            " Where an earlier key counts, the result gives the number right by that key. "
+            f"{earlier_pass_marks(scores)} All the other figures are by the corrected key."
         )
-    yield Text(text, "The key was corrected after the exam.")
+    yield Text(wording.visible(text), "The key was corrected after the exam.")
 
 
 def _without_a_score(scores: Scores, rows: pa.Table) -> Iterator[Text]:

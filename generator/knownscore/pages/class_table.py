@@ -33,28 +33,30 @@ HEADS = {
 IN_WORDS = ("passed", "passed_original", "score_status")
 
 
-def results(rows: pa.Table, column: str = "passed") -> list[str]:
+def results(rows: pa.Table, column: str = "passed", *, is_board: bool = False) -> list[str]:
     """Each row's verdict, or why it has no score. A score without a verdict has nothing."""
+
+    def result(status: str, passed: bool | None) -> str:
+        if status != "scored":
+            return NO_SCORE if is_board else status.replace("_", " ")
+        return "" if passed is None else "pass" if passed else "fail"
+
     passed = rows[column].to_pylist() if column in rows.column_names else [None] * len(rows)
-    return list(map(_result, rows["score_status"].to_pylist(), passed))
+    return list(map(result, rows["score_status"].to_pylist(), passed))
 
 
-def _result(status: str, passed: bool | None) -> str:
-    if passed is None:
-        return "" if status == "scored" else status.replace("_", " ")
-    return "pass" if passed else "fail"
-
-
-def earlier(scores: Scores) -> str:
-    """The word that marks a result which the present key doesn't give."""
-    return "original" if len(scores.originals) == 1 else "earlier"
-
-
-def _marked_results(scores: Scores, rows: pa.Table) -> list[str]:
-    """The results, saying where the pass, or just the grade, comes from an earlier key."""
-    marked = results(rows)
-    for row in np.flatnonzero(scores.by_original[: len(rows)]):
-        marked[row] += f" ({earlier(scores)} {'key' if scores.saved[row] else 'grade'})"
+def _marked_results(scores: Scores, rows: pa.Table, is_board: bool = False) -> list[str]:
+    """The results, with the number right by an earlier key that counts. A board omits that."""
+    marked, scored = results(rows, is_board=is_board), np.flatnonzero(scores.sitting.scored)
+    has_grades = any(each.name == "grade" for each in scores.kept)
+    for examinee in np.flatnonzero(scores.by_original[scored[scored < len(rows)]]).tolist():
+        row, key = scored[examinee], scores.counting_keys[examinee]
+        if not is_board:
+            cases = scores.originals[key - 1]
+            right, items = (cases.of_examinee(name, examinee) for name in ("n_correct", "n_items"))
+            marked[row] += f" ({right} of {items} by key {key})"
+        elif scores.saved[row] or has_grades:
+            marked[row] += f" (earlier {'key' if scores.saved[row] else 'grade'})"
     return marked
 
 
@@ -106,13 +108,13 @@ def table_for_print(scores: Scores, rows: pa.Table) -> tuple[Table, list[int]]:
     return table, own
 
 
-def kept_table(scores: Scores, rows: pa.Table) -> Table:
+def kept_table(scores: Scores, rows: pa.Table, is_board: bool = False) -> Table:
     """Just the columns that --keep chose, for the attempts that count."""
     head, columns, words = [], [], set()
     for place, kept in enumerate(scores.kept):
         if kept.place is None:
             head.append(HEADS.get(kept.name, kept.name.replace("_", " ").capitalize()))
-            columns.append(_our_cells(scores, rows, kept.name))
+            columns.append(_our_cells(scores, rows, kept.name, is_board))
         else:
             head.append(wording.visible(kept.heading))
             columns.append(_texts(rows[kept.place]))
@@ -129,11 +131,11 @@ def kept_table(scores: Scores, rows: pa.Table) -> Table:
     return _stressing(table, ours["passed"]) if "passed" in ours else table
 
 
-def _our_cells(scores: Scores, rows: pa.Table, name: str) -> list[str]:
+def _our_cells(scores: Scores, rows: pa.Table, name: str, is_board: bool) -> list[str]:
     if name == "passed":
-        return _marked_results(scores, rows)
+        return _marked_results(scores, rows, is_board)
     if name == "passed_original":
-        return results(rows, name)
+        return results(rows, name, is_board=is_board)
     cells = _texts(rows["known" if name == "known_rounded" else name])
     if name == "score_status":
         return [cell.replace("_", " ") for cell in cells]

@@ -86,11 +86,25 @@ def under_the_standard(scores: Scores) -> str:
     return ""
 
 
+def earlier_pass_marks(scores: Scores) -> str:
+    """`Key 1 (key.csv) had the pass mark 20 of 31.`, for each earlier key."""
+    assert scores.correction, "there are earlier keys"
+    told = []
+    for number, (name, cases) in enumerate(
+        zip(scores.correction["keys"], scores.originals, strict=True), 1
+    ):
+        marks = and_list(list(dict.fromkeys(map(_mark_of, cases.scorers))), "or")
+        told.append(f"Key {number} ({name}) had the pass mark {marks}.")
+    return " ".join(told)
+
+
+def _mark_of(test: Scorer) -> str:
+    mark = pass_mark(test.posterior, test.standard or Fraction())
+    return f"{'none' if mark is None else mark} of {test.exam.items}"
+
+
 def _mark_of_each_test(scores: Scores) -> str:
-    marks = []
-    for test in scores.tests[:MOST_MARKS]:
-        mark = pass_mark(test.posterior, test.standard or Fraction())
-        marks.append(f"{'none' if mark is None else mark} of {test.exam.items}")
+    marks = map(_mark_of, scores.tests[:MOST_MARKS])
     more = ", and others" if len(scores.tests) > MOST_MARKS else ""
     return f"Pass marks: {', '.join(marks)}{more}."
 

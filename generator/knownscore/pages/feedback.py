@@ -35,10 +35,9 @@ NO_SCORE = {
 
 
 class Outcome(NamedTuple):
-    """What one key makes of a paper. A better outcome compares as greater."""
+    """What one key makes of a paper."""
 
     passed: bool
-    merit: int
     right: int
     grade: str
 
@@ -57,7 +56,7 @@ def sheets(feedback: Feedback) -> list[Page]:
     rows = table.select([name for name in SCORE_COLUMNS if name in ours]).to_pylist()
     pages, marks = {}, _pass_marks(scores)
     headings = dict(zip(feedback.rows, feedback.headings, strict=True))
-    note = [Text(wording.visible(feedback.note), "Note:")] if feedback.note.strip() else []
+    note = [Text(wording.visible(text), "Note:") for text in feedback.notes]
     for part in sitting.parts:
         test = _test(part, len(sitting.parts) > 1)
         for place, row in enumerate(part.rows.tolist()):
@@ -101,7 +100,8 @@ def _result(
     count, score = wording.score(right, items, row["known"]).split(". ", 1)
     if passing:
         grade = f", with the grade {row['grade']}" if settings.grades else ""
-        yield Heading(f"You {'passed' if row['passed'] else 'did not pass'}{grade}")
+        verdict = "passed" if row["passed"] else "did not pass"
+        yield Heading(f"You {verdict} this multiple-choice test{grade}")
         if scores.by_original[part.rows[place]]:  # or the figures below would seem to contradict it
             kept = "You keep your result from before the key was corrected."
             yield Text("The number right and the pass mark below are by the corrected key.", kept)
@@ -152,16 +152,15 @@ def _correction(scores: Scores, part: Part, place: int) -> Iterator[Text]:
             f"By {label} you had {outcome.right} right of {original.exam.items}: {verdict}{grade}."
         )
     best = "better of the two" if len(before) == 1 else f"best of all {len(before) + 1} keys"
-    source = labels[before.index(max(before))] if scores.by_original[row] else "the corrected key"
+    source = ["the corrected key", *labels][scores.counting_keys[examinee]]
     told.append(f"The {best} counts. Your result is by {source}.")
     yield Text(" ".join(told), "The key was corrected.")
 
 
 def _outcome(cases: Cases, examinee: int) -> Outcome:
-    columns, case = cases.columns["shown"], cases.index[examinee]
-    grade = columns["grade"][case] if "grade" in columns else ""
+    grade = cases.of_examinee("grade", examinee) if "grade" in cases.columns["shown"] else ""
     return Outcome(
-        columns["passed"][case], cases.merits[examinee], columns["n_correct"][case], grade
+        cases.of_examinee("passed", examinee), cases.of_examinee("n_correct", examinee), grade
     )
 
 

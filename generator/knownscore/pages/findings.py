@@ -2,7 +2,14 @@
 
 from collections.abc import Iterator
 
-from knownscore.analysis.figures import Difference, Interval, ItemFigures, WhatIf, number_right
+from knownscore.analysis.figures import (
+    Borderline,
+    Difference,
+    Interval,
+    ItemFigures,
+    WhatIf,
+    number_right,
+)
 from knownscore.analysis.groups import THE_REST
 from knownscore.analysis.report import Report
 from knownscore.errors import counted
@@ -77,6 +84,14 @@ def lucky_correlation(style: Style) -> Iterator[str]:
     if lowest and (shown := fixed(lowest["item_total_correlation"], 2)).startswith("−"):
         size = counted(lowest["examinees"], "examinee")
         yield f"With {size}, a correlation as low as {shown} can be luck."
+
+
+def who_is_close(border: Borderline) -> str:
+    if span := border["near_right"]:
+        return f"those with {span[0]} to {span[1]} right"
+    reach = border["reach"] or 1
+    over = f"{reach - 1} over it" if reach > 1 else "the mark itself"
+    return f"those from {reach} under their pass mark to {over}"
 
 
 def group_differences(style: Style) -> Iterator[Text]:
@@ -186,7 +201,10 @@ def guessing(style: Style) -> Iterator[Text]:
     if choice := worst["dominant_wrong"]:
         wrong = sum(worst["counts"].values()) - number_right(worst)
         text += f", where {choice} drew {worst['counts'][choice]:,} of {wrong:,} wrong answers"
-    text += f".{left_out} The score assumes blind guesses, so take “known” as approximate."
+    text += (
+        f".{left_out} That alone is no reason to change an item. But the score assumes blind "
+        "guesses, so take “known” as approximate."
+    )
     yield Text(
         wording.visible(text),
         f"On {len(uneven)} of {counted(len(tested), 'item')} tested, some wrong choices are "

@@ -295,8 +295,14 @@ def _item_table(items: list[ItemFigures], ranks: dict[str, str]) -> Table:
         "p",
     ]
     width = len(head) if labels else 6 if has_key(items) else 5
-    words = frozenset({0, 5} if in_columns else {0, 5, 6})
-    return Table(head[:width], [row[:width] for row in rows], words, stressed=1)
+    shown = [place for place in range(width) if ranks or place != 1]  # no empty "Look first"
+    words = {0, 5} if in_columns else {0, 5, 6}
+    return Table(
+        [head[place] for place in shown],
+        [[row[place] for place in shown] for row in rows],
+        frozenset(at for at, place in enumerate(shown) if place in words),
+        stressed=1 if ranks else None,
+    )
 
 
 def _key_cell(item: ItemFigures) -> str:
@@ -317,7 +323,7 @@ def _method(style: Style, sources: list[Fact]) -> Iterator[Block]:
         steps=steps,
         has_reliability=any(findings.reliability(style)),
     )
-    # An examinee's interval and its rounding are not a report's.
+    # These two facts explain one examinee's score, and a report prints none.
     facts = class_facts(report.scores) if report.scores else []
     facts = [fact for fact in facts if fact[0] not in ("Interval", "Rounding")]
     draws = f"{settings['resamples']:,} resamples, seed {settings['seed']}"

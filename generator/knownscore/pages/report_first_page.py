@@ -9,18 +9,26 @@ from math import ceil, floor
 
 import numpy as np
 
-from knownscore.errors import counted
+from knownscore.errors import and_list, counted
 from knownscore.model.standards import Scale
 from knownscore.pages import plots, wording
 from knownscore.pages.facts import verdict_notes
-from knownscore.pages.findings import Style
+from knownscore.pages.findings import Style, who_is_close
 from knownscore.pages.what_to_do import what_to_do
-from knownscore.reading.sitting import not_scored
+from knownscore.reading.cells import Status
 from knownscore.render.document import Block, Figure, Heading, Table, Text
 from knownscore.scoring.correction import correction_text
 from knownscore.scoring.scores import Scores
 
 MOST_GRADE_COLUMNS = 12
+LEFT_OUT = {
+    Status.absent: ("examinee", "who was absent", "who were absent"),
+    Status.excused: ("examinee", "who was excused", "who were excused"),
+    Status.no_answers: ("examinee", "who gave no answers", "who gave no answers"),
+    Status.pending: ("paper", "that isn’t marked yet", "that aren’t marked yet"),
+    Status.check_version: ("paper", "whose version is unclear", "whose versions are unclear"),
+    Status.superseded: ("attempt", "that doesn’t count", "that don’t count"),
+}
 
 
 def for_the_board(style: Style) -> Iterator[Block]:
@@ -54,11 +62,18 @@ def _average(style: Style) -> Text:
         known = style.number(summary["known"]["mean"]["value"])
         text += f" Allowing for lucky guesses, they knew about {known} items"
         text += " on average." if size > 1 else "."
-    if left_out := style.data["not_scored"]:
-        scores = style.report.scores
-        kinds = f": {not_scored(scores.sitting.status)}" if scores else ""
-        text += f" These figures leave out {counted(left_out, 'row')} without a score{kinds}."
+    if style.data["not_scored"]:
+        text += f" These figures leave out {and_list(list(_left_out(style)))}."
     return Text(text)
+
+
+def _left_out(style: Style) -> Iterator[str]:
+    if not (scores := style.report.scores):
+        yield f"{counted(style.data['not_scored'], 'examinee')} without a score"
+        return
+    for status, (noun, one, several) in LEFT_OUT.items():
+        if number := int((scores.sitting.status == status).sum()):
+            yield f"{counted(number, noun)} {one if number == 1 else several}"
 
 
 def _histogram(style: Style) -> Figure:
@@ -126,8 +141,8 @@ def _how_sure(style: Style, scores: Scores) -> Iterator[Block]:
         )
         if near:
             lead = (
-                f"It was close for {near:,} of {style.size:,}: {passed:,} passed and "
-                f"{near - passed:,} failed."
+                f"It was close for {near:,} of {style.size:,}, {who_is_close(border)}: "
+                f"{passed:,} passed and {near - passed:,} failed."
             )
         yield Text(text + ("their verdict." if near else "nobody’s."), lead)
     mark, head, row = style.data["settings"]["pass_mark"], ["With a pass mark"], ["Would pass"]

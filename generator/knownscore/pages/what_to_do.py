@@ -19,7 +19,7 @@ from knownscore.analysis.figures import (
 )
 from knownscore.errors import and_list, counted, listing
 from knownscore.pages import wording
-from knownscore.pages.findings import Style, lucky_correlation
+from knownscore.pages.findings import Style, lucky_correlation, who_is_close
 from knownscore.render.document import Block, Bullets, Heading, Text
 from knownscore.scoring.correction import key_origins
 from knownscore.scoring.scores import Scores
@@ -86,9 +86,14 @@ def _effect(style: Style, change: str, effect: Effect | None) -> str | None:
     if effect is None:
         return None
     gain, lose = effect["gain"], effect["lose"]
-    passing = f"{change} would pass {f'{gain:,} more' if gain else 'nobody else'}"
+    results = [f"pass {f'{gain:,} more' if gain else 'nobody else'}"]
+    if (mark := effect["pass_mark"]) is not None:
+        stays = mark == style.data["settings"]["pass_mark"]
+        verb = "leave the pass mark at" if stays else "move the pass mark to"
+        results.insert(0, f"{verb} {mark} of {effect['n_items']}")
     if not lose:
-        return f"{passing}, and fail nobody."
+        return f"{change} would {', '.join(results)}, and fail nobody."
+    passing = f"{change} would {', and '.join(results)}"
     unless = ", unless the present key still counts too" if has_key(style.data["items"]) else ""
     return f"{passing}. It would fail {lose:,} who {'passes' if lose == 1 else 'pass'} now{unless}."
 
@@ -135,12 +140,14 @@ def _in_version(item: ItemFigures, own: SuspectVersion) -> str:
 
 
 def _close_verdicts(style: Style) -> Iterator[Text]:
-    near = border["near"] if (border := style.data["borderline"]) else None
-    if near and near >= MANY_CLOSE * style.size:
-        yield Text(
-            "A longer test would decide more surely.",
-            f"Weigh other evidence for the {counted(near, 'close verdict')}.",
+    border = style.data["borderline"]
+    if border and (near := border["near"]) and near >= MANY_CLOSE * style.size:
+        longer = (
+            "A longer test would decide more surely." if border["is_long_enough"] is False else ""
         )
+        verdicts = counted(near, "close verdict")
+        lead = f"Weigh other evidence for the {verdicts}, {who_is_close(border)}."
+        yield Text(longer, lead)
 
 
 def _are_keys_checked(style: Style) -> bool:
@@ -153,7 +160,7 @@ def _all_clear(style: Style) -> Iterator[str]:
     if style.data["look_first"] or not style.data["items"] or style.size < TINY:
         return
     if _are_keys_checked(style):
-        yield "No item has a doubtful key, or stands out in the other checks."
+        yield "No item needs changing, and none has a doubtful key."
     else:
         yield "No item stands out."
     yield from lucky_correlation(style)

@@ -108,8 +108,9 @@ class AnswerCells:
         }
         counts, spellings = Counter[str](), dict[str, str]()
         for text, count in given.items():
-            counts[_spelling(item, text)] += count
-            spellings.setdefault(_spelling(item, text), text)
+            spelling = _spelling(item, text)
+            counts[spelling] += count
+            spellings.setdefault(spelling, text)
         keyed = {_spelling(item, text) for text in right}
         wrong = [spellings[text] for text, _ in counts.most_common() if text not in keyed]
         unused = [f"{UNUSED} {i})" for i in range(1, len(item.labels))]
@@ -117,8 +118,7 @@ class AnswerCells:
 
     def marks(self, item: Item, rows: Integers) -> Integers:
         """Choices from 1, with a double mark as a blank, and a mark that fits nothing as STRAY."""
-        column = self.column(item.name)
-        meanings = [self._mark(item, text) for text in column.texts]
+        column, meanings = self.column(item.name), self._meanings(item)
         marks = column.spread((BLANK if each == DOUBLE else each for each in meanings), np.int8)
         return marks if len(rows) == len(marks) else marks[rows]
 
@@ -126,10 +126,16 @@ class AnswerCells:
         """Is this a blank among answers in words? There, Na is sodium."""
         return plain(text) in self._special and text.strip() != "Na"
 
+    def _meanings(self, item: Item) -> list[int]:
+        """The mark for each different text in an item's column."""
+        texts = self.column(item.name).texts
+        if item.kind != "text":
+            return [self._mark(item, text) for text in texts]
+        labels = [_spelling(item, label) for label in item.labels]
+        return [self._mark_of_text(item, labels, text) for text in texts]
+
     def _mark(self, item: Item, cell: str) -> int:
         text = plain(cell)
-        if item.kind == "text":
-            return self._mark_of_text(item, cell)
         if text in self._special:
             return BLANK
         if (chosen := item.choices(text)) is None:
@@ -138,22 +144,26 @@ class AnswerCells:
             return item.mark_for(chosen)
         return DOUBLE if len(chosen) > 1 else min(chosen)
 
-    def _mark_of_text(self, item: Item, cell: str) -> int:
+    def _mark_of_text(self, item: Item, labels: list[str], cell: str) -> int:
         """The key alone decides right, blank or wrong. The class only numbers the wrong answers."""
-        labels, spelling = [_spelling(item, label) for label in item.labels], _spelling(item, cell)
+        spelling = _spelling(item, cell)
         if spelling not in labels[: len(item.accepted)] and self._is_no_answer(cell):
             return BLANK
         return labels.index(spelling) + 1 if spelling in labels else STRAY
 
     def oddities(self, item: Item, rows: Integers) -> list[Oddity]:
-        column = self.column(item.name)
-        marks = [self._mark(item, text) for text in column.texts]
-        found = [
-            Oddity(item, column.texts[at].strip(), mark, rows[column.places[rows] == at])
-            for at, mark in enumerate(marks)
-            if mark in (DOUBLE, STRAY)
+        column, marks = self.column(item.name), self._meanings(item)
+        odd = [at for at, mark in enumerate(marks) if mark in (DOUBLE, STRAY)]
+        if not odd:
+            return []
+        # An open question has as many texts as rows, so the rows are sorted by text just once.
+        rows = rows[np.isin(column.places[rows], odd)]
+        rows = rows[column.places[rows].argsort(kind="stable")]
+        texts, starts = np.unique(column.places[rows], return_index=True)
+        return [
+            Oddity(item, column.texts[at].strip(), marks[at], own)
+            for at, own in zip(texts.tolist(), np.split(rows, starts)[1:], strict=True)
         ]
-        return [each for each in found if len(each.rows)]
 
 
 def _spelling(item: Item, text: str) -> str:

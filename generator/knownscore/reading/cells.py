@@ -43,7 +43,10 @@ _STATUS_WORDS = {
         *("pending", "in progress"),
     ),
 }
+# Blackboard adds the points so far, as in `Needs Grading(8.00)`.
+WAITING_WITH_POINTS = rf"(?:{'|'.join(_STATUS_WORDS[Status.pending])}) ?\([^()]*\)"
 _DECIMAL = r"[+-]?(?:\d{1,30}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:e[+-]?\d{1,2})?"
+_WHOLE = re.compile(r"(\d+)[.,]00?")
 _VALUE = re.compile(
     rf"({_DECIMAL}) ?(?:(%)|(?:/|out of|of) ?({_DECIMAL})|pts?|points?|marks?)?", re.A
 )
@@ -71,13 +74,20 @@ def markers(given: Markers) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """Tidy text, with a whole number's decimals left off: `0.00` is `0`."""
-    return re.sub(r"^(\d+)[.,]00?$", r"\1", tidy(text))
+    whole = _WHOLE.fullmatch(text := tidy(text))
+    return whole[1] if whole else text
 
 
 def statuses(absent: Markers) -> dict[str, Status]:
     """The tidy texts that stand for no score."""
     words = {word: status for status, group in _STATUS_WORDS.items() for word in group}
     return words | dict.fromkeys(markers(absent), Status.absent)
+
+
+def status_of(text: str, known: dict[str, Status]) -> Status:
+    """What a cell says of its examinee, given the `statuses`. Any other text is to be a score."""
+    waiting = re.fullmatch(WAITING_WITH_POINTS, tidy(text))
+    return Status.pending if waiting else known.get(tidy(text), Status.scored)
 
 
 @lru_cache(maxsize=4096)
@@ -97,7 +107,7 @@ def _decimal(text: str) -> Decimal:
 @lru_cache(maxsize=4096)
 def is_no_result(text: str) -> bool:
     """Is this a blank, a string of blanks, or a word for having no score?"""
-    return tidy(text) in statuses(()) or not text.strip("-._ ")
+    return status_of(text, statuses(())) != Status.scored or not text.strip("-._ ")
 
 
 def reads_as_paper(cells: Iterable[str], is_result: Callable[[str], bool]) -> bool:

@@ -32,11 +32,14 @@ ID = re.compile(
     rf"|({_OWNER}|(roll|matriculation|registration|reg) )(number|no|nr|nummer)"
     r"|matrikel(nummer|nr)|学号|学籍番号|학번"
 )
-ADDRESS = re.compile(rf"{_OWNER}?e ?mail( address| adresse| adres)?|(adresse de )?courriel|correo")
+ADDRESS = re.compile(
+    rf"{_OWNER}?e ?mail( address| adresse| adres)?|(adresse de )?courriel"
+    r"|(dirección de )?correo( electrónico)?"
+)
+PERSON = r"student|pupil|examinee|candidate|learner|model"  # over names, or over codes
 NAME = re.compile(
-    rf"{_OWNER}?(sur|fore|first|last|full|given|family|middle|vor|nach)? ?name"
-    r"|student|pupil|examinee|candidate|learner|model"
-    r"|(pré)?nom|nombre|apellidos?|(voor|achter)?naam|姓名|氏名|이름"
+    rf"{_OWNER}?(sur|fore|first|last|full|given|family|middle|vor|nach)? ?name|{PERSON}"
+    r"|(pré)?nom|nombre|apellido(s| s)?|(voor|achter)?naam|姓名|氏名|이름"
 )
 
 
@@ -80,6 +83,10 @@ def says_address(name: str) -> bool:
 
 def says_name(name: str) -> bool:
     return bool(NAME.fullmatch(words(name)))
+
+
+def says_surely_name(name: str) -> bool:
+    return says_name(name) and not re.fullmatch(PERSON, words(name))
 
 
 def says_who(name: str) -> bool:

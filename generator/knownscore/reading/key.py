@@ -61,7 +61,7 @@ class Item:
             return Fraction(1, 2 ** len(self.labels) - 1)
         return Fraction(len(self.accepted), len(self.labels))
 
-    @property
+    @cached_property
     def minds_case(self) -> bool:
         """Are Aa and AA different answers? Case is a slip in a word, but the point of a symbol."""
         shapes = (_SYMBOL, GENOTYPE) if self.kind == "text" else ()

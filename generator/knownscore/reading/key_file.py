@@ -17,7 +17,14 @@ from knownscore.options import ReadingOptions, flag
 from knownscore.reading.cells import tidy
 from knownscore.reading.headings import words
 from knownscore.reading.key import Key, parse_keys
-from knownscore.reading.key_shapes import Found, Row, find_entries, heads_items, holds_key
+from knownscore.reading.key_shapes import (
+    Found,
+    Row,
+    find_entries,
+    has_a_key_row,
+    heads_items,
+    holds_key,
+)
 
 KEY_FILES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".parquet")
 TRANSPOSE = (
@@ -105,9 +112,10 @@ def is_typed(given: Any, folder: Path = Path()) -> bool:
 def _read(given: Any, data: Any, options: ReadingOptions, option: str) -> KeyFile:
     try:
         sheet, rows, origin = _rows(given, options)
+        is_the_class = isinstance(data, str | Path) and origin.identity == identity(str(data))
+        if origin.is_file and is_the_class and sheet is None:
+            _refuse_class_without_key(rows)
         found = find_entries(rows, has_choices="choices" in options)
-        if isinstance(data, str | Path) and data == given and sheet is None:
-            _refuse_class_without_key(rows, found)
         limits.ITEMS.check(len(found.entries))
         keys = parse_keys(found.entries, origin, options.get("choices"))
     except InputError as error:
@@ -119,12 +127,12 @@ def _read(given: Any, data: Any, options: ReadingOptions, option: str) -> KeyFil
     return KeyFile(keys, [], found, sheet)
 
 
-def _refuse_class_without_key(rows: list[Row], found: Found) -> None:
+def _refuse_class_without_key(rows: list[Row]) -> None:
     """Stop where a file that is its own key has no row that is surely the key."""
-    if len({entry.row for entry in found.entries}) == len(found.entries) or heads_items(rows):
+    if heads_items(rows):
         raise InputError(TRANSPOSE)
-    if len({entry.row for entry in found.entries}) > limits.VERSIONS.most:
-        raise InputError("The key is to be a row among the answers. Write KEY for its name.")
+    if not has_a_key_row(rows):
+        raise InputError("No row is named KEY. Name the key's row so, or give the key as a file.")
 
 
 def _rows(given: Any, options: ReadingOptions) -> tuple[str | None, list[Row], Origin]:

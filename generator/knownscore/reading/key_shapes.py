@@ -69,7 +69,11 @@ def find_entries(rows: list[Row], has_choices: bool) -> Found:
 
 def holds_key(rows: list[Row]) -> bool:
     """Does a heading or a row's label say that a key is here?"""
-    return _headed_row(rows) is not None or bool(_labelled(rows[1:]))
+    return _headed_row(rows) is not None or has_a_key_row(rows)
+
+
+def has_a_key_row(rows: list[Row]) -> bool:
+    return bool(_labelled(rows[1:]))
 
 
 def heads_items(rows: list[Row]) -> bool:
@@ -300,7 +304,10 @@ def _row_without_names(rows: list[Row]) -> Found | None:
     number, cells = labelled[0]
     above = [row.cells for row in rows if row.number < number]
     names = next((row for row in above if any(map(headings.is_no_item, row))), None)
-    unheaded = [at for at, cell in enumerate(cells) if names and not names[at] and is_choice(cell)]
+    filled = [at for at, cell in enumerate(cells) if names and not names[at] and cell]
+    unheaded = [at for at in filled if is_choice(cells[at])]
+    if not unheaded and names:  # then answers in words, if they follow all the headings
+        unheaded = [at for at in filled if not any(names[at:])]
     if not names or len(unheaded) < 2:
         return None
     # One heading can stand over them all.

@@ -34,6 +34,9 @@ class Cases:
     def of_examinees(self, name: str, kind: Any) -> Any:
         return np.array(self.columns["doubles"][name], kind)[self.index]
 
+    def of_examinee(self, name: str, examinee: int) -> Any:
+        return self.columns["shown"][name][self.index[examinee]]
+
     @cached_property
     def merits(self) -> Integers:
         """For each examinee scored, a number that is higher for a better grade."""
@@ -57,6 +60,20 @@ def best_grades(by_key: Sequence[Cases]) -> Any:
     best = np.argmax([each.merits for each in by_key], axis=0)
     grades = np.array([each.of_examinees("grade", object) for each in by_key])
     return grades[best, np.arange(len(best))]
+
+
+def counting_keys(by_key: Sequence[Cases]) -> Integers:
+    """For each examinee scored, the place of the key that gives their result.
+
+    That is the first, unless another gives a better one. Of several such, it has the most right.
+    """
+    passed, right = (
+        np.array([each.of_examinees(name, int) for each in by_key])
+        for name in ("passed", "n_correct")
+    )
+    right[0] = right.max(initial=0) + 1
+    worst_first = np.lexsort((right, [each.merits for each in by_key], passed), axis=0)
+    return np.asarray(worst_first[-1])
 
 
 def score_cases(parts: Sequence[Part], scored: Flags, settings: Settings, skip: bool) -> Cases:

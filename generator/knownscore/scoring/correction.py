@@ -1,6 +1,6 @@
 """What correcting a key changed, and for how many."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NotRequired, TypedDict
 
 import numpy as np
@@ -24,6 +24,14 @@ class Change(TypedDict):
     same_as: NotRequired[str]  # if it follows an item of the first version
 
 
+class WholeEffect(TypedDict):
+    """Each examinee's best under all the keys, against their result under the first alone."""
+
+    passed_before: int
+    newly_passed: int
+    grades_rose: int | None
+
+
 class Correction(TypedDict):
     """Each count sets the present key against the examinee's best under the earlier ones."""
 
@@ -37,25 +45,22 @@ class Correction(TypedDict):
     passed_by_original: int
     grades_rose: int | None
     grades_kept: int | None  # by an earlier key, where the present one gives a worse grade
+    since_first: WholeEffect
 
 
 def correction_of(
-    sitting: Sitting, now: Cases, earlier: list[Cases], owners: Integers | None = None
+    sitting: Sitting, by_key: list[Cases], best_of_each: Callable[[Integers], Integers]
 ) -> Correction:
-    """Count who gained and who kept a result. Attempts with one of the `owners` count as one."""
+    """Count who gained and who kept a result. The present key comes first in `by_key`."""
 
-    def gain(by_key: list[Integers]) -> Integers:
-        values = np.array(by_key)
-        if owners is not None:
-            order = owners.argsort()
-            starts = np.unique(owners[order], return_index=True)[1]
-            values = np.maximum.reduceat(values[:, order], starts, axis=1)
-        return np.asarray(values[0] - values[1:].max(axis=0))
+    def of_people(values: Iterable[Integers]) -> Integers:
+        return np.array(list(map(best_of_each, values)))
 
-    right = gain([each.of_examinees("n_correct", int) for each in (now, *earlier)])
-    passes = gain([each.of_examinees("passed", int) for each in (now, *earlier)])
-    grades = gain([each.merits for each in (now, *earlier)])
-    has_grades = "grade" in now.columns["doubles"]
+    rights = of_people(each.of_examinees("n_correct", int) for each in by_key)
+    verdicts = of_people(each.of_examinees("passed", int) for each in by_key)
+    merits = of_people(each.merits for each in by_key)
+    right, passes, grades = (each[0] - each[1:].max(axis=0) for each in (rights, verdicts, merits))
+    has_grades = "grade" in by_key[0].columns["doubles"]
     return {
         "keys": _key_names(key_origins(sitting)),
         "items": list(_changes(sitting)),
@@ -67,6 +72,11 @@ def correction_of(
         "passed_by_original": int((passes < 0).sum()),
         "grades_rose": int((grades > 0).sum()) if has_grades else None,
         "grades_kept": int((grades < 0).sum()) if has_grades else None,
+        "since_first": {
+            "passed_before": int(verdicts[1].sum()),
+            "newly_passed": int((verdicts.max(axis=0) > verdicts[1]).sum()),
+            "grades_rose": int((merits.max(axis=0) > merits[1]).sum()) if has_grades else None,
+        },
     }
 
 
@@ -117,11 +127,13 @@ def correction_text(found: Correction) -> str:
     return " ".join([*_items_told(found, with_answers=True), *_effects(found)])
 
 
-def correction_notice(found: Correction) -> str:
+def correction_notice(found: Correction, *, with_effects: bool) -> str:
     """The changes, for the top of a list. It gives no answer away, as a list may be pinned up."""
     best = "better" if len(found["keys"]) == 1 else "best"
-    keeps = f"Everyone keeps the {best} of their results."
-    return " ".join([*_items_told(found, with_answers=False), keeps, _nobody_lost(found)])
+    told = [*_items_told(found, with_answers=False), f"Everyone keeps the {best} of their results."]
+    if with_effects and len(found["keys"]) > 1:
+        told += _gains_by_several(found)
+    return " ".join([*told, _nobody_lost(found)] if with_effects else told)
 
 
 def changes_in(found: Correction, version: str) -> str:
@@ -145,7 +157,7 @@ def _spoken(name: str) -> str:
 
 def _items_told(found: Correction, *, with_answers: bool) -> Iterator[str]:
     if not found["items"]:
-        yield f"The corrected key has the same answers as {and_list(found['keys'])}."
+        yield "The corrected key has the same answers as before."
     # An item that follows one of the first version's is that same item, and is told once.
     changes = [each for each in found["items"] if "same_as" not in each] or found["items"]
     yield from _first_few(
@@ -189,28 +201,46 @@ def _change_told(name: str, change: Change, with_answers: bool) -> str:
 
 def _effects(found: Correction) -> Iterator[str]:
     is_one = len(found["keys"]) == 1
-    if count := found["more_right"]:
-        more = "one right answer more" if found["most_gained"] == 1 else "more right answers"
-        than = "" if is_one else " than under any earlier key"
-        yield f"{_examinees(count, 'has', 'have')} {more}{than}."
-    if count := found["fewer_right"]:
-        fewer = "one right answer fewer" if found["most_lost"] == 1 else "fewer right answers"
-        than = "" if is_one else " than under an earlier key"
-        keep = "keeps" if count == 1 else "keep"
-        yield (
-            f"{_examinees(count, 'has', 'have')} {fewer}{than}, and {keep} their earlier result "
-            "if it was better."
-        )
-    if count := found["newly_passed"]:
-        yield f"{counted(count, 'examinee')} gained a pass."
-    if count := found["grades_rose"] or 0:
-        yield f"{counted(count, 'grade')} rose."
+    yield from _gains_by_one(found) if is_one else _gains_by_several(found)
     only = f"only by {'the original' if is_one else 'an earlier'} key"
     if count := found["passed_by_original"]:
         yield f"{_examinees(count, 'passes', 'pass')} {only}."
     if count := found["grades_kept"] or 0:
         yield f"{_examinees(count, 'keeps', 'keep')} an earlier grade."
     yield _nobody_lost(found)
+
+
+def _gains_by_one(found: Correction) -> Iterator[str]:
+    if count := found["more_right"]:
+        more = "one right answer more" if found["most_gained"] == 1 else "more right answers"
+        yield f"{_examinees(count, 'has', 'have')} {more}."
+    if count := found["fewer_right"]:
+        fewer = "one right answer fewer" if found["most_lost"] == 1 else "fewer right answers"
+        keep = "keeps" if count == 1 else "keep"
+        yield (
+            f"{_examinees(count, 'has', 'have')} {fewer}, and {keep} their earlier result if it "
+            "was better."
+        )
+    if count := found["newly_passed"]:
+        yield f"{counted(count, 'examinee')} gained a pass."
+    if count := found["grades_rose"] or 0:
+        yield f"{counted(count, 'grade')} rose."
+
+
+def _gains_by_several(found: Correction) -> Iterator[str]:
+    """The whole effect first, since that is what a board records, and then the last step's."""
+    whole = found["since_first"]
+    before, gained = whole["passed_before"], whole["newly_passed"]
+    overall, last = "nobody gained a pass", "gave no pass"
+    if gained:
+        overall = f"{counted(gained, 'examinee')} gained a pass ({before:,} to {before + gained:,})"
+        last = f"gave {found['newly_passed'] or 'none'} of those passes"
+    if whole["grades_rose"] is not None:
+        overall += f" and {counted(whole['grades_rose'], 'grade')} rose"
+        last += f", and raised {counted(found['grades_rose'] or 0, 'grade')}"
+    yield f"Since the first key ({found['keys'][0]}), {overall}."
+    if gained or whole["grades_rose"]:
+        yield f"The last correction {last}."
 
 
 def _nobody_lost(found: Correction) -> str:

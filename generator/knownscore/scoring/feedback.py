@@ -25,7 +25,7 @@ class Feedback:
 
     scores: Scores
     show_key: bool
-    note: str  # for every sheet
+    notes: list[str]  # paragraphs for every sheet
     rows: list[int]  # those that get a sheet
     answers: float  # on all the sheets, with long ones counted as several
 
@@ -70,8 +70,9 @@ class Feedback:
 
 
 def feedback_for(data: Any, options: SheetOptions) -> Feedback:
-    note = str(options.get("note", ""))
-    limits.CHARACTERS_IN_NOTE.check(len(note))
+    given = options.get("note", ())
+    notes = list(map(str, given if isinstance(given, list | tuple) else [given]))
+    limits.CHARACTERS_IN_NOTE.check(sum(map(len, notes)))
     scores, show_key = score_class(data, options), options.get("show_key", False)
     roster, rows = scores.sitting.roster, np.flatnonzero(scores.counts).tolist()
     if roster.others and not roster.ids and not roster.names:
@@ -84,7 +85,7 @@ def feedback_for(data: Any, options: SheetOptions) -> Feedback:
     limits.DIGITS_IN_PRINT.check(scores.settings.digits)
     answers = len(rows) * _answers_on_a_sheet(scores, show_key)
     limits.ANSWERS_ON_SHEETS.check(answers)
-    return Feedback(scores, show_key, note, rows, answers)
+    return Feedback(scores, show_key, [note for note in notes if note.strip()], rows, answers)
 
 
 def own_id(roster: Roster, row: int) -> str:

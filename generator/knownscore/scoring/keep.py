@@ -31,9 +31,8 @@ class Kept(NamedTuple):
 def kept_columns(given: Names, roster: Roster, theirs: list[str], ours: list[str]) -> list[Kept]:
     """The columns in the order listed. `theirs` are the input's names in the full output."""
     headings, names = roster.sheet.names, [*theirs, *ours]
-    places = dict.fromkeys(
-        place for part in _parts(given, headings) for place in _places(part, roster, names, ours)
-    )
+    parts = [part for entry in _entries(given) for part in _parts(entry, headings)]
+    places = dict.fromkeys(place for part in parts for place in _places(part, roster, names, ours))
     # A gradebook knows its columns by their headings, so they stay as they were, unless two clash.
     wanted = [*headings, *ours]
     uses = Counter(wanted[place] for place in places)
@@ -47,13 +46,15 @@ def kept_columns(given: Names, roster: Roster, theirs: list[str], ours: list[str
     ]
 
 
-def _parts(given: Names, headings: list[str]) -> Iterator[str]:
-    """The entries of the list. A comma separates two, unless it stands inside a heading."""
-    if not isinstance(given, str):
-        entries = list(given) if isinstance(given, Iterable) else [given]
-        yield from map(str, entries or [""])
-        return
-    pieces, whole = given.split(","), set(map(tidy, headings))
+def _entries(given: Names) -> list[str]:
+    """Each --keep adds to the list."""
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    return (list(map(str, given)) or [""]) if is_several else [str(given)]
+
+
+def _parts(entry: str, headings: list[str]) -> Iterator[str]:
+    """A comma separates two columns, unless it stands inside a heading."""
+    pieces, whole = entry.split(","), set(map(tidy, headings))
     while pieces:
         lengths = range(len(pieces), 1, -1)
         length = next((n for n in lengths if tidy(",".join(pieces[:n])) in whole), 1)

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
-from knownscore.errors import InputError, quote
+from knownscore.errors import InputError, listing, quote
 from knownscore.options import ReadingOptions
 from knownscore.reading.cells import NOTHING, Flags, Integers, tidy
-from knownscore.reading.roster import Roster
+from knownscore.reading.roster import NO_ID, Roster
 
 MOST_COMPARED = 2_000
 CHOOSING = ("best", "last")
@@ -32,6 +33,14 @@ class People(NamedTuple):
     def again(self) -> Integers:
         return np.flatnonzero(self.firsts != np.arange(len(self.firsts)))
 
+    def highest(self, rows: Flags, values: Any) -> Any:
+        """From a value for each of these rows, the highest for each person."""
+        people, whose = np.unique(self.firsts[rows], return_inverse=True)
+        found = np.empty(len(people), values.dtype)
+        found[whose] = values
+        np.maximum.at(found, whose, values)
+        return found
+
 
 def policy(given: str | None) -> str | None:
     if given not in (None, *CHOOSING, "all"):
@@ -45,11 +54,16 @@ def find_people(roster: Roster, options: ReadingOptions) -> People | None:
 
     None if nobody repeats.
     """
-    sheet, ways = roster.sheet, [[place] for place in roster.ids]
     if options.get("repeats") not in CHOOSING:
-        return next(_repeating(roster, ways[:1]), None)
+        people = next(_repeating(roster, [[place] for place in roster.ids[:1]]), None)
+        return told_apart(roster, people) if people else None
+    sheet, lacking = roster.sheet, _without_ids(roster)
+    if len(lacking) == len(sheet) and options.get("name_column"):  # as in an anonymous form
+        roster, lacking = Roster(sheet, replace(roster.layout, ids=[])), lacking[:0]
     if not roster.ids and not roster.names:
         raise sheet.stop(f"--repeats needs to know who is who, and no heading says. {WHO_IS_WHO}")
+    _refuse_attempts_without_ids(roster, lacking)
+    ways = [[place] for place in roster.ids]
     found = list(_repeating(roster, ways or [roster.names]))
     if not found:
         return None
@@ -75,18 +89,6 @@ def find_people(roster: Roster, options: ReadingOptions) -> People | None:
     return found[0]
 
 
-def alike_in(roster: Roster, places: list[int]) -> People | None:
-    """The rows that these columns don't tell apart, if they do tell most rows apart.
-
-    That merges nobody, but a gradebook that goes by those columns would.
-    """
-    places = [place for place in places if place in roster.others]
-    if not places or roster.ids:  # ids have told already whether anyone repeats
-        return None
-    sample = [roster.name(row, places) for row in roster.sheet.sample().tolist()]
-    return next(_repeating(roster, [places]), None) if len(set(sample)) > len(sample) / 2 else None
-
-
 def _first_repeat(roster: Roster, people: People) -> list[int]:
     """The numbers of the first two rows that seem to be one person's."""
     return list(roster.sheet.rows[[people.firsts[people.again[0]], people.again[0]]])
@@ -104,6 +106,12 @@ def repeated(roster: Roster, people: People, most: int = 8) -> str:
     more = f" and {len(firsts) - most:,} more" if len(firsts) > most else ""
     shown = ", ".join(quote(roster.name(row, people.places)) for row in firsts[:most])
     return f"Repeated in {roster.sheet.where(*people.places)}: {shown}{more}."
+
+
+def repeats_told(roster: Roster, people: People) -> str:
+    """The first few ids that repeat, as attempts or under two names."""
+    attempts = [repeated(roster, people)] if len(people.again) else []
+    return " ".join([*islice(one_id_two_names(roster, people), 3), *attempts])
 
 
 def told_apart(roster: Roster, people: People) -> People:
@@ -157,6 +165,33 @@ def refuse_strangers(roster: Roster, people: People, advice: str) -> None:
         raise roster.sheet.stop(
             f"{' '.join(islice(one_id_two_names(roster, people), 3))} {advice}",
             rows=roster.sheet.rows[people.strangers[0][::-1]].tolist(),
+        )
+
+
+def _without_ids(roster: Roster) -> Integers:
+    """The rows whose ids are all empty, or a word such as `anonymous`."""
+    rows = np.arange(len(roster.sheet) if roster.ids else 0)
+    for place in roster.ids:
+        ids = pc.utf8_lower(roster.sheet.joined([place], rows))
+        rows = rows[pc.match_substring_regex(ids, NO_ID).to_numpy(zero_copy_only=False)]
+    return rows
+
+
+def _refuse_attempts_without_ids(roster: Roster, rows: Integers) -> None:
+    """Stop where these rows, which have no id, may be attempts that --repeats would miss."""
+    sheet = roster.sheet
+    if roster.names and 0 < len(rows) < len(sheet):  # a name that stands once is no repeat
+        names = pc.utf8_lower(sheet.joined(roster.names)).dictionary_encode().indices.to_numpy()
+        rows = rows[np.bincount(names)[names[rows]] > 1]
+    elif len(rows) == 1:  # a sheet whose id was forgotten, which the summary names
+        return
+    if len(rows):
+        raise sheet.stop(
+            f"There is no id in {sheet.where(*roster.ids)} for row "
+            f"{listing(map(str, sheet.rows[rows]), 8)}, so --repeats can't tell whose attempts "
+            f"those are. Fill in the ids. {WHO_IS_WHO if len(rows) == len(sheet) else ''}".strip(),
+            rows=sheet.rows[rows].tolist(),
+            places=roster.ids,
         )
 
 

@@ -1,20 +1,18 @@
 """The rows that a scored class writes: the input's columns, the scores, and then the test."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
 
 from knownscore.model.columns import SCORE_COLUMNS, TEST_COLUMNS, Columns, Form
-from knownscore.reading.cells import Status
-from knownscore.reading.checks import accepted
-from knownscore.scoring.cases import any_pass, best_grades
+from knownscore.reading.cells import Flags, Status
+from knownscore.reading.sitting import Sitting
+from knownscore.scoring.cases import Cases, any_pass, best_grades
+from knownscore.scoring.keep import Kept
 from knownscore.table.build import field
-
-if TYPE_CHECKING:
-    from knownscore.scoring.scores import Scores
 
 # An input column is renamed for one of these only where we write that column too.
 COMMON_HEADINGS = ("grade", "grade_scale", "pass_rule", "accepted")
@@ -22,14 +20,19 @@ COMMON_HEADINGS = ("grade", "grade_scale", "pass_rule", "accepted")
 
 @dataclass(frozen=True)
 class Rows:
-    scores: "Scores"
+    sitting: Sitting
+    cases: Cases
+    originals: list[Cases]  # under each earlier key
+    stated: dict[str, str | None]  # options that get a column, if they were given
+    kept: Sequence[Kept]
+    counts: Flags  # for each row: is it the attempt that counts?
 
     def whole(self, form: Form, *, keep_types: bool = False) -> pa.Table:
         """Every row and column, whatever --keep says.
 
         Our columns are dictionaries over one index, so a case's cells are formatted once.
         """
-        sitting, cases = self.scores.sitting, self.scores.cases
+        sitting, cases = self.sitting, self.cases
         sheet, scored = sitting.sheet, sitting.scored
         # After the cases comes an entry for each part and status, for those without a score.
         starts = range(cases.count, cases.count + len(Status) * len(sitting.parts), len(Status))
@@ -52,7 +55,7 @@ class Rows:
 
     def only_kept(self, rows: pa.Table) -> pa.Table:
         """The `whole` rows as --keep wants them: its columns, and the attempts that count."""
-        kept, counts = self.scores.kept, self.scores.counts
+        kept, counts = self.kept, self.counts
         if not kept:
             return rows
         # Where `known` is rounded already, it stands for `known_rounded`.
@@ -73,10 +76,10 @@ class Rows:
         """What the input's columns are called beside ours."""
         always = [name for name in SCORE_COLUMNS + TEST_COLUMNS if name not in COMMON_HEADINGS]
         reserved = {*always, *self.our_names}
-        return distinct_names(self.scores.sitting.sheet.names, reserved)
+        return distinct_names(self.sitting.sheet.names, reserved)
 
     def _entries(self, form: Form) -> Columns:
-        cases = self.scores.cases
+        cases = self.cases
         unscored = [
             scorer.constants(form) | {"score_status": status.name}
             for scorer in cases.scorers
@@ -88,32 +91,31 @@ class Rows:
             for name, column in scored.items()
             if form == "doubles" or name != "known_rounded"  # in other forms, `known` is that
         }
-        stated = {"blanks": self.scores.blanks, "accepted": " ".join(accepted(self.scores.options))}
-        return entries | {name: [v] * len(entries["known"]) for name, v in stated.items() if v}
+        return entries | {name: [v] * len(entries["known"]) for name, v in self.stated.items() if v}
 
     @cached_property
     def _individual(self) -> dict[str, Any]:
         """Columns that a case doesn't decide, for those scored."""
-        found, sitting = {}, self.scores.sitting
+        found, sitting = {}, self.sitting
         if sitting.parts[0].blank is not None:
             blank = sitting.gathered(sum(part.blank or []) for part in sitting.parts)
             found["n_blank"] = blank[sitting.scored]
-        if self.scores.originals:
-            found["passed"] = self.scores.passed
-            found["passed_original"] = any_pass(self.scores.originals)
-            if self.scores.grades is not None:
-                found["grade"] = self.scores.grades
-                found["grade_original"] = best_grades(self.scores.originals)
+        if self.originals:
+            every = [self.cases, *self.originals]
+            found["passed"], found["passed_original"] = any_pass(every), any_pass(self.originals)
+            if "grade" in self.cases.columns["doubles"]:
+                found["grade"] = best_grades(every)
+                found["grade_original"] = best_grades(self.originals)
         return found
 
-    def beside(self, frame: Any) -> Any:
+    def beside(self, frame: Any, table: pa.Table) -> Any:
         """The rows for the pandas frame that was scored, with its index and its columns' types."""
-        table, sheet = self.scores.table, self.scores.sitting.sheet
-        frame = frame.iloc[(sheet.rows[self.scores.counts] if self.scores.kept else sheet.rows) - 1]
+        sheet = self.sitting.sheet
+        frame = frame.iloc[(sheet.rows[self.counts] if self.kept else sheet.rows) - 1]
         in_index = len(sheet.names) - frame.shape[1]  # the sheet starts with the index's columns
-        if self.scores.kept:
+        if self.kept:
             result = table.to_pandas().set_axis(frame.index)
-            for each in self.scores.kept:
+            for each in self.kept:
                 if each.place is not None and each.place >= in_index:
                     result[each.heading] = frame.iloc[:, each.place - in_index].array.copy()
             return result

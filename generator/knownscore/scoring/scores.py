@@ -16,13 +16,20 @@ from knownscore.model.columns import Scorer
 from knownscore.model.exam import Exam
 from knownscore.model.settings import ScoreOptions, Settings
 from knownscore.options import NEED_A_KEY
-from knownscore.reading.cells import Flags, Status
+from knownscore.reading.cells import Flags, Integers, Status
 from knownscore.reading.checks import accepted
 from knownscore.reading.key_file import earlier_keys, keys_of_one_test
 from knownscore.reading.layout import Kind
 from knownscore.reading.read import read_sitting
 from knownscore.reading.sitting import Sitting, notes, status_counts
-from knownscore.scoring.cases import Cases, any_pass, best_grades, best_merits, score_cases
+from knownscore.scoring.cases import (
+    Cases,
+    any_pass,
+    best_grades,
+    best_merits,
+    counting_keys,
+    score_cases,
+)
 from knownscore.scoring.correction import Correction, correction_of, correction_text, key_origins
 from knownscore.scoring.keep import Kept, kept_account
 from knownscore.scoring.record import Record, key_roles
@@ -31,7 +38,7 @@ from knownscore.scoring.repeats import (
     People,
     find_people,
     policy,
-    repeated,
+    repeats_told,
     superseded,
 )
 from knownscore.scoring.rows import Rows
@@ -63,7 +70,8 @@ class Scores:
 
     @cached_property
     def rows(self) -> Rows:
-        return Rows(self)
+        stated = {"blanks": self.blanks, "accepted": " ".join(accepted(self.options))}
+        return Rows(self.sitting, self.cases, self.originals, stated, self.kept, self.counts)
 
     @cached_property
     def table(self) -> pa.Table:
@@ -80,7 +88,7 @@ class Scores:
         """The rows for pandas. A pandas frame keeps its index, so that assignments line up."""
         if self.pandas_frame is None or self.upload:
             return self.table.to_pandas()
-        return self.rows.beside(self.pandas_frame)
+        return self.rows.beside(self.pandas_frame, self.table)
 
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any:
         return self.table.__arrow_c_stream__(requested_schema)
@@ -142,11 +150,17 @@ class Scores:
         return found
 
     @cached_property
+    def counting_keys(self) -> Integers:
+        """For each examinee scored: 0 for the present key, or which earlier key does better."""
+        if not self.originals:
+            return np.zeros_like(self.cases.index)
+        return counting_keys([self.cases, *self.originals])
+
+    @cached_property
     def by_original(self) -> Flags:
         """For each row: does an earlier key give it a better result than the present one?"""
-        found = self.saved.copy()
-        if self.originals:
-            found[self.sitting.scored] |= best_merits(self.originals) > self.cases.merits
+        found = np.zeros(len(self.sitting.sheet), bool)
+        found[self.sitting.scored] = self.counting_keys > 0
         return found
 
     @cached_property
@@ -163,8 +177,13 @@ class Scores:
                 "last": "The last attempt with a score counts.",
             }
             default = "Each row is scored on its own; --repeats best or last keeps one."
+            if self.people.strangers:
+                default = "Each row is scored on its own."
             outcome = counts.get(self.repeats or "", default)
-            lines.append(f"{repeated(sitting.roster, self.people)} {outcome}")
+            lines.append(f"{repeats_told(sitting.roster, self.people)} {outcome}")
+        elif self.repeats in CHOOSING and not self.upload:
+            who = sitting.sheet.where(*(sitting.roster.ids or sitting.roster.names))
+            lines.append(f"Nobody stands twice in {who}, so every row counts.")
         lines += notes(sitting.roster, accepted(self.options))
         if self.kept:
             lines += kept_account(self.kept, repeats if self.repeats in CHOOSING else 0)
@@ -174,11 +193,14 @@ class Scores:
     def correction(self) -> Correction | None:
         if not self.originals:
             return None
+        every = self.attempts or self  # under an earlier key, another attempt may have been best
+        return correction_of(every.sitting, [every.cases, *every.originals], self.best_of_each)
+
+    def best_of_each(self, values: Any) -> Any:
+        """From a value for each attempt that could count, the highest for each examinee."""
         if self.attempts is None or self.people is None:
-            return correction_of(self.sitting, self.cases, self.originals)
-        # Under an earlier key, another of somebody's attempts may have been their best.
-        every, owners = self.attempts, self.people.firsts[self.attempts.sitting.scored]
-        return correction_of(every.sitting, every.cases, every.originals, owners)
+            return values
+        return self.people.highest(self.attempts.sitting.scored, values)
 
 
 def score_class(data: Any, options: ScoreOptions) -> Scores:

@@ -9,11 +9,12 @@ from knownscore.errors import InputError, quote
 from knownscore.options import ReadingOptions
 from knownscore.reading.cells import markers
 from knownscore.reading.checks.key_fit import key_misfit, letter_case, unused_choice
-from knownscore.reading.checks.low_scores import at_chance, ungraded, zero_absent
+from knownscore.reading.checks.low_scores import at_chance, ungraded
 from knownscore.reading.checks.maximum import maximum
 from knownscore.reading.checks.odd_row import odd_row
 from knownscore.reading.checks.points import amended, weights
 from knownscore.reading.checks.reading import Reading
+from knownscore.reading.checks.zero_absent import zero_absent
 
 CHECKS: dict[str, Callable[[Reading], Iterator[InputError]]] = {
     "odd-row": odd_row,

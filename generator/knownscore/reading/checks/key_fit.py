@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from math import sqrt
 
 import numpy as np
 
@@ -14,9 +15,12 @@ from knownscore.reading.headings import says_version
 from knownscore.reading.key import BLANK, GENOTYPE, STRAY, Item
 from knownscore.reading.labels import is_key_label
 from knownscore.reading.roster import Roster
+from knownscore.reading.sitting import Part
 
 MOST_GROUPS, MOST_COLUMNS = 8, 60
 FEWEST_WRONG_ANSWERS = 200
+FEWEST_TURNED, CLEARLY_TURNED = 3, 4  # items, and standard deviations of luck
+_CAUSES = "It may be another exam's or another version's, or shifted."
 _ADVICE = "If the test had versions, give a key for each; the manual shows how."
 
 
@@ -25,9 +29,36 @@ def key_misfit(reading: Reading) -> Iterator[InputError]:
         return
     if reading.roster.layout.version is None:
         yield from _signs_of_versions(reading)
+    if turned := [part.key.version for part in sitting.parts if part.key and _is_turned(part)]:
+        yield InputError(
+            f"The answers in version {listing(map(quote, turned))} fit the key's column order "
+            "better when it is read the other way round. See that it lists, for this version's "
+            f"choices in turn, their letters in version {quote(reading.key.keys[0].version)}.",
+            option="key",
+        )
+        return
     for part in sitting.parts:
-        whose = f" of version {quote(part.key.version)}" if part.key and part.key.version else ""
+        whose = f" in version {quote(part.key.version)}" if part.key and part.key.version else ""
         yield from _misfits(reading.roster, Papers(part, sitting.scored), whose)
+
+
+def _is_turned(part: Part) -> bool:
+    """Do the examinees clearly go by the key that `order` would give, read the other way round?"""
+    gains, involved = [], 0
+    for item, marks in zip(part.key.scored if part.key else [], part.marks or [], strict=True):
+        if not item.order or not item.tells_choices:
+            continue
+        in_first_version = [item.order[choice - 1] for choice in item.accepted]
+        turned = {item.order[choice - 1] for choice in in_first_version}
+        if turned != item.accepted:
+            theirs, own = (
+                int(np.isin(marks, list(each)).sum()) for each in (turned, item.accepted)
+            )
+            gains.append(theirs - own)
+            involved += theirs + own
+    # A tempting wrong choice can beat the key on one item, but not on nearly all.
+    is_usual = sum(gain > 0 for gain in gains) >= max(0.75 * len(gains), FEWEST_TURNED)
+    return is_usual and sum(gains) > CLEARLY_TURNED * sqrt(involved)
 
 
 def _signs_of_versions(reading: Reading) -> Iterator[InputError]:
@@ -55,31 +86,26 @@ def _signs_of_versions(reading: Reading) -> Iterator[InputError]:
 
 
 def _misfits(roster: Roster, papers: Papers, whose: str) -> Iterator[InputError]:
-    sheet, is_explained = roster.sheet, False
-    if start := papers.shifted_from():
-        is_explained = True
-        yield InputError(
-            f"From about item {quote(start)} on, most examinees{whose} give the key of a "
-            "neighbouring item. The key seems to be shifted there, by an answer left out or "
-            "typed twice. Correct it."
-        )
+    sheet, start = roster.sheet, papers.shifted_from()
     for place, groups in _groupings(roster, papers.rows):
         off = [
             v for v, own in groups.items() if papers.misfit(own) or papers.has_other_answers(own)
         ]
+        if 0 < len(off) < len(groups) and whose:  # the versions have a column already
+            yield InputError(f"Some of the answers{whose} don't fit this key. {_CAUSES}")
+            return
         if 0 < len(off) < len(groups):
             yield InputError(
-                f"The key{whose} doesn't fit those with {listing(map(quote, off), 4)} in "
-                f"{sheet.where(place)}, as if that column showed versions. {_ADVICE}",
+                f"The key doesn't fit those with {listing(map(quote, off), 4)} in "
+                f"{sheet.where(place)}. {_ADVICE}",
                 column=sheet.names[place],
             )
             return
-    if is_explained:
-        return
     if papers.misfit(np.ones(len(papers.rows), bool)):
+        yield InputError(f"The answers{whose} don't fit this key. {_CAUSES}")
+    elif start:
         yield InputError(
-            f"The examinees{whose} are at chance under the key, yet agree with one another. "
-            "The key may be shifted by an item, or be another test's. Correct it."
+            f"From about item {quote(start)} on, the answers{whose} don't fit this key. {_CAUSES}"
         )
     elif papers.low_group_misfits():
         rows = listing(map(str, sheet.rows[papers.rows[papers.is_low]]), 5)

@@ -123,9 +123,9 @@ def _unmatched_texts(cells: AnswerCells, key: Key) -> str:
         if not given or any(plain(text) in keyed for text in cells.column(item.name).texts):
             continue
         is_part = len(keyed[0]) > 3 and any(keyed[0] in text for text in given)
-        is_near = is_part or get_close_matches(keyed[0], given, 1, 0.8)
         are_letters = all(len(text) == 1 and text.isalnum() for text in given)
-        if is_near or len(given) >= len(item.labels) or are_letters:
+        has_no_room = len(given) >= len(item.labels)  # for a right answer that nobody chose
+        if has_no_room or are_letters or is_part or get_close_matches(keyed[0], given, 1, 0.8):
             spellings = listing(map(quote, sorted(given.values())), 4)
             faults.append(f"{quote(item.answer)} for {quote(item.name)} (they have {spellings})")
     if not faults:

@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import partial
 
 import numpy as np
+import pyarrow as pa
 
 from knownscore.errors import InputError, counted, quote
 from knownscore.model.exam import parse_exam
@@ -14,13 +15,14 @@ from knownscore.reading.cells import Status, parse_value, plain, tidy
 from knownscore.reading.follow.answers import span_right, tally
 from knownscore.reading.key import BLANK, RIGHT, WRONG, Item, Key
 from knownscore.reading.roster import Roster
+from knownscore.reading.sheet import is_blank
 from knownscore.reading.sitting import Sitting
 
 _TRUTH = {"true": Decimal(1), "false": Decimal(0)}
 
 
 def read_marks(roster: Roster, options: ReadingOptions) -> Sitting:
-    sheet, places = roster.sheet, roster.scores
+    sheet, places = roster.sheet, _item_columns(roster, options)
     with_length: ReadingOptions = {"items": len(places), **options}
     exam = parse_exam(with_length)
     if exam.items != len(places):
@@ -53,11 +55,43 @@ def read_marks(roster: Roster, options: ReadingOptions) -> Sitting:
     part = replace(tally(Key(sheet.origin, items), marks, np.arange(len(sheet))), exam=exam)
     span = span_right(part.right[status == Status.scored])
     account = f"Read the marks in {sheet.where(*places)}{span}."
+    if empty := [place for place in roster.scores if place not in places]:
+        account += f" Left out as empty: {sheet.where(*empty)}."
 
     def as_read(row: int) -> dict[str, str]:
         return {tidy(sheet.names[place]): sheet.text(row, place) for place in places}
 
     return Sitting(roster, account, status, [part], as_read, cells)
+
+
+def _item_columns(roster: Roster, options: ReadingOptions) -> list[int]:
+    """The columns that are items. An empty one may be a question without points."""
+    sheet, places = roster.sheet, roster.scores
+    filled = [place for place in places if not _is_empty(sheet.columns[place])]
+    items = parse_exam(options).items if options.keys() & {"items", "mix"} else None
+    if len(places) > 1 and (items == len(places) or len(filled) in (0, len(places))):
+        return places
+    if len(filled) < 2:
+        raise sheet.stop(
+            f"--marks finds only {sheet.where(*filled or places)}, and one column is no test. Name "
+            "a column for each item. If the file has a row for each item, make it a row for each "
+            "examinee: see “A row for each item” in the manual.",
+            places=filled,
+            option="marks",
+        )
+    if items == len(filled):
+        return filled
+    empty = sorted(set(places) - set(filled))
+    raise sheet.stop(
+        f"Nobody has a mark in {sheet.where(*empty)}. An empty column can be a question without "
+        f"points, or an item that nobody answered. Say with --items whether the test has "
+        f"{len(filled)} items or {len(places)}, or name just its items with --marks.",
+        places=empty,
+    )
+
+
+def _is_empty(column: pa.ChunkedArray) -> bool:
+    return bool(is_blank(column[:1]).all() and is_blank(column).all())  # most end at the first cell
 
 
 def full_points(texts: list[str]) -> Decimal:

@@ -9,9 +9,18 @@ from functools import cached_property
 from knownscore.errors import InputError, quote
 from knownscore.model.numbers import exact, in_full
 from knownscore.options import ReadingOptions
-from knownscore.reading.cells import Distinct, Integers, Status, parse_value, statuses, tidy
+from knownscore.reading.cells import (
+    Distinct,
+    Integers,
+    Status,
+    parse_value,
+    status_of,
+    statuses,
+    tidy,
+)
 from knownscore.reading.roster import Roster
 from knownscore.reading.sheet import Sheet
+from knownscore.reading.zeros import Zeros
 
 FLOAT_NOISE = Decimal("1e-9")  # what a spreadsheet's arithmetic leaves on a whole number
 
@@ -60,6 +69,11 @@ class ScoreColumn:
         return self.distinct.spread(self.statuses, "int8")
 
     @cached_property
+    def zeros(self) -> Zeros:
+        is_zero = self.distinct.spread((v and not v.points for v in self.distinct.values), bool)
+        return Zeros(self.roster, self.status == Status.scored, is_zero)
+
+    @cached_property
     def _most(self) -> Decimal:
         return Decimal(self.maximum.numerator) / self.maximum.denominator
 
@@ -73,11 +87,14 @@ class ScoreColumn:
         if value.points < 0:
             raise InputError(f"{shown} is below 0. Give scores without a penalty for guessing.")
         if value.points > self._most + FLOAT_NOISE:
-            raise InputError(
-                f"{shown} is more than {in_full(self.maximum)}. Correct it or {self.option}. If "
-                "the column holds percentages, or points that are equal for every item, give "
-                "their maximum with --out-of. Or name another column with --column."
-            )
+            advice = "Or name another column with --column."
+            if self.option == "--items":
+                advice = (
+                    "If the column holds percentages, or points that are equal for every item, "
+                    f"give their maximum with --out-of. {advice}"
+                )
+            fault = f"{shown} is more than {in_full(self.maximum)}."
+            raise InputError(f"{fault} Correct it or {self.option}. {advice}")
         if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", shown) and value.points * 1000 <= self._most:
             raise InputError(
                 f"{shown} could be a decimal or have a thousands separator. "
@@ -90,7 +107,7 @@ class ScoreColumn:
         value = parse_value(text)
         if value and (number := f"{value.points.normalize():f}") in self.markers:
             return self.markers[number]
-        return self.markers.get(tidy(text), Status.scored)
+        return status_of(text, self.markers)
 
     def account(self, least: object, most: object) -> str:
         sheet = f" of sheet {quote(self.sheet.title)}" if self.sheet.title else ""

@@ -16,7 +16,7 @@ from knownscore.reading.follow.score_column import FLOAT_NOISE, ScoreColumn
 from knownscore.reading.sheet import Sheet
 from knownscore.reading.sitting import Part, Sitting
 
-FEWEST_ITEMS = 10  # on a shorter test, a zero needs no explanation
+FEWEST_ITEMS = 10  # on a shorter test, a real 0 is common
 
 
 def read_totals(column: ScoreColumn, options: ReadingOptions) -> Sitting:
@@ -33,9 +33,7 @@ def read_totals(column: ScoreColumn, options: ReadingOptions) -> Sitting:
     if column.maximum != exam.items:
         account += f", converted from points out of {in_full(column.maximum)}"
     part = Part(np.arange(len(right)), exam, right, blank)
-    return Sitting(
-        column.roster, account + "." + _zeros(column, right, exam.items), column.status, [part]
-    )
+    return Sitting(column.roster, account + "." + _zeros(column, exam.items), column.status, [part])
 
 
 def read_own_lengths(column: ScoreColumn, options: ReadingOptions) -> Sitting:
@@ -63,7 +61,7 @@ def read_own_lengths(column: ScoreColumn, options: ReadingOptions) -> Sitting:
         exam = Exam.plain(int(lengths[rows[0]]), guess)
         parts.append(Part(rows, exam, right[rows], blank and [blank[0][rows]]))
     account = f"{_account(column, right)}, of the items in {sheet.where(place)}."
-    account += _zeros(column, right, lengths)
+    account += _zeros(column, int(lengths.min()))
     return Sitting(column.roster, account, column.status, parts)
 
 
@@ -73,14 +71,14 @@ def _account(column: ScoreColumn, right: Integers) -> str:
     return f"{column.account(present.min(), present.max())} right"
 
 
-def _zeros(column: ScoreColumn, right: Integers, items: int | Integers) -> str:
+def _zeros(column: ScoreColumn, items: int) -> str:
     """A word on scores of 0, since some gradebooks write an absence so."""
-    zeros = np.flatnonzero(right == 0)
-    is_long = np.broadcast_to(items, right.shape)[zeros] >= FEWEST_ITEMS
-    count = int((is_long & (column.status[zeros] == Status.scored)).sum())
-    if not count:
+    if not (count := len(column.zeros.rows)):
         return ""
-    return f" {counted(count, 'examinee')} scored 0. If 0 marks an absence, add --absent 0."
+    advice = "If 0 marks an absence, add --absent 0."
+    if items < FEWEST_ITEMS or column.zeros.may_be_real:
+        advice = "Clear the score of anyone who didn't sit the test."
+    return f" {counted(count, 'examinee')} scored 0. {advice}"
 
 
 def _counts(column: ScoreColumn, items: int) -> Integers:
@@ -96,12 +94,16 @@ def _counts(column: ScoreColumn, items: int) -> Integers:
             return 0
         least = max(ceil((Fraction(points) - slack) / worth), 0)
         most = min(floor((Fraction(points) + slack) / worth), items)
-        if least > most:
-            scale = "" if worth == 1 else f" worth {float(worth):.4g} points each"
+        if least > most and column.option == "--out-of":
             raise InputError(
-                f"{points} is not a count of items{scale}. Partial credit can't be scored: give "
-                "the number of items right. If every item has equal points, give their maximum "
-                "with --out-of."
+                f"No number right of {items} gives {points} out of {in_full(column.maximum)}. Is "
+                "--out-of the test's maximum? Partial credit can't be scored."
+            )
+        if least > most:
+            raise InputError(
+                f"{points} is not a count of items. Partial credit can't be scored: give the "
+                "number of items right. If every item has equal points, give their maximum with "
+                "--out-of."
             )
         if least < most:
             raise InputError(
