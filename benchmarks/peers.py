@@ -1,37 +1,26 @@
-"""The float code that an expert would write instead. Each gives the means for x = 0..n first."""
+"""What an expert would write instead: for equal accuracy, for a mix, and for a bootstrap."""
 
 import sys
+from collections.abc import Sequence
 from math import comb
 from typing import Any
 
 import numpy as np
 from scipy import stats
-from scipy.special import gammaln
 
 
-def tuned_sum(n: int, choices: int) -> tuple[Any, ...]:
+def tuned_sum(lengths: Sequence[int], choices: int) -> tuple[Any, ...]:
     """The paper's sum at 50 digits, with its powers computed once and a fused dot product."""
     import mpmath  # not at the top, where the whole-process peer would pay for it
 
     with mpmath.workdps(50):
-        powers = [mpmath.mpf(choices) ** -j for j in range(n + 1)]
+        powers = [mpmath.mpf(choices) ** -j for j in range(max(lengths) + 1)]
         means = []
-        for x in range(n + 1):
-            weights = [comb(n - k, x - k) * powers[x - k] for k in range(x + 1)]
-            means.append(float(mpmath.fdot(range(x + 1), weights) / mpmath.fsum(weights)))
+        for n in lengths:
+            for x in range(n + 1):
+                weights = [comb(n - k, x - k) * powers[x - k] for k in range(x + 1)]
+                means.append(float(mpmath.fdot(range(x + 1), weights) / mpmath.fsum(weights)))
     return (np.array(means),)
-
-
-def tuned_matrix(n: int, choices: int, beta: tuple[float, float] | None = None) -> tuple[Any, ...]:
-    """The posterior matrix in logarithms, from one vector of log-factorials."""
-    k = np.arange(n + 1)
-    lucky, factorials = k[:, None] - k, gammaln(k + 1)
-    by_lucky = -factorials - k * np.log(choices)
-    by_known = (
-        gammaln(beta[0] + k) + gammaln(beta[1] + n - k) - factorials if beta else factorials[::-1]
-    )
-    logs = np.where(lucky >= 0, by_known + by_lucky[lucky], -np.inf)
-    return _summaries(np.exp(logs - logs.max(axis=1, keepdims=True)))
 
 
 def float_recurrence(kinds: list[tuple[int, int]]) -> tuple[Any, ...]:

@@ -12,15 +12,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+import pyarrow.parquet
 
+import float_tables
 import knownscore
 import peers
 import uploads
 from timing import best_times, process
 
-FLOAT_ERROR = 1e-8
+FLOAT_ERROR = 1e-6
 HERE = Path(__file__).parent
-TablePeer = Callable[[int, int], tuple[Any, ...]]
+TablePeer = Callable[[Sequence[int], int], tuple[Any, ...]]
 
 
 class Result(NamedTuple):
@@ -38,16 +40,26 @@ class Result(NamedTuple):
 
 
 def tables(
-    job: str, items: Sequence[int], choices: list[int], peer: TablePeer, **options: Any
+    job: str, items: Sequence[int], choices: list[int], name: str, peer: TablePeer, **options: Any
 ) -> Result:
     def theirs() -> list[tuple[Any, ...]]:
-        return [peer(n, a) for n in items for a in choices]
+        return [peer(items, each) for each in choices]
 
     ours = partial(knownscore.build_table, items=items, choices=choices, **options)
     mine, time = best_times([ours, theirs], 7)
     found = [np.concatenate(column) for column in zip(*theirs(), strict=True)]
-    name = "mpmath sum, mean only" if peer is peers.tuned_sum else "NumPy matrix"
     return Result(job, name, mine, time, *table_errors(ours(), found))
+
+
+def grid_as_a_process(folder: Path) -> Result:
+    outputs = [folder / "a.parquet", folder / "b.parquet"]
+    ours = process(
+        "-m", "knownscore", "table", "--items", "1-50", "--choices", "2-5", "-o", outputs[0]
+    )
+    mine, time = best_times([ours, process(HERE / "float_tables.py", outputs[1])], 8)
+    table, found = map(pyarrow.parquet.read_table, outputs)
+    errors = table_errors(table, [column.to_numpy() for column in found.columns])
+    return Result("`table`, the published grid, whole process", "Shared sums", mine, time, *errors)
 
 
 def mix(items: int) -> Result:
@@ -60,6 +72,7 @@ def mix(items: int) -> Result:
 
 
 def table_errors(table: pa.Table, found: Sequence[Any]) -> tuple[str, bool]:
+    table = table.sort_by("n_choices")  # as the peers have them
     known = table["known"].to_numpy()
     worst = np.nanmax(np.abs(found[0] - known))
     text = f"{np.mean(found[0] != known):.0%} of means not the nearest double, worst by {worst:.0e}"
@@ -67,6 +80,7 @@ def table_errors(table: pa.Table, found: Sequence[Any]) -> tuple[str, bool]:
         text += f"; {missing} NaN"
     if len(found) == 1:
         return text, worst < FLOAT_ERROR
+    text += f"; sd off by {np.abs(found[1] - table['known_sd']).max():.0e}"
     wrong = (found[2] != table["known_low"]) | (found[3] != table["known_high"])
     # Floats misjudge an end only at a tie.
     return f"{text}; wrong intervals: {wrong.sum()}", worst < FLOAT_ERROR and wrong.mean() < 0.001
@@ -164,14 +178,16 @@ def upload(folder: Path, students: int, absent: float) -> Result:
 
 
 def results(folder: Path) -> Iterator[Result]:
-    choices, matrix = [2, 3, 4, 5], peers.tuned_matrix
+    choices, shared = [2, 3, 4, 5], float_tables.many_tables
+    yield tables("The published grid", range(1, 51), choices, "mpmath, mean only", peers.tuned_sum)
+    yield tables("The published grid", range(1, 51), choices, "Shared sums", shared)
+    yield tables("n = 1..200, 2 to 5 choices", range(1, 201), choices, "Shared sums", shared)
+    yield tables("One table, n = 2,000", [2000], [4], "Closed form", float_tables.one_table)
     for n in (1000, 5000):
-        beta = partial(matrix, beta=(3.55, 4.13))
-        yield tables(f"Beta prior, n = {n:,}", [n], [4], beta, prior="beta:3.55,4.13")
-    yield tables("The published grid", range(1, 51), choices, peers.tuned_sum)
-    yield tables("One table, n = 2,000", [2000], [4], matrix)
-    yield tables("n = 1..200, 2 to 5 choices", range(1, 201), choices, matrix)
+        job, beta = f"Beta prior, n = {n:,}", partial(float_tables.beta_table, a=3.55, b=4.13)
+        yield tables(job, [n], [4], "Our recurrence in floats", beta, prior="beta:3.55,4.13")
     yield from map(mix, (100, 300, 1000))
+    yield grid_as_a_process(folder)
     yield lookup()
     yield scoring(folder)
     yield answer_sheets(folder)

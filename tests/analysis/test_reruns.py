@@ -149,7 +149,7 @@ def test_the_counts_near_the_line_equal_reruns_with_other_pass_marks(seed):
     passed = {mark: len(exam.passing({}, pass_mark=mark)) for mark in range(6, 11)}
     assert {8 + each["offset"]: each["passed"] for each in found["would_pass"]} == passed
     assert found["reach"] == 2
-    assert found["near_right"] == (None if "void" in str(exam.earlier) else [6, 9])
+    assert {(each["low"], each["high"]) for each in found["near_right"]} == {(6, 9)}
     assert (found["near"], found["near_passed"]) == (passed[6] - passed[10], passed[8] - passed[10])
 
 

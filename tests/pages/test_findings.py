@@ -187,7 +187,7 @@ def test_items_to_look_at_are_ranked_on_page_one_and_a_clean_test_has_none(said,
     assert sorted(headings, key=first.index) == headings
     assert (first.count("Dropping it would"), first.count("Keying it C would")) == (3, 1)
     assert "Taking the suggested key and dropping the other 2 items would move the pass" in first
-    assert "Dropping all 3 would pass" in first
+    assert "Dropping all 3 would move the pass mark to 11 of 17" in first
     assert "A (C?)" in " ".join(others)
     assert all(
         f"{item} {rank} " in " ".join(others) for item, rank in (("Q9", 1), ("Q12", 2), ("Q5", 3))

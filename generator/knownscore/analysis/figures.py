@@ -129,7 +129,7 @@ class Borderline(TypedDict):
     reach: int | None  # the right answers, more or fewer, that lie within that error
     near: int | None  # whose verdict so many would change
     near_passed: int | None
-    near_right: list[int] | None  # their fewest and most right, if all have one pass mark
+    near_right: list[dict[str, int]]  # from `low` to `high` right of `n_items`, for each pass mark
     is_long_enough: bool | None  # for the margin and the risk that a plan takes by default
 
 

@@ -67,22 +67,24 @@ def borderline(attempts: Attempts) -> Borderline | None:
         "reach": None if error is None else reach,
         "near": None if error is None else int(near.sum()),
         "near_passed": None if error is None else int((near & (leads >= 0)).sum()),
-        "near_right": _numbers_right(attempts, reach) if near.any() else None,
+        "near_right": _numbers_right(attempts, reach) if near.any() else [],
         "is_long_enough": _is_long_enough(scores) if near.any() else None,
     }
 
 
-def _numbers_right(attempts: Attempts, reach: int) -> list[int] | None:
-    """The fewest and the most right that are close, where every paper has the same pass mark."""
-    tests = {
-        test
-        for cases in attempts.by_key
-        for test in zip(
-            *(cases.columns["shown"][name] for name in ("pass_mark", "n_items")), strict=True
-        )
-    }
-    mark, items = tests.pop()
-    return None if tests or mark is None else [max(mark - reach, 0), min(mark + reach - 1, items)]
+def _numbers_right(attempts: Attempts, reach: int) -> list[dict[str, int]]:
+    """The numbers right that are close, under each key. None if pass marks differ by paper."""
+    tests: list[tuple[int, int]] = []
+    for cases in attempts.by_key:
+        columns = cases.columns["shown"]
+        (mark, items), *others = set(zip(columns["pass_mark"], columns["n_items"], strict=True))
+        if others or mark is None:
+            return []
+        tests.append((mark, items))
+    return [
+        {"low": max(mark - reach, 0), "high": min(mark + reach - 1, items), "n_items": items}
+        for mark, items in dict.fromkeys(tests)
+    ]
 
 
 def _is_long_enough(scores: Scores) -> bool | None:

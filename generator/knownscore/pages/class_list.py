@@ -117,15 +117,16 @@ def _correction(scores: Scores, table: Table, is_board: bool) -> Iterator[Text]:
     if not scores.correction:
         return
     text = correction_notice(scores.correction, with_effects=not is_board)
-    has_marks = table.stressed is not None and any("(" in row[table.stressed] for row in table.rows)
-    if has_marks and is_board:
-        text += " A result marked “earlier” is better than the corrected key gives."
-    elif has_marks:
-        text += (
-            " Where an earlier key counts, the result gives the number right by that key. "
-            f"{earlier_pass_marks(scores)} All the other figures are by the corrected key."
-        )
     yield Text(wording.visible(text), "The key was corrected after the exam.")
+    if table.stressed is None or not any("(" in row[table.stressed] for row in table.rows):
+        return
+    if is_board:
+        yield Text("A result marked “earlier” is better than the corrected key gives.")
+        return
+    yield Text(
+        "Where an earlier key counts, the result gives the number right by that key. "
+        f"{wording.visible(earlier_pass_marks(scores))} The scores are by the corrected key."
+    )
 
 
 def _without_a_score(scores: Scores, rows: pa.Table) -> Iterator[Text]:

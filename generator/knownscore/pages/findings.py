@@ -86,12 +86,15 @@ def lucky_correlation(style: Style) -> Iterator[str]:
         yield f"With {size}, a correlation as low as {shown} can be luck."
 
 
-def who_is_close(border: Borderline) -> str:
-    if span := border["near_right"]:
-        return f"those with {span[0]} to {span[1]} right"
-    reach = border["reach"] or 1
-    over = f"{reach - 1} over it" if reach > 1 else "the mark itself"
-    return f"those from {reach} under their pass mark to {over}"
+def who_is_close(style: Style, border: Borderline) -> str:
+    spans, reach = border["near_right"], border["reach"] or 1
+    if not spans:
+        over = f"{reach - 1} over it" if reach > 1 else "the mark itself"
+        return f"those from {counted(reach, 'right answer')} under their own pass mark to {over}"
+    if not style.data["correction"]:
+        return f"those with {spans[0]['low']} to {spans[0]['high']} right"
+    ranges = (f"{each['low']} to {each['high']} right of {each['n_items']}" for each in spans)
+    return f"those whose best key gives {' or '.join(ranges)}"
 
 
 def group_differences(style: Style) -> Iterator[Text]:

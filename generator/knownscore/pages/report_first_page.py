@@ -141,7 +141,7 @@ def _how_sure(style: Style, scores: Scores) -> Iterator[Block]:
         )
         if near:
             lead = (
-                f"It was close for {near:,} of {style.size:,}, {who_is_close(border)}: "
+                f"It was close for {near:,} of {style.size:,}, {who_is_close(style, border)}: "
                 f"{passed:,} passed and {near - passed:,} failed."
             )
         yield Text(text + ("their verdict." if near else "nobody’s."), lead)

@@ -145,9 +145,8 @@ def _close_verdicts(style: Style) -> Iterator[Text]:
         longer = (
             "A longer test would decide more surely." if border["is_long_enough"] is False else ""
         )
-        verdicts = counted(near, "close verdict")
-        lead = f"Weigh other evidence for the {verdicts}, {who_is_close(border)}."
-        yield Text(longer, lead)
+        lead = f"Weigh other evidence for the {counted(near, 'close verdict')}."
+        yield Text(wording.sentences(f"They are {who_is_close(style, border)}.", longer), lead)
 
 
 def _are_keys_checked(style: Style) -> bool:
