@@ -25,14 +25,13 @@ from knownscore.model.planning import Plan
 from knownscore.model.request import Request
 from knownscore.options import FEEDBACK_FORMATS, FORMATS, REPORT_FORMATS, OutputOptions, helps
 from knownscore.render.document import Block, Document, Text
-from knownscore.scoring.feedback import Feedback
-from knownscore.scoring.record import Record
-from knownscore.scoring.scores import Scores
 from knownscore.table.build import tabulate
 from knownscore.table.plan import plan_behind, plan_rows
 
 if TYPE_CHECKING:
     from knownscore.analysis.report import Report
+    from knownscore.scoring.feedback import Feedback
+    from knownscore.scoring.scores import Scores
 
 MOST_IN_A_NOTEBOOK = 2_000
 DATA_WRITERS = {"parquet": write_parquet, "csv": write_csv, "json": write_json}
@@ -55,6 +54,10 @@ def save(
         title: The course and date, for the head of a document.
         exam: An exam file, for its title and paper.
     """
+    from knownscore.scoring.feedback import Feedback
+    from knownscore.scoring.record import Record
+    from knownscore.scoring.scores import Scores
+
     record = getattr(result, "record", None)
     if not (isinstance(result, pa.Table) and result.num_columns) and not isinstance(record, Record):
         raise InputError(
@@ -93,6 +96,8 @@ def show(result: "pa.Table | Scores | Report") -> Shown:
 
 def in_a_notebook(result: "Scores | Report") -> str | None:
     """Its page, or None where its account as text must do."""
+    from knownscore.scoring.scores import Scores
+
     if isinstance(result, Scores):
         has_many_digits = result.settings.digits > limits.DIGITS_IN_PRINT.most
         if result.upload or has_many_digits or len(result.sitting.sheet) > MOST_IN_A_NOTEBOOK:
@@ -120,6 +125,9 @@ class Writer:
         return str(self.options.get("paper", "a4")).lower()
 
     def write(self, result: "pa.Table | Scores | Report | Feedback") -> None:
+        from knownscore.scoring.feedback import Feedback
+        from knownscore.scoring.scores import Scores
+
         if isinstance(result, Scores):
             self.scores(result)
         elif isinstance(result, Feedback):
@@ -173,7 +181,7 @@ class Writer:
         else:
             self._document(document)
 
-    def scores(self, scores: Scores) -> None:
+    def scores(self, scores: "Scores") -> None:
         if scores.upload:
             if self.extension != "csv":
                 raise InputError("With --gradebook, the result is a file to upload. Write .csv.")
@@ -208,7 +216,7 @@ class Writer:
 
             self._document(report_document(report, self._sources(report)))
 
-    def feedback(self, feedback: Feedback) -> None:
+    def feedback(self, feedback: "Feedback") -> None:
         from knownscore.pages.feedback import file_names, handout, sheets
         from knownscore.render.html_and_pdf import to_pdfs
 
@@ -242,7 +250,7 @@ class Writer:
 
         record = replace(result.record, options={**result.record.options, **self.options})
         # The account can name people and answers, which a list with chosen columns must not.
-        is_discreet = isinstance(result, Scores) and result.kept
+        is_discreet = getattr(result, "kept", ())
         return source_facts(record, [] if is_discreet else result.account, self.extension)
 
     def _check_size(self, rows: int, in_print: limits.Limit) -> None:
