@@ -66,6 +66,13 @@ def test_a_resit_keeps_the_better_grade_and_names_everybody(run):
     assert "Jansen, Wei (0412351)" in absent
 
 
+@pytest.mark.parametrize("order", [range(7, -1, -1), [0, 5, 1, 2, 3, 6, 4]])
+def test_moved_columns_give_the_same_upload(run, order):
+    export = pd.read_csv("gradebook.csv", dtype=str)
+    export.iloc[:, list(order)].to_csv("gradebook.csv", index=False)
+    assert run(f"score mended.csv {CANVAS} --existing best").out.splitlines() == [HEADER, *RESIT]
+
+
 def test_replacing_names_whose_grade_fell(run):
     outcome = run(f"score mended.csv {CANVAS} --existing replace")
     assert outcome.column("Exam (4412)") == ["6.6", "7.3", "4.5", "8.5", "5.1", "6.0"]

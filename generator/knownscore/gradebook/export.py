@@ -10,10 +10,10 @@ import numpy as np
 
 from knownscore import limits
 from knownscore.errors import InputError, quote
-from knownscore.gradebook.systems import OTHER, System, system_of
+from knownscore.gradebook.systems import GRADE, OTHER, System, system_of
 from knownscore.options import ReadingOptions
 from knownscore.reading.cells import parse_value, tidy
-from knownscore.reading.describe.columns import named_columns, who_is_who
+from knownscore.reading.describe.columns import who_is_who
 from knownscore.reading.describe.header import Wanted
 from knownscore.reading.describe.rows import rows_aside
 from knownscore.reading.describe.table import find_table
@@ -43,11 +43,9 @@ class Export:
         """The columns of an upload, in order."""
         if self.system is OTHER:
             return [*sorted({*self.students.ids, *self.students.names}), self.into]
-        before, after = (
-            named_columns(self.sheet.names, each)
-            for each in (self.system.before, self.system.after)
-        )
-        return [*before, self.into, *after]
+        found = {tidy(name): place for place, name in reversed(list(enumerate(self.sheet.names)))}
+        found[GRADE] = self.into
+        return [found[name] for name in self.system.columns if name in found]
 
     @property
     def maximum(self) -> Decimal | None:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from knownscore.reading.cells import tidy
 
+GRADE = "(the grade)"  # stands for the column that --into names
+
 
 class System(NamedTuple):
     name: str
     shown_by: tuple[str, ...]  # a pattern for each of the headings that only its export has
-    before: str  # the columns that stand before the grade, as --keep would list them
-    after: str
+    columns: tuple[str, ...]  # of an upload, in order, where the export has them
     next_step: str  # `{column}` is the grades' heading
     passes_over: str = ""  # a pattern for the headings that its importer ignores
     quotes_every_cell: bool = False
@@ -20,8 +21,10 @@ SYSTEMS = (
     System(
         "Canvas",
         shown_by=("student|lastname", "id", "section"),
-        before="Student:Section,LastName:Section",
-        after="",
+        columns=(
+            *("student", "lastname", "firstname", "id", "sis user id", "sis login id"),
+            *("integration id", "root account", "section", GRADE),
+        ),
         next_step="In Canvas, open Grades, choose Import and give it this file. Check that only "
         "{column} changes, and save.",
         passes_over=r"(current|final) (score|points|grade)|override (score|grade|status)",
@@ -29,31 +32,31 @@ SYSTEMS = (
     System(
         "Moodle",
         shown_by=("email address", "last downloaded from this course"),
-        before="First name,Last name,Surname,ID number,Email address",
-        after="Last downloaded from this course",
+        columns=(
+            *("first name", "last name", "surname", "id number", "email address", GRADE),
+            "last downloaded from this course",
+        ),
         next_step="In Moodle, open Grades, choose Import and then CSV file. Set both “Map from” "
         "and “Map to” to Email address. Map {column} to its grade item, or nothing will change.",
     ),
     System(
         "Brightspace",
         shown_by=("orgdefinedid|username", "end-of-line indicator"),
-        before="OrgDefinedId,Username",
-        after="End-of-Line Indicator",
+        columns=("orgdefinedid", "username", GRADE, "end-of-line indicator"),
         next_step="In Brightspace, open Grades and Enter Grades, choose Import and give it this "
         "file. Check that only {column} changes.",
     ),
     System(
         "Blackboard",
         shown_by=("username", r".*\|\d+"),
-        before="Username",
-        after="",
+        columns=("username", GRADE),
         next_step="In Blackboard's Grade Center, choose Work Offline and then Upload, and give it "
         "this file. Check that only {column} changes.",
         quotes_every_cell=True,
     ),
 )
 # Any other list keeps its ids and names.
-OTHER = System("", (), "", "", "Import this file into your gradebook, with {column} as the grades.")
+OTHER = System("", (), (), "Import this file into your gradebook, with {column} as the grades.")
 
 
 def system_of(headings: list[str]) -> System:
