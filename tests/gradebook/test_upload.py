@@ -204,6 +204,18 @@ def test_two_papers_go_by_repeats_unless_their_names_differ(upload):
     upload(guest, students, f"{T} --repeats best").refuses("Rows 2 and 4 have one id")
 
 
+def test_a_second_paper_may_be_an_absent_namesakes(upload):
+    students, papers = "7,Ann Ash, | 8,Ann Ash, | 9,Bo Birch,", "7,Ann Ash,31 | 7,Ann Ash,27"
+    upload(papers, students, f"{T} --repeats best").refuses("fits Ann Ash (8), who has no paper")
+    assert upload(papers, students, f"{T} --repeats best --accept wrong-id").column("id") == ["7"]
+
+
+def test_a_resit_into_an_empty_column_is_questioned(upload):
+    for held, is_questioned in ("-", True), ("4", False):
+        outcome = upload("7,Ann Ash,31", f"7,Ann Ash, | 8,Bo Birch,{held}", f"{T} --existing best")
+        assert ("export again" in outcome.err.splitlines()[-1]) == is_questioned
+
+
 @pytest.mark.parametrize(
     ("paper", "writer", "owner"),
     [
@@ -251,9 +263,9 @@ def test_those_without_a_grade_are_named_with_the_reason(upload):
     )
     assert outcome.column("id") == ["7"]
     assert outcome.err.splitlines()[-4:] == [
-        "Without a paper, so left as they are (2): Di Dale (6); Flo Fir.",
-        "Excused, so left as they are (1): Cy Cedar (9).",
-        "Not yet marked, so left as they are (1): Bo Birch (8).",
+        "Not yet marked, so keeping what they have (1): Bo Birch (8).",
+        "Without a paper, so without a grade (2): Di Dale (6); Flo Fir.",
+        "Excused, so without a grade (1): Cy Cedar (9).",
         "Not in the gradebook, and without a grade (1): Ed Elm (5).",
     ]
 

@@ -39,7 +39,7 @@ def check_everybody_is_accounted_for(course, truth, upload):
     assert sum(map(int, counts)) == len(course.students) - len(course.absent)
     assert len(upload.table) == sum(truth[each] != each.held for each in course.students)
     assert len(upload.students_without_paper) == len(course.absent)
-    (absent,) = (line for line in upload.account if line.startswith("Without a paper"))
+    absent = "".join(line for line in upload.account if line.startswith("Without a paper"))
     assert all(str(each.number) in absent and each.last in absent for each in course.absent)
     for student in course.students:
         if student.held == "EX" and student.rights:

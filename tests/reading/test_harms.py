@@ -124,6 +124,19 @@ def test_a_real_zero_is_never_offered_as_an_absence(run, write):
     assert (outcome.status, "--absent 0" in outcome.err) == (2, False)
 
 
+@pytest.mark.parametrize(
+    ("headings", "others", "zero"),
+    [
+        ("Group,score,Q1,Q2,Q3", "b,2,A,B,C", ",0,D,,"),
+        ("Faculty,score,Why so?,How so?,Who did?", ",2,yes,red,me", ",0,no,,"),
+    ],
+    ids=["beside numbered items", "beside a column that nobody uses"],
+)
+def test_one_wrong_answer_makes_a_zero_real(run, write, headings, others, zero):
+    path = write(f"id,{headings}\n11,{others}\n12,{zero}\n13,{others}\n")
+    assert right(run("score --items 3 --choices 4", path)) == "2 0 2"
+
+
 def test_blackboards_work_in_waiting_is_pending(run):
     outcome = run('score blackboard-ungraded.csv --column "Quiz 1" --items 12 --choices 4')
     assert right(outcome) == "4 - - 6 - 8 10 12"

@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 from knownscore.errors import counted, listing, quote
 from knownscore.gradebook.doubts import Doubts
 from knownscore.gradebook.entries import Entries
-from knownscore.gradebook.existing import Effect, highest_number
+from knownscore.gradebook.existing import Effect, highest_number, holds_something
+from knownscore.gradebook.export import Export
 from knownscore.gradebook.pairing import labels
 from knownscore.reading.cells import Flags, Integers, Status
 
@@ -22,7 +23,9 @@ WITHOUT_A_GRADE = {
 }
 
 
-def account(doubts: Doubts, entries: Entries, is_set: Flags, lacking: pa.Table) -> Iterator[str]:
+def account(
+    doubts: Doubts, entries: Entries, is_set: Flags, lacking: pa.Table, existing: str | None
+) -> Iterator[str]:
     """What was done and what to do next. What needs attention comes last, where it is seen."""
     export, pairing = entries.export, entries.pairing
     kind = f"{export.system.name} export" if export.system.name else "gradebook"
@@ -38,12 +41,8 @@ def account(doubts: Doubts, entries: Entries, is_set: Flags, lacking: pa.Table) 
             yield "The grades aren't numbers, so that column must be one that takes such grades."
     else:
         yield "No grade changes, so there is nothing to upload."
-    unchecked = pairing.graded & (pairing.owners >= 0) & ~doubts.rivals.is_checked
-    if count := int(unchecked.sum()):
-        yield f"{counted(count, 'paper')} went by the id alone, as there was no name to compare."
-    for status, lead in WITHOUT_A_GRADE.items():  # at a resit, the first of these is long
-        own = lacking.filter(pc.equal(lacking["score_status"], status.name))
-        yield from _list(f"{lead}, so left as they are", labels(own))
+    yield from _unchecked(doubts)
+    yield from _without_a_grade(export, lacking)
     unknown = pairing.these_papers(np.flatnonzero(~pairing.graded & (pairing.owners < 0)))
     yield from _list("Not in the gradebook, and without a grade", labels(unknown))
     kept, replaced = entries.takes_away & ~is_set, entries.takes_away & is_set
@@ -51,6 +50,11 @@ def account(doubts: Doubts, entries: Entries, is_set: Flags, lacking: pa.Table) 
     yield from _list("Replaced", entries.told(replaced, "{who} goes from {held} to {grade}"))
     if fault := other_maximum(entries):
         yield f"{fault} The grades are written as they are."
+    if existing and not holds_something(export.sheet.joined([export.into])).any():
+        yield (
+            "That column is empty in this export. If you have uploaded grades to it since, export "
+            "again and rerun, or this file could lower them."
+        )
     yield from _doubted(doubts)
 
 
@@ -68,6 +72,28 @@ def _counts(entries: Entries, is_set: Flags) -> str:
 def _list(lead: str, entries: list[str]) -> Iterator[str]:
     if entries:
         yield f"{lead} ({len(entries):,}): {'; '.join(entries)}."
+
+
+def _unchecked(doubts: Doubts) -> Iterator[str]:
+    """The papers on which a wrong id couldn't have been seen."""
+    pairing = doubts.pairing
+    if count := int((pairing.graded & (pairing.owners >= 0) & ~doubts.rivals.is_checked).sum()):
+        why = "as there was no name to compare."
+        if not pairing.papers.names:
+            why = "as no heading says where their names are. If they have any, give --name-column."
+        elif not pairing.students.names:
+            why = "as no heading in the gradebook says where the names are. Head that column Name."
+        yield f"{counted(count, 'paper')} went by the id alone, {why}"
+
+
+def _without_a_grade(export: Export, lacking: pa.Table) -> Iterator[str]:
+    """The students who get none. At a resit most have one already, so those come first."""
+    cells = export.sheet.joined([export.into], export.sheet.rows.searchsorted(lacking["row"]))
+    has_one = holds_something(cells)
+    for outcome, which in ("keeping what they have", has_one), ("without a grade", ~has_one):
+        for status, lead in WITHOUT_A_GRADE.items():
+            own = lacking.filter(pc.and_(pc.equal(lacking["score_status"], status.name), which))
+            yield from _list(f"{lead}, so {outcome}", labels(own))
 
 
 def _doubted(doubts: Doubts) -> Iterator[str]:

@@ -6,9 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from knownscore.model.standards import Bands, Scale
-from knownscore.reading.cells import Integers, parse_value, plain, tidy
+from knownscore.reading.cells import Flags, Integers, parse_value, plain, tidy
 
 POLICIES = ("best", "replace")
 EMPTY = ("", "-", "--", "–", "—")
@@ -20,6 +21,10 @@ class Effect(IntEnum):
     unchanged = 2
     lowered = 3
     overwritten = 4  # the cell holds something that is no grade of this exam, such as EX
+
+
+def holds_something(cells: pa.Array) -> Flags:
+    return ~np.asarray(pc.is_in(cells, pa.array(EMPTY)))
 
 
 def effects(cells: pa.Array, grades: pa.Array, grading: Scale | Bands) -> Integers:

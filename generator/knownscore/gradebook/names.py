@@ -48,9 +48,13 @@ def find_rivals(pairing: Pairing) -> Rivals:
     # A student is settled once a paper has their id and more than one word, all of them theirs.
     is_open = np.ones(len(claims), bool)
     is_open[owners[is_whole & (own_fit > WORD)]] = False
-    doubted = np.flatnonzero(pairing.graded & ~is_whole)
+    # Where one id has two papers, a namesake who fits just as well may have written one of them.
+    has_twin = np.zeros(len(owners), bool)
+    has_twin[paired] = np.bincount(owners[paired])[owners[paired]] > 1
+    to_beat = np.maximum(own_fit - has_twin, 0)
+    doubted = np.flatnonzero(pairing.graded & (has_twin | ~is_whole))
     first, last = np.full((2, len(owners)), NOBODY)
-    first[doubted], last[doubted] = names.search(doubted, own_fit[doubted], is_open, claims)
+    first[doubted], last[doubted] = names.search(doubted, to_beat[doubted], is_open, claims)
     is_checked = np.zeros(len(owners), bool)
     is_checked[paired] = (names.papers[0, paired] > 0) & (names.students[0, owners[paired]] > 0)
     return Rivals(first, last, is_checked & (own_fit == 0), is_checked)

@@ -92,10 +92,11 @@ def _taken_away(entries: Entries) -> Iterator[str]:
         yield from _indented(
             entries.told(entries.takes_away, "{who}: {held} would become {grade}.")
         )
+        yield "  First check that this is the exam's own column. If it is, choose:"
         yield "  --existing best leaves those cells as they are, as after a resit."
         yield "  --existing replace overwrites them."
         if entries.pairing.papers.layout.key_source:
-            yield "  If you have corrected the key, list the earlier one in --original-key instead."
+            yield "  After a correction, neither is needed if --original-key has every earlier key."
 
 
 def upload_of(doubts: Doubts, entries: Entries, status: Integers, existing: str | None) -> Upload:
@@ -110,7 +111,7 @@ def upload_of(doubts: Doubts, entries: Entries, status: Integers, existing: str 
         table,
         lacking,
         pairing.these_papers(np.flatnonzero(pairing.owners < 0)),
-        list(account(doubts, entries, is_set, lacking)),
+        list(account(doubts, entries, is_set, lacking, existing)),
         entries.export.system.quotes_every_cell,
     )
 

@@ -100,11 +100,11 @@ def _repeating(roster: Roster, ways: list[list[int]]) -> Iterator[People]:
             yield People(firsts, places)
 
 
-def repeated(roster: Roster, people: People, most: int = 8) -> str:
+def repeated(roster: Roster, people: People) -> str:
     """The first few ids that repeat."""
     firsts = np.unique(people.firsts[people.again])
-    more = f" and {len(firsts) - most:,} more" if len(firsts) > most else ""
-    shown = ", ".join(quote(roster.name(row, people.places)) for row in firsts[:most])
+    more = f" and {len(firsts) - 8:,} more" if len(firsts) > 8 else ""
+    shown = ", ".join(quote(roster.name(row, people.places)) for row in firsts[:8])
     return f"Repeated in {roster.sheet.where(*people.places)}: {shown}{more}."
 
 

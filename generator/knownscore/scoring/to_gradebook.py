@@ -14,13 +14,13 @@ from knownscore.gradebook.doubts import Doubts
 from knownscore.gradebook.entries import Entries
 from knownscore.gradebook.existing import POLICIES
 from knownscore.gradebook.export import read_export
-from knownscore.gradebook.pairing import Pairing, pair_up
+from knownscore.gradebook.pairing import Pairing, labels, pair_up
 from knownscore.gradebook.upload import refuse_problems, upload_of
 from knownscore.model.settings import ListOptions
 from knownscore.options import UploadOptions, flag, helps
 from knownscore.reading.cells import Flags
 from knownscore.reading.checks import PAIRING_CHECKS, accepted
-from knownscore.scoring.repeats import CHOOSING, People, one_id_two_names, repeated, told_apart
+from knownscore.scoring.repeats import CHOOSING, People, one_id_two_names, told_apart
 from knownscore.scoring.scores import Scores, score_attempts, with_repeats
 
 
@@ -109,8 +109,15 @@ def _several_papers(pairing: Pairing, people: People, repeats: str | None) -> li
         f"{each} Correct the id or the name." for each in one_id_two_names(pairing.papers, people)
     ]
     if len(people.again) and repeats not in CHOOSING:
-        lines.append(
-            f"{repeated(pairing.papers, people, most=len(people.again))} If an id is wrong, "
-            "correct it. If those are attempts, choose --repeats best or --repeats last."
+        rows = np.union1d(people.again, people.firsts[people.again])
+        rows = rows[people.firsts[rows].argsort(kind="stable")]
+        papers = zip(
+            pairing.papers.sheet.rows[rows], labels(pairing.these_papers(rows)), strict=True
         )
+        lines += [
+            "Some students have more than one paper.",
+            *(f"  Row {number}: {label}." for number, label in papers),
+            "  If an id is wrong, correct it. If they are attempts, choose --repeats best or "
+            "--repeats last.",
+        ]
     return lines
