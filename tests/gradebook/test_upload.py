@@ -142,6 +142,7 @@ def test_canvas_with_split_names(run):
         (f"{T} --existing best", "--existing needs --gradebook"),
         (f"{T} --gradebook gradebook.csv", "needs --into"),
         (f"{TEST} --gradebook gradebook.csv --into Exam", "needs --grades"),
+        (f"{CANVAS} --into Homework", "Give --into once"),
         (f"{CANVAS} --keep id", "--keep doesn't go"),
         (f"{CANVAS} --repeats all", "one grade for a student"),
         (f"{CANVAS} --existing worst", "best or replace"),
@@ -153,7 +154,7 @@ def test_canvas_with_split_names(run):
         (f"{T} --gradebook gradebook.csv --into Current", "Canvas passes over"),
         (f"{T} --gradebook nothing.csv --into Exam", "--gradebook: Can't read"),
         (f"{T} --gradebook moodle-5.0.csv --into Result", "No paper's id belongs"),
-        (f"{TEST} --grades 0,60,100 --gradebook gradebook.csv --into Exam", "worth 10, but"),
+        (f"{TEST} --grades 0,60,100 --gradebook gradebook.csv --into Exam", "maximum of 10, but"),
     ],
 )
 def test_bad_input_writes_nothing(run, options, words):
@@ -246,6 +247,8 @@ def test_a_name_is_known_as_a_scanner_writes_it(upload, paper, writer, owner):
         ("A=80%,B=50%,F", "b", ["A"]),
         ("A=80%,B=50%,F", "A+", None),
         ("1=80%,2=50%,5", "2.00", ["1"]),
+        ("1.3=80%,3.7=50%,5.0", "3.70", ["1.3"]),
+        ("12=80%,02=50%,-3", '"2,0"', ["12"]),
     ],
 )
 def test_what_a_perfect_paper_does_to_a_cell(upload, grades, held, expected):
@@ -278,6 +281,75 @@ def test_headings_in_another_language(upload):
     assert outcome.out == "Matrícula,Aluno,Exam\n17,Ann Ash,7.3\n"
     upload("18,Ann Ash,31", students, options, **heads).refuses("wrong-id")
     upload("17,Ann Ash,31", students, columns="Matrícula,Aluno,Exam").refuses("No heading")
+
+
+def test_the_id_0_is_not_that_of_a_student_without_one(upload):
+    heads = {"columns": "id,email,Exam"}
+    upload("7,,31 | 0,,12", "7,a@x.edu, | ,b@x.edu,", **heads).refuses("unmatched", "Row 3")
+
+
+def test_a_plain_list_with_canvass_headings_is_no_canvas(upload):
+    outcome = upload("7,Ann Ash,31", "b,Ann Ash,7,4,", columns="Section,Student,ID,Homework,Exam")
+    assert (outcome.out, "Canvas" in outcome.err) == ("Student,ID,Exam\nAnn Ash,7,7.3\n", False)
+
+
+def test_a_workbooks_percentages_are_not_low_grades_and_its_sheet_is_found(run, write):
+    with pd.ExcelWriter("g.xlsx") as book:
+        pd.DataFrame({"id": [7, 8], "Present": [3, 4]}).to_excel(
+            book, sheet_name="Days", index=False
+        )
+        pd.DataFrame({"id": [7, 8], "Exam": [0.95, 1]}).to_excel(
+            book, sheet_name="All", index=False
+        )
+    write("id,correct\n7,31\n8,27\n")
+    line = f"score class.csv {TEST} --grades 0,55,100 --gradebook g.xlsx --into Exam"
+    run(line).refuses("2 students would lose")
+
+
+def test_the_scored_item_is_refused_in_any_of_its_forms(run, write, upload):
+    export = Path("moodle-5.0.csv").read_text("utf-8").replace("Result 1 (Real)", "Quiz 1 (Letter)")
+    both = f"{write(export)} --gradebook class.csv --column Quiz\\ 1\\ Real --into Letter"
+    run(f"score {both} --out-of 10 --items 12 --choices 4 --grades P=50%,F").refuses("being scored")
+    heads, options = (
+        {"head": "id,name,Exam", "columns": "id,name,Exam,Remark"},
+        f"{T} --column Exam",
+    )
+    upload(
+        "7,Ann Ash,3 | 8,Bo Birch,31", "7,Ann Ash,3, | 8,Bo Birch,31,", options, **heads
+    ).refuses("being scored")
+    assert upload("7,Ann Ash,31", "7,Ann Ash,,", options, **heads).column("Exam") == ["7.3"]
+
+
+@pytest.mark.parametrize("address", ["", "b@x.edu"])
+def test_the_importer_must_be_able_to_tell_who_a_row_is(upload, address):
+    columns = "ID number,Email address,Exam (Real),Last downloaded from this course"
+    students = f"7,{address},-,1 | 8,b@x.edu,9.00,1"
+    upload("7,,31", students, columns=columns).refuses("Moodle finds a student by")
+
+
+def test_a_second_attempt_under_a_relatives_id(upload):
+    papers, students = "7,Ann Ash,20 | 8,Ann Ash,38", "7,Ann Ash, | 8,Bo Ash,"
+    upload(papers, students, f"{T} --repeats best").refuses("wrong-id", "Row 3")
+
+
+def test_an_attempt_that_waits_is_counted_and_named(upload):
+    papers, students = (
+        "7,Zoë Ash,31 | 7,ZOE ASH,pending | 8,Bo Birch,27",
+        "7,Zoë Ash, | 8,Bo Birch,",
+    )
+    upload(papers, students).refuses("more than one paper")
+    outcome = upload(papers, students, f"{T} --repeats last")
+    assert outcome.column("Exam") == ["7.3", "6.0"]
+    assert "3 attempts by 2 examinees" in outcome.err
+    assert "not yet marked (1): ZOE ASH (7)" in outcome.err
+
+
+def test_a_title_a_footer_and_ids_that_count_from_one(run, write):
+    write("id,correct\n1,31\n2,27\n")
+    rows = "Email,who@x.edu,\nRoll no,Email,Exam\n1,a@x.edu,\n2,b@x.edu,\nPoints Possible,,{}\n"
+    line = f"score class.csv {T} --into Exam --gradebook"
+    assert run(line, write(rows.format(10), "g.csv")).column("Exam") == ["7.3", "6.0"]
+    run(line, write(rows.format(100), "g.csv")).refuses("maximum of 100")
 
 
 def test_text_stays_text(upload):

@@ -16,6 +16,7 @@ KEYS = {"key-1.csv": "A" * 20, "key-2.csv": "BB" + "A" * 18}
 CODES = {
     "id": lambda rng: f"{rng.randrange(10**5)}",
     "Candidate": lambda rng: "".join(rng.choices("KTRWD7", k=6)),
+    "Pupil": lambda rng: " ".join("".join(rng.choices("ktrwdm", k=4)) for _ in range(2)),
     "Student": lambda rng: "".join(rng.choices("KTRWDM", k=6)),
 }
 
@@ -55,7 +56,7 @@ def test_the_order_and_the_reasons_change_nothing_but_the_fingerprint(run, write
             pages.append(board(rows, heading, keep, name))
             rng.shuffle(rows)
         assert pages[0] == pages[1]
-        assert not re.search(r"\.csv|Pupil|excused|absent|not yet marked", pages[0])
+        assert not re.search(r"\.csv|Pupil [A-Z]|excused|absent|not yet marked", pages[0])
         assert "(earlier grade)" not in pages[0] or "grade" in keep
 
 

@@ -74,6 +74,11 @@ def test_repeats_by_one_id_leaves_nobody_twice_by_another(run, write):
     )
 
 
+def test_two_ids_under_one_username_are_not_attempts(run, write):
+    path = write("id,Username,correct\n11,ann,20\n12,ann,21\n13,bo,22\n")
+    run(f"score {T} --repeats all --keep Username,grade", path).refuses("'ann'", "twice")
+
+
 @pytest.mark.parametrize("repeats", ["", "--repeats all", "--repeats best"])
 def test_two_names_under_one_id_are_never_attempts(run, repeats):
     outcome = run(f'score collide.csv {T} --keep "Student ID,grade" {repeats}')

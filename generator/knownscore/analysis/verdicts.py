@@ -73,7 +73,7 @@ def borderline(attempts: Attempts) -> Borderline | None:
 
 
 def _numbers_right(attempts: Attempts, reach: int) -> list[dict[str, int]]:
-    """The numbers right that are close, under each key. None if pass marks differ by paper."""
+    """The numbers right that are close, under each key, unless pass marks differ by paper."""
     tests: list[tuple[int, int]] = []
     for cases in attempts.by_key:
         columns = cases.columns["shown"]

@@ -26,7 +26,7 @@ SUBJECTS = {
     "Figures and output": "keep prior level digits exact paper format",
 }
 # A second value corrects the first. But of these kinds it may be meant to add, so the run stops.
-GIVEN_ONCE = ("FILE", "NAMES", "ROWS", "COLUMN")
+GIVEN_ONCE = ("FILE", "NAME", "NAMES", "ROWS", "COLUMN")
 
 
 class Grouped(click.Command):

@@ -24,7 +24,7 @@ WITHOUT_A_GRADE = {
 
 
 def account(
-    doubts: Doubts, entries: Entries, is_set: Flags, lacking: pa.Table, existing: str | None
+    doubts: Doubts, entries: Entries, is_set: Flags, status: Integers, existing: str | None
 ) -> Iterator[str]:
     """What was done and what to do next. What needs attention comes last, where it is seen."""
     export, pairing = entries.export, entries.pairing
@@ -42,7 +42,11 @@ def account(
     else:
         yield "No grade changes, so there is nothing to upload."
     yield from _unchecked(doubts)
-    yield from _without_a_grade(export, lacking)
+    yield from _without_a_grade(export, without_paper(entries, status))
+    is_open = np.isin(status, (Status.pending, Status.check_version, Status.excused))
+    rows = np.flatnonzero(is_open & np.isin(pairing.owners, entries.students))
+    lead = "Graded, but another of their rows is excused or not yet marked"
+    yield from _list(lead, labels(pairing.these_papers(rows)))
     unknown = pairing.these_papers(np.flatnonzero(~pairing.graded & (pairing.owners < 0)))
     yield from _list("Not in the gradebook, and without a grade", labels(unknown))
     kept, replaced = entries.takes_away & ~is_set, entries.takes_away & is_set
@@ -113,8 +117,8 @@ def other_maximum(entries: Entries) -> str:
     if stated is None or highest is None or stated == highest:
         return ""
     return (
-        f"Column {quote(entries.export.heading)} is worth {stated.normalize():f}, but the grades "
-        f"go up to {highest.normalize():f}."
+        f"Column {quote(entries.export.heading)} shows a maximum of {stated.normalize():f}, but "
+        f"the grades go up to {highest.normalize():f}."
     )
 
 

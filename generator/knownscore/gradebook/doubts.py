@@ -12,8 +12,8 @@ from knownscore.reading.cells import Flags, Integers
 
 
 class Doubts:
-    def __init__(self, pairing: Pairing) -> None:
-        self.pairing, self.rivals = pairing, find_rivals(pairing)
+    def __init__(self, pairing: Pairing, has_attempts: bool) -> None:
+        self.pairing, self.rivals = pairing, find_rivals(pairing, has_attempts)
         is_paired = pairing.graded & (pairing.owners >= 0)
         self.unmatched: Flags = pairing.graded & ~is_paired
         self.wrong_id: Flags = is_paired & (self.rivals.first != NOBODY)

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knownscore.errors import printable
-from knownscore.gradebook.existing import Effect, effects
+from knownscore.gradebook.existing import Effect, effects, highest_number
 from knownscore.gradebook.export import Export
 from knownscore.gradebook.pairing import Pairing, labels
 from knownscore.model.standards import Bands, Scale
@@ -32,7 +32,10 @@ class Entries:
 
     @cached_property
     def effects(self) -> Integers:
-        return effects(self.cells, self.grades, self.grading)
+        found = effects(self.cells, self.grades, self.grading)
+        if self.export.holds_shares and highest_number(self.grading) != 1:
+            found[found != Effect.new] = Effect.overwritten
+        return found
 
     @cached_property
     def takes_away(self) -> Flags:

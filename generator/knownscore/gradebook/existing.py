@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knownscore.model.standards import Bands, Scale
-from knownscore.reading.cells import Flags, Integers, parse_value, plain, tidy
+from knownscore.reading.cells import Flags, Integers, parse_value, tidy
 
 POLICIES = ("best", "replace")
 EMPTY = ("", "-", "--", "–", "—")
@@ -51,7 +51,7 @@ def _merit(cell: str, grading: Scale | Bands) -> Fraction | int | None:
     """How good a cell's grade is on the exam's own scale or bands. None if it is no such grade."""
     if isinstance(grading, Bands):
         exact = [name for name in grading.names if name == cell.strip()]
-        names = exact or [name for name in grading.names if plain(name) == plain(cell)]
+        names = exact or [name for name in grading.names if _meaning(name) == _meaning(cell)]
         # A dash is how a gradebook writes that there is no grade, even if a band has that name.
         return grading.merit(names[0]) if len(names) == 1 and tidy(cell) not in EMPTY else None
     value = parse_value(cell)
@@ -62,6 +62,11 @@ def _merit(cell: str, grading: Scale | Bands) -> Fraction | int | None:
     if grading.highest < grading.lowest and not grading.highest <= grade <= grading.lowest:
         return None
     return grading.steps_to(grade)
+
+
+def _meaning(grade: str) -> object:
+    """What stays the same however a band's name is written: 3,7 is 3.70, and b is B."""
+    return parse_value(grade) or tidy(grade)
 
 
 def highest_number(grading: Scale | Bands) -> Decimal | None:

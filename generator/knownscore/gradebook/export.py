@@ -1,7 +1,7 @@
 """A gradebook's export: its students, and the column that is to take the grades."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -10,14 +10,20 @@ import numpy as np
 
 from knownscore import limits
 from knownscore.errors import InputError, quote
-from knownscore.gradebook.systems import GRADE, OTHER, System, system_of
+from knownscore.gradebook.systems import FORM_OF_AN_ITEM, GRADE, OTHER, System, system_of
 from knownscore.options import ReadingOptions
 from knownscore.reading.cells import parse_value, tidy
-from knownscore.reading.describe.columns import who_is_who
 from knownscore.reading.describe.header import Wanted
 from knownscore.reading.describe.rows import rows_aside
 from knownscore.reading.describe.table import find_table
-from knownscore.reading.headings import find_column, says_id, says_maximum
+from knownscore.reading.headings import (
+    find_column,
+    letters_in,
+    matches,
+    says_id,
+    says_maximum,
+    says_name,
+)
 from knownscore.reading.layout import Kind, Layout
 from knownscore.reading.maxima import stated_maximum
 from knownscore.reading.roster import Roster
@@ -52,19 +58,33 @@ class Export:
         """What the column is worth, by a row such as Points Possible or else by its heading."""
         for number, cells in self.sheet.outside:
             value = parse_value(cells[self.into])
-            if value and number < self.sheet.rows[0] and any(map(says_maximum, cells)):
+            label = next(filter(says_maximum, cells), "")
+            # Under the class, "Max score" is the best that anyone did.
+            if value and label and (number < self.sheet.rows[0] or "max" not in tidy(label)):
                 return value.points
         return stated_maximum(self.heading)
+
+    @property
+    def holds_shares(self) -> bool:
+        """Does the column seem to hold percentages, which a workbook stores as 0.95 for 95%?"""
+        if not self.sheet.title:
+            return False
+        values = [value.points for value in self.sheet.distinct(self.into).values if value]
+        return any(0 < each < 1 for each in values) and max(values) <= 1
 
 
 def read_export(data: Any, into: str, papers: Roster, options: ReadingOptions) -> Export:
     """Read the gradebook. `options` are those that say how to open it."""
-    sheet = _table(data, papers, options)
+    sheet = _table(data, into, papers, options)
+    ids = _columns(sheet, says_id, papers, papers.ids)
+    if not ids:
+        raise sheet.stop(
+            "No heading in the gradebook says which column has the students' ids. Export it with "
+            "their ids or email addresses, or head that column as in the class's file.",
+            option="gradebook",
+        )
+    names = [at for at in _columns(sheet, says_name, papers, papers.names) if at not in ids]
     place = find_column(sheet, into, "--into")
-    ids, names = who_is_who(sheet, [], {})
-    # Whatever its language, a heading means here what it means in the class's file.
-    ids += [each for each in _headed_as(sheet, papers, papers.ids) if each not in ids]
-    names += [each for each in _headed_as(sheet, papers, papers.names) if each not in ids + names]
     # What makes a row a student's is an id, so the ids take the place of scores here.
     layout = Layout(Kind.points, [], ids, ids, names)
     is_student = np.ones(len(sheet), bool)
@@ -77,47 +97,60 @@ def read_export(data: Any, into: str, papers: Roster, options: ReadingOptions) -
     return export
 
 
-def _table(data: Any, papers: Roster, options: ReadingOptions) -> Sheet:
-    """The rows under the first that has a heading for ids."""
+def _table(data: Any, into: str, papers: Roster, options: ReadingOptions) -> Sheet:
+    """The rows under the header, which has a heading for ids beside the one for the grades."""
     own = {tidy(papers.sheet.names[place]) for place in papers.ids} - {""}
 
-    def heads_ids(row: Sequence[str]) -> bool:
-        # One cell alone never does, or the search for the header would want scores under it.
-        return len(row) > 1 and any(says_id(cell) or tidy(cell) in own for cell in row)
+    def is_header(row: Sequence[str]) -> bool:
+        has_ids = any(says_id(cell) or tidy(cell) in own for cell in row)
+        return len(row) > 1 and has_ids and bool(letters_in(into) or matches(row, into))
 
-    wanted = Wanted(heads_ids, lambda cell: bool(parse_value(cell)))
+    wanted = Wanted(is_header, lambda cell: bool(parse_value(cell)))
     try:
-        sheet = find_table(data, options, Kind.points, wanted).sheet
+        return find_table(data, options, Kind.points, wanted).sheet
     except InputError as error:
-        # Its advice would name options that are about the class's file.
-        fault = re.split(r"(?<=\.) (?=[^.]*--)", error.message)[0]
+        # Any sentence that names an option is advice for the class's file.
+        fault, *advice = re.split(r"(?<=\.) (?=[^.]*--)", error.message)
+        if advice:
+            fault += " Save just its table as a CSV file in UTF-8, with the headings in row 1."
         raise InputError(
             f"--gradebook: {fault}", option="gradebook", excerpt=error.excerpt
         ) from None
-    if not heads_ids([*sheet.names, ""]):
-        raise sheet.stop(
-            "No heading in the gradebook says which column has the students' ids. Export it with "
-            "their ids or email addresses, or head that column as in the class's file.",
-            option="gradebook",
-        )
-    return sheet
 
 
-def _headed_as(sheet: Sheet, papers: Roster, places: list[int]) -> list[int]:
-    headings = {tidy(papers.sheet.names[place]) for place in places}
-    return [place for place, name in enumerate(sheet.names) if name and tidy(name) in headings]
+def _columns(
+    sheet: Sheet, says_so: Callable[[str], bool], papers: Roster, like: list[int]
+) -> list[int]:
+    """The columns whose heading says so, or is the same as one of these in the class's file."""
+    own = {tidy(papers.sheet.names[place]) for place in like} - {""}
+    return [at for at, name in enumerate(sheet.names) if says_so(name) or tidy(name) in own]
+
+
+def _is_being_scored(export: Export, papers: Roster) -> bool:
+    """Is the column one of the class's own scores, in this export or in another of the same?"""
+
+    def item(heading: str) -> str:
+        return re.sub(FORM_OF_AN_ITEM, "", tidy(heading))
+
+    def filled(sheet: Sheet, place: int) -> set[str]:
+        return set(sheet.joined([place]).unique().to_pylist()) - {""}
+
+    namesakes = [at for at in papers.scores if item(papers.sheet.names[at]) == item(export.heading)]
+    if export.system is not OTHER:
+        return bool(namesakes)
+    # Two plain lists can both have a column Score, so there the cells must be the same too.
+    return any(filled(papers.sheet, at) <= filled(export.sheet, export.into) for at in namesakes)
 
 
 def _refuse_other_columns(export: Export, papers: Roster) -> None:
     """Stop unless the column is one for grades, and the importer would take them."""
     system, heading = export.system, export.heading
-    is_one_gradebook = system is not OTHER or export.sheet.names == papers.sheet.names
     identifying = [*export.students.ids, *export.students.names]
     if not heading:
         fault = "that column has no heading"
     elif export.into in identifying or export.places.count(export.into) > 1:
         fault = f"column {quote(heading)} is not one for grades"
-    elif is_one_gradebook and heading in (papers.sheet.names[place] for place in papers.scores):
+    elif _is_being_scored(export, papers):
         fault = f"column {quote(heading)} is being scored, and would be overwritten"
     elif system.passes_over and re.search(system.passes_over, tidy(heading)):
         fault = f"{system.name} passes over a heading such as {quote(heading)} when it imports"

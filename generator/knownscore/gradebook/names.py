@@ -5,8 +5,8 @@ begin one of the student's, where a lone letter counts half. Fits are doubled he
 """
 
 import re
-import unicodedata
 from typing import NamedTuple
+from unicodedata import category
 
 import numpy as np
 import pyarrow as pa
@@ -14,13 +14,11 @@ import pyarrow.compute as pc
 
 from knownscore import limits
 from knownscore.gradebook.pairing import NOBODY, Pairing
-from knownscore.reading.cells import Flags, Integers
+from knownscore.reading.cells import Flags, Integers, unaccented
 
 INITIAL, WORD = 1, 2
 MOST_WORDS, MOST_LETTERS = 8, 16  # that are compared, of a name and of a word
 AT_A_TIME = 1_000_000  # comparisons
-# Letters whose stroke Unicode doesn't take for an accent, and apostrophes, which scanners lack.
-_PLAIN = str.maketrans("łøđðıħ", "loddih", "'’`") | str.maketrans({"æ": "ae", "œ": "oe"})
 _WORD = re.compile(r"[\u2e80-\u9fff]|[^\W_\u2e80-\u9fff]+")  # in Chinese, a character is a word
 
 
@@ -33,7 +31,7 @@ class Rivals(NamedTuple):
     is_checked: Flags  # both have a name
 
 
-def find_rivals(pairing: Pairing) -> Rivals:
+def find_rivals(pairing: Pairing, has_attempts: bool) -> Rivals:
     """The students whom a paper fits better than its owner, and better than their own paper does.
 
     That is an absentee whose paper has a wrong id, or either of two who have each other's ids.
@@ -42,7 +40,8 @@ def find_rivals(pairing: Pairing) -> Rivals:
     paired = np.flatnonzero(pairing.graded & (owners >= 0))
     own_fit = np.zeros(len(owners), np.int64)
     own_fit[paired] = names.fit(paired, owners[paired])
-    is_whole = own_fit == names.weights[names.papers].sum(axis=0)
+    whole_fit = names.weights[names.papers].sum(axis=0)
+    is_whole = own_fit == whole_fit
     claims = np.zeros(len(pairing.students.sheet), np.int64)
     np.maximum.at(claims, owners[paired], own_fit[paired])
     # A student is settled once a paper has their id and more than one word, all of them theirs.
@@ -55,6 +54,10 @@ def find_rivals(pairing: Pairing) -> Rivals:
     doubted = np.flatnonzero(pairing.graded & (has_twin | ~is_whole))
     first, last = np.full((2, len(owners)), NOBODY)
     first[doubted], last[doubted] = names.search(doubted, to_beat[doubted], is_open, claims)
+    if has_attempts:  # then a student who has a paper may have written this one too
+        rest = np.flatnonzero(pairing.graded & ~is_whole & (whole_fit > WORD) & (first == NOBODY))
+        anyone = np.ones(len(claims), bool)
+        first[rest], last[rest] = names.search(rest, whole_fit[rest] - 1, anyone, 0 * claims)
     is_checked = np.zeros(len(owners), bool)
     is_checked[paired] = (names.papers[0, paired] > 0) & (names.students[0, owners[paired]] > 0)
     return Rivals(first, last, is_checked & (own_fit == 0), is_checked)
@@ -112,12 +115,12 @@ class _Names:
                 students = bearers[start[at] + _places_in_runs(count[some])]
                 fits = self.fit(papers[at], students)
                 is_better = (fits > best[at]) & (fits > claims[students])
-                at, students, fits = at[is_better], students[is_better], fits[is_better]
-                np.maximum.at(best, at, fits)
-                at, students = at[fits == best[at]], students[fits == best[at]]
-                first[at] = last[at] = students
-                np.minimum.at(first, at, students)
-                np.maximum.at(last, at, students)
+                np.maximum.at(best, at[is_better], fits[is_better])
+                is_best = is_better & (fits == best[at])
+                won, winners = at[is_best], students[is_best]
+                first[won] = last[won] = winners  # in place of an earlier word's
+                np.minimum.at(first, won, winners)
+                np.maximum.at(last, won, winners)
             left -= self.weights[words[rarest, everyone]]
         return first, last
 
@@ -143,8 +146,8 @@ def _words(piece: str) -> list[str]:
     """The words of a text, without letter case or accents."""
     if piece.isascii() and piece.isalnum():
         return [piece]
-    letters = unicodedata.normalize("NFKD", piece.casefold()).translate(_PLAIN)
-    return _WORD.findall("".join(c for c in letters if unicodedata.category(c)[0] != "M"))
+    # In scripts such as Devanagari a vowel is a mark, at which a word must not break.
+    return _WORD.findall("".join(c for c in unaccented(piece) if category(c)[0] != "M"))
 
 
 def _places_in_runs(lengths: Integers) -> Integers:

@@ -114,14 +114,18 @@ def _owners(papers: _Ids, students: _Ids) -> Integers:
     if (loose == NOBODY).all():
         return loose
     exact = _places(papers.whole, students.whole)
-    owners = np.where(exact == NOBODY, loose, exact)
+    has_no_id = np.asarray(pc.match_substring_regex(papers.whole, NO_ID))
+    is_exact = (exact != NOBODY) & ~has_no_id
+    # Without its zeros, the id 0 would be that of a student who has none.
+    needs_zeros = (
+        ~is_exact & (loose != NOBODY) & ~has_no_id & np.asarray(pc.not_equal(papers.bare, ""))
+    )
+    owners = np.select([is_exact, needs_zeros], [exact, loose], NOBODY)
     # Zeros are not ignored where that would give two of the class's ids to one student.
-    owners[(exact == NOBODY) & (loose >= 0) & _is_spelled_two_ways(papers)] = SEVERAL
-    # A file that has lost all its zeros can't tell 0123 from 123 any more.
-    if ((exact == NOBODY) & (loose >= 0)).any() and papers.whole.equals(papers.bare):
-        owners[loose == SEVERAL] = SEVERAL
-    owners[pc.match_substring_regex(papers.whole, NO_ID).to_numpy(zero_copy_only=False)] = NOBODY
-    return owners
+    is_unclear = needs_zeros & _is_spelled_two_ways(papers)
+    if needs_zeros.any() and papers.whole.equals(papers.bare):
+        is_unclear |= is_exact & (loose == SEVERAL)  # with all its zeros lost, 123 may be 0123
+    return np.where(is_unclear, SEVERAL, owners)
 
 
 def _places(wanted: pa.Array, among: pa.Array) -> Integers:
@@ -148,6 +152,7 @@ def _no_match(papers: Roster, students: Roster) -> InputError:
     return InputError(
         f"No paper's id belongs to one student in the gradebook. The papers have ids such as "
         f"{examples(papers)}. The gradebook has ids such as {examples(students)}. Check that it is "
-        "this class's, or name the papers' column of ids with --id-column.",
+        "this class's. If the ids are in another column, name the papers' with --id-column, and "
+        "give the gradebook's the same heading.",
         option="gradebook",
     )

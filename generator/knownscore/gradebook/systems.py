@@ -6,6 +6,8 @@ from typing import NamedTuple
 from knownscore.reading.cells import tidy
 
 GRADE = "(the grade)"  # stands for the column that --into names
+# Moodle and Brightspace can export one grade item in several forms, each with its own heading.
+FORM_OF_AN_ITEM = r" \((real|percentage|letter)\)$| (points grade|weighted grade|scheme symbol)\b.*"
 
 
 class System(NamedTuple):
@@ -13,6 +15,7 @@ class System(NamedTuple):
     shown_by: tuple[str, ...]  # a pattern for each of the headings that only its export has
     columns: tuple[str, ...]  # of an upload, in order, where the export has them
     next_step: str  # `{column}` is the grades' heading
+    goes_by: str = ""  # the column by which its importer finds a student, if there is just one
     passes_over: str = ""  # a pattern for the headings that its importer ignores
     quotes_every_cell: bool = False
 
@@ -20,13 +23,14 @@ class System(NamedTuple):
 SYSTEMS = (
     System(
         "Canvas",
-        shown_by=("student|lastname", "id", "section"),
+        shown_by=("student|lastname", "id", "section", r"sis (user|login) id|.*\(\d+\)"),
         columns=(
             *("student", "lastname", "firstname", "id", "sis user id", "sis login id"),
             *("integration id", "root account", "section", GRADE),
         ),
         next_step="In Canvas, open Grades, choose Import and give it this file. Check that only "
         "{column} changes, and save.",
+        goes_by="id",
         passes_over=r"(current|final) (score|points|grade)|override (score|grade|status)",
     ),
     System(
@@ -38,6 +42,7 @@ SYSTEMS = (
         ),
         next_step="In Moodle, open Grades, choose Import and then CSV file. Set both “Map from” "
         "and “Map to” to Email address. Map {column} to its grade item, or nothing will change.",
+        goes_by="email address",
     ),
     System(
         "Brightspace",
@@ -52,6 +57,7 @@ SYSTEMS = (
         columns=("username", GRADE),
         next_step="In Blackboard's Grade Center, choose Work Offline and then Upload, and give it "
         "this file. Check that only {column} changes.",
+        goes_by="username",
         quotes_every_cell=True,
     ),
 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from knownscore.errors import InputError, counted, quote
 from knownscore.files.write_data import looks_like_a_formula
@@ -12,7 +13,8 @@ from knownscore.gradebook.account import account, other_maximum, without_paper
 from knownscore.gradebook.doubts import Doubts
 from knownscore.gradebook.entries import Entries
 from knownscore.gradebook.existing import Effect
-from knownscore.reading.cells import Integers
+from knownscore.gradebook.pairing import labels
+from knownscore.reading.cells import Integers, tidy
 
 
 @dataclass(frozen=True, repr=False)
@@ -106,14 +108,31 @@ def upload_of(doubts: Doubts, entries: Entries, status: Integers, existing: str 
         is_set &= ~entries.takes_away
     table, pairing = entries.rows(is_set), entries.pairing
     _refuse_formulas(table, entries)
-    lacking = without_paper(entries, status)
+    _refuse_unknown_to_importer(entries, entries.students[is_set])
     return Upload(
         table,
-        lacking,
+        without_paper(entries, status),
         pairing.these_papers(np.flatnonzero(pairing.owners < 0)),
-        list(account(doubts, entries, is_set, lacking, existing)),
+        list(account(doubts, entries, is_set, status, existing)),
         entries.export.system.quotes_every_cell,
     )
+
+
+def _refuse_unknown_to_importer(entries: Entries, students: Integers) -> None:
+    """Stop where the importer would find nobody for a row, or perhaps somebody else."""
+    sheet, system = entries.export.sheet, entries.export.system
+    for place in (
+        at for at, name in enumerate(sheet.names) if name and tidy(name) == system.goes_by
+    ):
+        keys = pc.utf8_lower(sheet.joined([place]))
+        codes = keys.dictionary_encode().indices.to_numpy()
+        is_unclear = (np.bincount(codes)[codes] > 1) | np.asarray(pc.equal(keys, ""))
+        if len(rows := students[is_unclear[students]]):
+            who = "; ".join(labels(entries.pairing.these_students(rows)))
+            raise InputError(
+                f"{system.name} finds a student by {sheet.where(place)}, which is empty or shared "
+                f"with another for {who}. Correct that in {system.name}, and export again."
+            )
 
 
 def _refuse_formulas(table: pa.Table, entries: Entries) -> None:

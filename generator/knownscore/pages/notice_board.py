@@ -27,9 +27,11 @@ def is_notice_board(scores: Scores) -> bool:
 
 
 def _holds_names(scores: Scores, place: int) -> bool:
-    """A column headed Candidate or Student may hold codes, so there a name must have two parts."""
-    sheet = scores.sitting.sheet
-    name = r"\D+" if says_surely_name(sheet.names[place]) else r"\D+[ ,]\D+"
+    sheet, name = scores.sitting.sheet, r"\D+"
+    if not says_surely_name(sheet.names[place]):  # under Candidate or Student may stand codes
+        if any(says_surely_name(sheet.names[other]) for other in scores.sitting.roster.names):
+            return False
+        name = r"\D+[ ,]\D+"
     texts = [text for text in sheet.joined([place]).to_pylist() if text]
     return sum(bool(re.fullmatch(name, text)) for text in texts) > len(texts) / 2
 

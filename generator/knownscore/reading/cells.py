@@ -46,6 +46,8 @@ _STATUS_WORDS = {
 # Blackboard adds the points so far, as in `Needs Grading(8.00)`.
 WAITING_WITH_POINTS = rf"(?:{'|'.join(_STATUS_WORDS[Status.pending])}) ?\([^()]*\)"
 _DECIMAL = r"[+-]?(?:\d{1,30}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:e[+-]?\d{1,2})?"
+# Unicode takes none of these for a letter with an accent.
+_UNSTROKED = str.maketrans("łøđðıħ", "loddih", "'’`") | str.maketrans({"æ": "ae", "œ": "oe"})
 _WHOLE = re.compile(r"(\d+)[.,]00?")
 _VALUE = re.compile(
     rf"({_DECIMAL}) ?(?:(%)|(?:/|out of|of) ?({_DECIMAL})|pts?|points?|marks?)?", re.A
@@ -64,6 +66,12 @@ def tidy(text: str) -> str:
     if not text.isascii():
         text = re.sub("[\u200b-\u200f\u2060\ufeff]", "", unicodedata.normalize("NFKC", text))
     return " ".join(text.replace("−", "-").casefold().split())
+
+
+def unaccented(name: str) -> str:
+    """A name as a scanner would have it: without letter case, accents or apostrophes."""
+    letters = unicodedata.normalize("NFKD", name.casefold()).translate(_UNSTROKED)
+    return re.sub("[\u0300-\u036f]", "", letters)
 
 
 def markers(given: Markers) -> frozenset[str]:

@@ -27,7 +27,7 @@ VERSION = r"((test|exam|key) )?(version|form|set|booklet|variant)( code| id)?|ke
 _OWNER = r"((student|pupil|examinee|candidate|learner|what is your|your)( s)? ?)"
 # These match whole headings, so `Partner email` and `Quiz name` are not the examinee's.
 ID = re.compile(
-    rf"{_OWNER}?((sis )?(user|login) ?id|[su]?id( number| no)?|uin|user ?name|login)"
+    rf"{_OWNER}?((sis )?(user|login) ?id|[su]?id( number| nummer| no)?|uin|user ?name|login)"
     r"|org ?defined ?id|(zipgrade|external) id"
     rf"|({_OWNER}|(roll|matriculation|registration|reg) )(number|no|nr|nummer)"
     r"|matrikel(nummer|nr)|学号|学籍番号|학번"

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+import pyarrow.compute as pc
+
 from knownscore.errors import InputError
 from knownscore.model.settings import ListOptions
 from knownscore.options import UploadOptions, helps
@@ -37,7 +40,7 @@ def _refuse_listing_twice(scores: Scores, places: list[int]) -> None:
     for people in _listed_twice(scores, roster, places):
         if set(people.places) <= set(places):
             refuse_strangers(roster, people, "Correct the id or the name.")
-        if scores.repeats == "all" or not len(people.again):
+        if not len(people.again) or (scores.repeats == "all" and _are_attempts(roster, people)):
             continue
         advice = "Say which attempts count: --repeats best, --repeats last or --repeats all."
         if scores.repeats:
@@ -50,6 +53,7 @@ def _listed_twice(scores: Scores, roster: Roster, places: list[int]) -> Iterator
     sheet, is_chosen = roster.sheet, scores.repeats in CHOOSING
     if scores.people and not is_chosen:
         yield scores.people
+    # Scoring has looked at these already: at all the ids to choose attempts, or else at the first.
     searched = roster.ids if is_chosen else roster.ids[:1]
     ids = [place for place in places if place in roster.ids or says_id(sheet.names[place])]
     for place in (place for place in ids if place not in searched):
@@ -63,6 +67,15 @@ def _listed_twice(scores: Scores, roster: Roster, places: list[int]) -> Iterator
     tell_most_apart = labels and len(sample.unique()) > len(sample) / 2
     if tell_most_apart and (firsts := roster.people(labels)) is not None:
         yield People(firsts, labels)
+
+
+def _are_attempts(roster: Roster, people: People) -> bool:
+    """Do these rows agree on the class's own id, where both have one?"""
+    one, other = (
+        np.asarray(pc.utf8_lower(roster.sheet.joined(roster.ids[:1], rows)))
+        for rows in (people.again, people.firsts[people.again])
+    )
+    return not ((one != other) & (one != "") & (other != "")).any()
 
 
 def _holds_results(sheet: Sheet, place: int) -> bool:

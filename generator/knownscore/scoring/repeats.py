@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from knownscore.errors import InputError, listing, quote
 from knownscore.options import ReadingOptions
-from knownscore.reading.cells import NOTHING, Flags, Integers, tidy
+from knownscore.reading.cells import NOTHING, Flags, Integers, tidy, unaccented
 from knownscore.reading.roster import NO_ID, Roster
 
 MOST_COMPARED = 2_000
@@ -139,7 +139,7 @@ def told_apart(roster: Roster, people: People) -> People:
 
 
 def _parts_of(name: str) -> set[str]:
-    return set(tidy(name.replace(",", " ")).split()) - NOTHING
+    return set(tidy(unaccented(name).replace(",", " ")).split()) - NOTHING
 
 
 def one_id_two_names(roster: Roster, people: People) -> Iterator[str]:

@@ -33,14 +33,14 @@ def class_to_upload(data: Any, options: ListOptions) -> Scores:
     opening: Any = {}
     if _is_same_file(data, options["gradebook"]):
         opening = {name: value for name, value in options.items() if name in ("sheet", "encoding")}
-    export = read_export(options["gradebook"], options["into"], papers, opening)
+    export = read_export(options["gradebook"], str(options["into"]), papers, opening)
     pairing = pair_up(papers, export.students, scores.sitting.scored)
-    doubts, overridden = Doubts(pairing), accepted(options)
+    doubts, overridden = Doubts(pairing, scores.repeats in CHOOSING), accepted(options)
 
     is_sure = pairing.graded & ~doubts.unmatched
     if "wrong-id" not in overridden:
         is_sure &= ~doubts.wrong_id
-    people, twice = _people(pairing, is_sure), []
+    people, twice = _people(pairing, is_sure | (~pairing.graded & (pairing.owners >= 0))), []
     if people:
         twice = _several_papers(pairing, told_apart(papers, people), scores.repeats)
         # Where that stops the run, the best attempt shows what else would.
@@ -95,9 +95,9 @@ def _is_same_file(data: Any, gradebook: Any) -> bool:
     return are_paths and identity(os.fspath(data)) == identity(os.fspath(gradebook))
 
 
-def _people(pairing: Pairing, is_sure: Flags) -> People | None:
-    """Which of these papers are one student's. None if nobody has several."""
-    rows, firsts = np.flatnonzero(is_sure), np.arange(len(is_sure))
+def _people(pairing: Pairing, is_paired: Flags) -> People | None:
+    """Which of these rows are one student's. None if nobody has several."""
+    rows, firsts = np.flatnonzero(is_paired), np.arange(len(is_paired))
     _, first, student = np.unique(pairing.owners[rows], return_index=True, return_inverse=True)
     firsts[rows] = rows[first[student]]
     return People(firsts, [pairing.pair.ours]) if len(first) < len(rows) else None

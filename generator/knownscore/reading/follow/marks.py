@@ -71,9 +71,9 @@ def _item_columns(roster: Roster, options: ReadingOptions) -> list[int]:
     items = parse_exam(options).items if options.keys() & {"items", "mix"} else None
     if len(places) > 1 and (items == len(places) or len(filled) in (0, len(places))):
         return places
-    if len(filled) < 2:
+    if len(places) < 2 or items == 1:
         raise sheet.stop(
-            f"--marks finds only {sheet.where(*filled or places)}, and one column is no test. Name "
+            "One column of marks is no test. Give --marks "
             "a column for each item. If the file has a row for each item, make it a row for each "
             "examinee: see “A row for each item” in the manual.",
             places=filled,
