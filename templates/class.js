@@ -33,6 +33,8 @@ const MESSAGES = {
     "has a 0 that may be an absence, and is left out. Type “absent” for the 0, or tick the row below to score it.",
     "have a 0 that may be an absence, and are left out. Type “absent” for a 0, or tick its row below to score it.",
   ],
+  repeated: ["asks", "shares an id with another row.", "share an id with another row. Each is scored on its own. Correct the id, or untick a row."],
+  noId: ["hint", "has no id.", "have no id."],
   noneRight: ["hint", "has 0 right. For an absence, type “absent” for the 0.", "have 0 right. For an absence, type “absent” for the 0."],
 };
 
@@ -43,6 +45,7 @@ let splitPaste = splitRows(pasted.value); // its cells, as of the last edit
 let paste; // its layout and rows, as last shown
 
 const hasClass = () => pasted.value.trim() !== "";
+const isNobody = (row) => !row.isIn && row.aside in NOBODY;
 
 function showClass(test) {
   paste = readPaste(splitPaste, test.items, said);
@@ -53,6 +56,7 @@ function showClass(test) {
   const stop = question || (paste.contradiction === said.accepted ? "" : paste.contradiction);
   const examinees = stop ? [] : paste.body.filter((row) => row.isIn);
   for (const row of examinees) Object.assign(row, outcomeOf(row, paste.column, test));
+  markRepeatedIds(examinees);
   const scored = examinees.filter((row) => row.result).map((row) => row.result);
   const isAsked = test.refusal?.isWaiting || (!test.refusal && paste.column === null);
   showMessages(paste.top && stop ? [[stop, isAsked ? "asks stop" : "error stop"]] : rowMessages(test));
@@ -61,6 +65,15 @@ function showClass(test) {
   copying.hidden = !scored.length;
   copying.lastElementChild.textContent = "";
   showRows(test, stop ? [] : resultColumns(test));
+}
+
+// Gives `repeatedIn`, a column, to each row whose id another has too. A form's "anonymous" is no id.
+function markRepeatedIds(rows) {
+  for (const column of paste.ids) {
+    const idOf = (row) => tidy(row.cells[column]);
+    const counts = tally(rows.map(idOf));
+    for (const row of rows) if (counts.get(idOf(row)) > 1 && !PATTERNS.noId.test(idOf(row))) row.repeatedIn ??= column;
+  }
 }
 
 function whichColumn() {
@@ -88,7 +101,9 @@ function rowMessages(test) {
   const about = (row) => {
     if (row.fault) return "fault";
     if (row.aside in DOUBTS && !said.ticks.has(row.number)) return row.aside in MESSAGES ? row.aside : "doubt";
-    return row.result?.right === 0 && !row.aside && test.items >= FEWEST_ITEMS ? "noneRight" : null;
+    if (row.repeatedIn !== undefined) return "repeated";
+    if (row.result?.right === 0 && !row.aside && test.items >= FEWEST_ITEMS) return "noneRight";
+    return row.result && hasHeadedIds(paste) && !textIn(row, paste.ids) ? "noId" : null;
   };
   return Object.entries(MESSAGES).flatMap(([subject, [className, one, several = one]]) => {
     const rows = paste.body.filter((row) => about(row) === subject);
@@ -128,7 +143,6 @@ function showOverview(test, scored) {
   const passed = scored.filter((result) => result.verdict === "pass").length;
   const verdicts = test.passing ? `: ${passed} passed and ${scored.length - passed} failed` : "";
   const counts = [`${scored.length} scored${verdicts}.`];
-  const isNobody = (row) => !row.isIn && row.aside in NOBODY;
   const unscored = paste.body.filter((row) => !row.result && !isNobody(row));
   const reasons = unscored.map((row) => (row.isIn ? (row.status ?? "to correct") : "left out"));
   for (const reason of new Set(reasons)) counts.push(`${reasons.filter((each) => each === reason).length} ${reason}.`);
@@ -138,9 +152,27 @@ function showOverview(test, scored) {
   overview.querySelector("h2").textContent = test.name;
   document.getElementById("terms").replaceChildren(...termsOf(test));
   example.append(element("b", "How to read a row."), ` Take ${meaningOf(test, scored[0].right).join(" ")}`);
-  const leftOut = paste.body.filter((row) => !row.isIn);
-  document.getElementById("left-out").textContent = leftOut.length ? `${rowsNamed(leftOut, Infinity)} ${leftOut.length === 1 ? "is" : "are"} left out of this list.` : "";
+  document.getElementById("ends").textContent = firstAndLast();
+  document.getElementById("left-out").textContent = leftOut();
   showHistogram(test, scored);
+}
+
+// Without ids, a footer can look just like an examinee, and only the user can tell.
+function firstAndLast() {
+  const rows = paste.body.filter((row) => row.isIn);
+  if (hasHeadedIds(paste) || !paste.telling.length || rows.length < 2) return "";
+  return `The first examinee is in row ${nameOf(rows[0])}, and the last is in row ${nameOf(rows.at(-1))}.`;
+}
+
+// The rows that the summary counts as left out, with people before doubtful rows. Then the rest.
+function leftOut() {
+  const isPerson = (row) => !row.aside || ["ungraded", "zero"].includes(row.aside);
+  const counted = paste.body.filter((row) => !row.isIn && !isNobody(row)).sort((a, b) => isPerson(b) - isPerson(a));
+  const sentence = (rows, one, several) => rows.length && `${rowsNamed(rows, Infinity)} ${rows.length === 1 ? one : several}`;
+  return [
+    sentence(counted, "is left out of this list.", "are left out of this list."),
+    sentence(paste.body.filter(isNobody), "is not an examinee.", "are not examinees."),
+  ].filter(Boolean).join(" ");
 }
 
 // A bar starts at the pass mark, so that none holds both passes and fails.
@@ -204,7 +236,10 @@ function rowElement(row, own, columns) {
   line.appendChild(element("td", "", "tick")).appendChild(element("label")).append(tick, element("span", row.number));
   // Cells past the usual width show in the last column, so that nothing pasted is hidden.
   const cells = [...row.cells.slice(0, paste.width - 1), row.cells.slice(paste.width - 1).join(", ")];
-  line.append(...own.map(({ column, className }) => cellElement(cells[column] ?? "", className, paste.headings[column])));
+  for (const { column, className } of own) {
+    const cell = line.appendChild(cellElement(cells[column] ?? "", className, paste.headings[column]));
+    if (column === row.repeatedIn) cell.append(" ", element("mark", "repeated"));
+  }
   if (row.result) line.append(...columns.map(([head, className, text]) => cellElement(text(row.result), className, head)));
   else if (columns.length) {
     line.append(Object.assign(element("td", noteOn(row), row.fault ? "note error" : "note"), { colSpan: columns.length }));

@@ -39,7 +39,10 @@ pasted.addEventListener("input", (event) => {
     const numberAfter = renumbering(before, splitPaste.rows, Math.min(editStart, pasted.selectionStart), paste.column);
     const moved = (choices) => new Map([...choices].map(([number, choice]) => [numberAfter(number), choice]).filter(([number]) => number));
     Object.assign(said, { ticks: moved(said.ticks), headings: moved(said.headings) });
-  } else said = nothingSaid();
+  } else {
+    said = nothingSaid();
+    listTitle.value = "";
+  }
   showClass(chosenTest());
 });
 

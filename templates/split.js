@@ -7,12 +7,15 @@ const SEARCH_ROWS = 20; // for the headings
 
 const isFilled = (row) => row.cells.some(Boolean);
 
-// The value that occurs most often; of several, the first.
-function commonest(values) {
+// How often each value occurs.
+function tally(values) {
   const counts = new Map();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].reduce((best, each) => (each[1] > best[1] ? each : best), [undefined, 0])[0];
+  return counts;
 }
+
+// The value that occurs most often; of several, the first.
+const commonest = (values) => [...tally(values)].reduce((best, each) => (each[1] > best[1] ? each : best), [undefined, 0])[0];
 
 // What parts the cells. A space stands for a typed list, with lines such as `Ava Lind 20`.
 function separatorOf(text) {
@@ -21,7 +24,9 @@ function separatorOf(text) {
   const count = (pattern) => lines.filter((line) => pattern.test(line)).length;
   const typed = lines.filter((line) => NAME_AND_NUMBER.test(line) && !/;|,\S|, *\d/.test(line));
   const alone = count(/^ *\d{1,3}(\.\d+)? *$/);
-  if (typed.length > alone + count(/[,;] *\d|\d *[,;]/)) return " ";
+  // No spreadsheet writes `Ava, 47` with its space, so such a line fits a typed list too.
+  const exported = count(/[,;] *\d|\d *[,;]/) - count(/^[^\d,;]+, +\d[^,;]*$/);
+  if (typed.length > alone + exported) return " ";
   // `3,0` is a 3 in a single column, but may be an id and a 0. A number by itself on a line shows that
   // there is one column, and so do decimals that are mostly 0, unless a comma parts a word from a cell.
   const hasDecimals = count(/^ *\d{1,3},00? *$/) > count(/^ *\d+,\d*[1-9]\d* *$/);

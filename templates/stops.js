@@ -1,4 +1,4 @@
-// What suggests that a column doesn't hold numbers right on this test. The command stops at the same.
+// What suggests that a column doesn't hold numbers right on this test. The command stops at most of it too.
 const FEWEST_AT_CHANCE = 5; // in a smaller class, everyone may really have guessed
 const FEWEST_IN_STEPS = 16; // luck makes so many counts all even once in 65,000 classes
 const FEWEST_DIFFERENT = 5;
@@ -26,12 +26,16 @@ function* inHeadings({ rows, body, column, top }, best) {
   }
 }
 
-// Under the class, "Max score" is the best that anyone did.
+// Under the class or a section, "Max score" is the best that anyone there did. A bare "Max" is a name
+// too, so it counts only as the first row.
 function* inRows(paste, best) {
-  for (const row of paste.body.filter((each) => !each.isIn && labelOf(each, paste) === "maximum")) {
+  const first = paste.body.find((row) => row.aside !== "title");
+  const saysMaximum = (row) => labelOf(row, paste) === "maximum" || (row === first && row.aside && wordsOn(row, paste) === "max");
+  for (const row of paste.body.filter((each) => !each.isIn && saysMaximum(each))) {
     const stated = rightIn(row.cells[paste.column]);
-    const isBest = stated === best && wordsOn(row, paste).includes("max") && paste.body.some((each) => each.isIn && each.number < row.number);
-    if (stated !== null && !isBest) yield [`Row ${nameOf(row)}`, stated];
+    const isUnderSome = paste.body.some((each) => each.isIn && each.number < row.number);
+    const isSomebodys = wordsOn(row, paste).includes("max") && isUnderSome && stated <= best;
+    if (stated !== null && !isSomebodys) yield [`Row ${nameOf(row)}`, stated];
   }
 }
 
@@ -79,6 +83,10 @@ function contradiction(paste, { items, choices }) {
   }
   if (rights.length >= FEWEST_AT_CHANCE && rights.every((right) => right <= (choices ? items / choices : 0))) {
     return `Nobody beats blind guessing: the best has ${best} right of ${items}. ${advice}`;
+  }
+  if (rights.length >= FEWEST_ALIKE && new Set(rights).size === 1) {
+    const remedy = paste.candidates.length > 1 ? "Choose another column." : "Paste the numbers right.";
+    return `Everybody has ${rights[0]}, so this column may hold something else, such as the maximum. ${remedy}`;
   }
   const step = rights.reduce(greatestDivisor, 0);
   const isStated = stated.length > 0 || rows.some((row) => parseValue(cellOf(row)).maximum);

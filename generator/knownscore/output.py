@@ -247,11 +247,14 @@ class Writer:
 
     def _sources(self, result: "Scores | Report") -> list[tuple[str, str]]:
         from knownscore.pages.facts import source_facts
-
+        from knownscore.reading.roster import FIRST_EXAMINEE
+        
         record = replace(result.record, options={**result.record.options, **self.options})
         # The account can name people and answers, which a list with chosen columns must not.
         is_discreet = getattr(result, "kept", ())
-        return source_facts(record, [] if is_discreet else result.account, self.extension)
+        # In a file that is sorted by score, the first and the last are the best and the weakest.
+        account = [line for line in result.account if not line.startswith(FIRST_EXAMINEE)]
+        return source_facts(record, [] if is_discreet else account, self.extension)
 
     def _check_size(self, rows: int, in_print: limits.Limit) -> None:
         by_format = {"json": limits.ROWS_IN_JSON, "xlsx": limits.ROWS_IN_SPREADSHEET}

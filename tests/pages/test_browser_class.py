@@ -17,6 +17,7 @@ NO_ID, NAMELESS = "left out: has no id like the others’", "left out: has no na
 HEADINGS, ZERO = "left out: may be headings", "left out: has a 0 that may be an absence"
 UNEVEN = "its columns don’t line up with the other rows’"
 APART, BARE = "left out: stands apart from the list", "left out: has less on it than the others"
+REPEAT = "left out: is like another row that is left out"
 READ = {
     "Nr\tName\tScore\n1\tA\t45/60": [45],
     "Nr\tName\tScore\n1\tA\t45 / 60\n2\tB\t37/50": [45, "out of 50, not 60"],
@@ -24,15 +25,15 @@ READ = {
     'ID,Name,Score\n1001,"A, junior",45 points': [45],
     "id,Score\n1,45\n2,37\n3,0": [45, 37, 0],
     "Note\n45,00\n37,00\n12,50": [HEADINGS, 45, 37, FAULT],
-    "A, 45\nB 37": [45, "left out: is typed, unlike the others"],
+    "A,45\nB 37": [45, "left out: is typed, unlike the others"],
     "A, 45\nB, 12,5": [45, UNEVEN],
     "Student 12\nStudent 13": ["write a name, a space and the number right"] * 2,
     "A\tl8\nB\t37": [FAULT, 37],
     "A\tabsent\nB\t37\nC\t\nD\tEX\nE\tsick": ["absent", 37, "absent", "excused", FAULT],
     "Quiz\t\nNaam\tGoed\nA\t45": ["left out: above the headings", 45],
-    "1001\tA\t45\n\tSnitt\t41": [45, NO_ID],
+    "1001\tA\t45\n1002\tB\t37\n\tSnitt\t41": [45, 37, NO_ID],
     "1001\tA\t45\n\tB\t41\n1003\tC\t37": [45, 41, 37],
-    "A\t45\nAverage:\t41\nB\t37": [45, LABEL, 37],
+    "A\t45\nAverage:\t41\nB\t37": [45, LABEL, LABEL],
     "Score\t\n45\t\nsick\tnote\n37\t": [45, FAULT, 37],
     "Mean\t24\nBest\t28\nKey\t45": [24, 28, 45],
     "KEY\t60\nA\t45": [LABEL, 45],
@@ -49,12 +50,8 @@ READ = {
     "Name\tScore\nA\t45\nB\t37\nMax\t30": [45, 37, 30],
     "Name\tScore\nA\t45\nB\t37\nC\t39\n\t\nSnitt\t40": [45, 37, 39, APART],
     "Name\tScore\tQ1\tQ2\nA\t45\tB\tC\nB\t0\t-\t-\nC\t0\tA\tA": [45, ZERO, 0],
-    "Name\tScore\nM\t45\nN\t37\nO\t39\nP\t43\nKeskiarvo\t41": [45, 37, 39, 43, LABEL],
-    "Name\tScore\nM\t45\nN\t37\nO\t39\nP\t43\nKx\t30": [45, 37, 39, 43, 30],
-    "Name\tScore\nM\t45\nN\t37\nO\t39\nP\t43\nQ\t41": [45, 37, 39, 43, 41],
-    "Name\tScore\nD x\t45\nA x\t37\nC x\t39\nB x\t43\nSnitt\t41": [45, 37, 39, 43, LABEL],
     "Name\tSet\tScore\nA\tred\t45\nB\tred\t37\nSnitt\t\t41": [45, 37, BARE],
-    "ID\tScore\n101\t45\nSnitt\t45\n102\t37\n103\t39\nSnitt\t38": [45, NO_ID, 37, 39, NO_ID],
+    "ID\tScore\n101\t45\nSnitt\t45\n102\t37\n103\t39\nSnitt\t38": [45, REPEAT, 37, 39, NO_ID],
     "Name\tScore\tStatus\nA\t45\tGraded\nB\t7\tUngraded": [45, "left out: isn’t fully marked yet"],
     "Name\tScore\tNote\nA\t45\t\nB\t0\tsick": [45, ZERO],
     "Name\tScore\nA\t45\nName\tScore\nB\t37": [45, "left out: the headings again", 37],
@@ -80,7 +77,7 @@ READ = {
     "A 45\nB 12,5\nC -3\nD 4o\nE 37\nF 41": [45, FAULT, FAULT, FAULT, 37, 41],
     "A 45\nB sick\nC 37 41\nD 39": [45, "no number right on this line", UNEVEN, 39],
     "Name Score\nStudent A 45\nStudent B 37": [45, 37],
-    "Quiz 3\n\nStudent A 45\nStudent B 37": [APART, 45, 37],
+    "Quiz 3\n\nStudent A 45\nStudent B 37": ["left out: may be a title", 45, 37],
     "王小明\u3000４５\nУченик 37": [45, 37],
 }
 

@@ -48,7 +48,7 @@ def test_the_title_heads_every_page_and_the_first_names_who_was_left_out(page):
     enter(page, title="Biology <b>7B</b>")
     first, second = (" ".join(each.split()) for each in printed(page))
     assert all(each.startswith("Biology <b>7B</b>") for each in (first, second))
-    assert "Rows 3 (1001 Pupil 1) and 72 (Class avg.) are left out of this list." in first
+    assert "Row 3 (1001 Pupil 1) is left out of this list. Row 72 (Class avg.) is not" in first
     assert ("How to read a row" in first, "Biology" in page.url) == (True, False)
 
 

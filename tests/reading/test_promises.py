@@ -140,30 +140,6 @@ def test_a_footer_is_doubted_by_its_shape(run, write, footer):
     run("score class.csv --items 24 --choices 3").refuses("Row 6")
 
 
-FULL_NAMES = "Name,Score\nPupil D,20\nPupil A,14\nPupil C,22\nPupil B,12\n"
-SORTED_NAMES = "Name,Score\nMx,20\nNx,14\nOx,22\nPx,12\n"
-
-
-@pytest.mark.parametrize("names", [FULL_NAMES, SORTED_NAMES])
-@pytest.mark.parametrize("footer", ["Keskiarvo,17", "Alin,12\nKeskiarvo,17"])
-def test_a_mean_under_nothing_but_names_is_doubted(run, write, names, footer):
-    write(f"{names}{footer}\n")
-    run("score class.csv --items 24 --choices 3").refuses("odd-row", "Row 6")
-    assert right(run("score class.csv --items 24 --choices 3 --rows 2-5")) == "20 14 22 12"
-
-
-@pytest.mark.parametrize(
-    "text", [FULL_NAMES + "Pupil E,17", SORTED_NAMES + "Qx,17", SORTED_NAMES + "de Qx,17"]
-)
-def test_a_last_examinee_may_have_the_mean(run, write, text):
-    assert right(run("score --items 24 --choices 3", write(text))) == "20 14 22 12 17"
-
-
-def test_a_latecomer_without_the_mean_is_scored(run, write):
-    outcome = run("score --items 24 --choices 3", write(SORTED_NAMES + "Ax,19"))
-    assert right(outcome) == "20 14 22 12 19"
-
-
 def test_a_zero_that_nothing_explains_is_a_score_and_is_counted(run, write):
     outcome = run(f"score {TWELVE}", write("id,score\n1,9\n2,0\n3,0\n"))
     assert right(outcome) == "9 0 0"

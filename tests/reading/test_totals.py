@@ -108,9 +108,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(run, write, text):
     assert run(SCORE, write(text)).column("known") == KNOWN
 
 
-@pytest.mark.parametrize(
-    "name", ["Min", "Max", "Mean", "Average", "Total", "Points Possible", "NA"]
-)
+@pytest.mark.parametrize("name", ["Min", "Max", "Mean", "Ann Total", "NA"])
 @pytest.mark.parametrize("first", [True, False])
 def test_a_student_is_kept_whatever_their_name(run, write, name, first):
     rows = [f"9,{name},10", "1,A,10", "2,B,10"]

@@ -20,7 +20,7 @@ from knownscore.render.document import Box, Document, Page
 # either side of the pass. tests/pages/test_lookup_data.py proves it; ten decimals are too few.
 DECIMALS, MOST_STEPS = 11, 1_000
 ELSEWHERE = "make a page with the command knownscore table."
-LONGEST_TEST = 200  # items, in the look-up page
+LONGEST_TEST, MOST_CHOICES = 200, 5  # in the look-up page
 
 
 def test_key(exam: Exam) -> str:
@@ -69,33 +69,46 @@ def box(exams: Sequence[Exam], tables: Sequence[Columns], settings: Settings) ->
             "byNumberRight": wording.BY_NUMBER_RIGHT,
             "luck": wording.LUCK,
         },
-        "advice": _advice(lengths, choices, _other_page(settings)),
+        "advice": _advice(lengths, choices, *_other_pages(settings)),
     }
     return Box(data, is_book, is_book and bool(exams[0].choices), has_contents=is_book)
 
 
-def _advice(lengths: list[int], choices: list[int], remedy: str) -> dict[str, str]:
+def _advice(
+    lengths: list[int], choices: list[int], for_items: str, for_choices: str
+) -> dict[str, str]:
     """What to say of a test that the page lacks."""
+    tests, counts = (wording.runs(numbers, " to ") for numbers in (lengths, choices))
     return {
-        "items": f"This page has tests of {wording.runs(lengths, ' to ')} items. {remedy}",
-        "choices": f"This page has items with {wording.runs(choices, ' to ')} choices. {remedy}",
+        "items": f"This page has tests of {tests} items. {for_items}",
+        "choices": f"This page has items with {counts} choices. {for_choices}",
     }
 
 
-def _other_page(settings: Settings) -> str:
-    """Where a book's reader finds another test: in the look-up page, if that judges it alike."""
+def _other_pages(settings: Settings) -> tuple[str, str]:
+    """Where a book's reader finds other items, and other choices.
+
+    That is the look-up page only if it judges a test alike.
+    """
     is_usual = settings.prior.is_uniform and settings.pass_rule == RULES[0]
     if not is_usual or settings.pass_mark is not None:
-        return "For another test under the same rules, ask whoever made this page."
-    return f"For up to {LONGEST_TEST} items, use knownscore’s look-up page, lookup.html."
+        ask = "For another test under the same rules, ask whoever made this page."
+        return ask, ask
+    look_up = "use knownscore’s look-up page, lookup.html."
+    return (
+        f"For up to {LONGEST_TEST} items, {look_up}",
+        f"For up to {MOST_CHOICES} choices, {look_up} For more, {ELSEWHERE}",
+    )
 
 
 def _reading() -> dict[str, Any]:
     """The words and patterns by which the command reads a class, for the page to go by too."""
     from knownscore.reading import cells, headings, labels, maxima
     from knownscore.reading.checks.low_scores import STATUS
-    from knownscore.reading.checks.odd_row import STATISTICS
-    from knownscore.reading.checks.row_shapes import SHAPES_OF_IDS
+    from knownscore.reading.checks.row_shapes import LIKE_AN_ID, PART_OF_AN_ID, SHAPES_OF_IDS
+    from knownscore.reading.checks.summary_rows import NO_NAMES, PHRASES, STATISTICS
+    from knownscore.reading.describe.rows import HASH, TEST_STUDENT
+    from knownscore.reading.roster import NO_ID
     from knownscore.reading.zeros import AWAY
 
     whole_headings = {
@@ -108,14 +121,15 @@ def _reading() -> dict[str, Any]:
     return {
         "statuses": {text: status.name for text, status in cells.statuses(()).items()},
         "labels": {
-            "key": labels.KEY_LABELS,
+            "noName": NO_NAMES,
+            "phrase": PHRASES,
             "otherKey": labels.OTHER_WORDS_FOR_KEY,
             "maximum": labels.MAXIMUM_LABELS,
             "summary": labels.SUMMARY_LABELS,
             "status": STATUS,
             "statistic": STATISTICS,
         },
-        "idShapes": [shape for shape, _ in SHAPES_OF_IDS],
+        "idShapes": SHAPES_OF_IDS,
         "maxima": maxima.MAXIMA,
         "patterns": {
             **{name: f"^(?:{pattern})$" for name, pattern in whole_headings.items()},
@@ -123,6 +137,11 @@ def _reading() -> dict[str, Any]:
             "bracketed": maxima.BRACKETED,
             "length": maxima.LENGTH,
             "away": AWAY.pattern,
+            "partOfAnId": PART_OF_AN_ID,
+            "likeAnId": LIKE_AN_ID,
+            "noId": NO_ID,
+            "hash": HASH,
+            "testStudent": TEST_STUDENT,
         },
     }
 
@@ -152,7 +171,7 @@ def lookup_page() -> Document:
     """Every usual test under any standard. templates/grading.js says what it adds to the data."""
     from knownscore.render.prose import prose
 
-    request = Request.parse({"items": f"1-{LONGEST_TEST}", "choices": "2-5"})
+    request = Request.parse({"items": f"1-{LONGEST_TEST}", "choices": f"2-{MOST_CHOICES}"})
     tables, judged = [], []
     reasons: dict[tuple[str, ...], int] = {}  # Many marks share one, so each is stored once.
     for exam in request.exams:
@@ -170,7 +189,12 @@ def lookup_page() -> Document:
     for test, extra in zip(data["tests"].values(), judged, strict=True):
         test |= extra
     data |= {
-        "advice": _advice(data["items"], data["choices"], f"For another test, {ELSEWHERE}"),
+        "advice": _advice(
+            data["items"],
+            data["choices"],
+            f"For another test, {ELSEWHERE}",
+            f"For another number of choices, {ELSEWHERE}",
+        ),
         "reasons": list(reasons),
         "decimals": DECIMALS,
         "mostSteps": MOST_STEPS,

@@ -25,6 +25,7 @@ MAXIMUM_LABELS = (
 )
 SUMMARY_LABELS = (
     *("average", "averages", "avg", "class average", "overall average", "group average"),
+    *("class avg", "section average", "section avg"),
     *("average score", "class mean", "mean score", "median", "minimum", "highest", "lowest"),
     *("top score", "total", "totals", "standard deviation", "stdev", "std dev", "pass mark"),
     *("moyenne", "moyenne globale", "durchschnitt", "gesamtdurchschnitt", "mittelwert"),

@@ -14,7 +14,8 @@ from knownscore.reading.layout import Kind, Layout
 from knownscore.reading.sheet import Sheet, all_blank
 
 # What scanners and forms give to everyone who left the id out.
-NO_ID = r"^(00+|n/?a|anonymous|[^\pL\pN]*)$"
+NO_ID = r"^(00+|n/?a|anonymous|[^\p{L}\p{N}]*)$"
+FIRST_EXAMINEE = "The first examinee is"
 FIRST_COLUMNS = 3  # where ids and names stand
 
 
@@ -89,6 +90,8 @@ class Roster:
             found.append(f"names in {sheet.where(*self.names)}")
         if found:
             yield f"Found {'; '.join(found)}."
+        if not self.ids and (first_and_last := self._first_and_last()):
+            yield first_and_last
         if encoding := sheet.origin.encoding:
             yield f"Read the text as {encoding}. If a name looks wrong, give --encoding."
         if layout.left_out:
@@ -99,3 +102,14 @@ class Roster:
             yield f"Sheets not read: {titles}. Choose one with --sheet."
         if len(lacking := sheet.rows[self.without_id]):
             yield f"Without an id in {sheet.where(*self.ids)}: row {listing(map(str, lacking), 8)}."
+
+    def _first_and_last(self) -> str:
+        """Without ids, a footer can look just like an examinee, and only the user can tell."""
+        places, rows = self.names or self.own or self.others[:1], self.sheet.rows
+        first, last = self.name(0, places), self.name(len(rows) - 1, places)
+        if len(rows) < 2 or not (first or last):
+            return ""
+        return (
+            f"{FIRST_EXAMINEE} {quote(first)} in row {rows[0]}, and the last is {quote(last)} "
+            f"in row {rows[-1]}."
+        )

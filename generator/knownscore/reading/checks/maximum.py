@@ -99,6 +99,9 @@ def _in_other_rows(totals: Totals) -> Iterator[Stated]:
         own, is_above = cells[totals.column.place], number < totals.sheet.rows[0]
         filled, value = [cell for cell in cells if cell], parse_value(own)
         label = next((cell for cell in filled if headings.says_maximum(cell)), "")
+        # Max is a name too, so by itself it counts only right under the headings.
+        if number - 1 == totals.sheet.header and value and value.points >= totals.top:
+            label = label or next((cell for cell in filled if headings.words(cell) == "max"), "")
         # Under the class, "Max score" is the best that anyone did.
         if value and label and (is_above or "max" not in tidy(label)):
             yield Stated(float(value.points), f"Row {number} ({quote(label)})", number)

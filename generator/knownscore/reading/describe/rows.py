@@ -5,7 +5,6 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from knownscore.errors import listing, quote
@@ -18,7 +17,8 @@ from knownscore.reading.labels import MAXIMUM_LABELS, SUMMARY_LABELS, is_key_lab
 from knownscore.reading.roster import Roster
 
 MOST_AT_AN_END = 2_000
-_HASH = re.compile("[0-9a-f]{32,40}")
+HASH = "^[0-9a-fA-F]{32,40}$"
+TEST_STUDENT = "^(student,? test|test student)$"
 LABELS = frozenset((*MAXIMUM_LABELS, *SUMMARY_LABELS))
 
 
@@ -180,17 +180,20 @@ def _headers_again(roster: Roster) -> list[int]:
 
 def _test_students(roster: Roster) -> list[int]:
     """The rows that Canvas adds for a teacher to try things with. Their login is a hash."""
-    sheet, names = roster.sheet, roster.sheet.names
-    if not {"Student", "ID", "Section"} <= set(names) and "SIS Login ID" not in names:
+    sheet, headings = roster.sheet, list(map(tidy, roster.sheet.names))
+    has_names = "student" in headings or {"lastname", "firstname"} <= set(headings)
+    if not (has_names and {"id", "section"} <= set(headings)) and "sis login id" not in headings:
         return []
-    is_named = pc.is_in(sheet.columns[0], pa.array(["Student, Test", "Test Student"]))
+    names = pc.binary_join_element_wise(*(sheet.columns[at] for at in roster.names or [0]), " ")
+    is_named = pc.match_substring_regex(names, TEST_STUDENT, ignore_case=True)
     rows = set(pc.indices_nonzero(is_named).to_pylist())
-    if "SIS Login ID" in names:
-        *others, last = (_HASH.fullmatch(text) for text in sheet.texts(names.index("SIS Login ID")))
+    if "sis login id" in headings:
+        logins = sheet.texts(headings.index("sis login id"))
+        *others, last = (re.search(HASH, login) for login in logins)
         if last and not any(others):
             rows.add(len(sheet) - 1)
-    if "SIS User ID" in names:
-        return [row for row in rows if not sheet.text(row, names.index("SIS User ID"))]
+    if "sis user id" in headings:
+        return [row for row in rows if not sheet.text(row, headings.index("sis user id"))]
     return list(rows)
 
 
