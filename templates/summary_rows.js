@@ -1,5 +1,6 @@
 // Rows that are doubtful by their label, or by the company of such a row.
 // Each rule is the twin of one in reading/checks/summary_rows.py.
+const FEWEST_FOR_A_KEY = 10; // items; on a shorter test, many an examinee has a perfect total
 const FEWEST_COMPARED = 3; // scores, before it means something that Max and Min lie on either side
 const PHRASE = new RegExp(`(^| )(${data.labels.phrase.join("|")})( |$)`);
 
@@ -94,6 +95,7 @@ function repeatedLabels(rows, layout) {
 
 // The teacher's own sheet. Key is a surname too, but a key stands at an end and has every item right.
 function scannedKeys(rows, layout, items) {
+  if (items < FEWEST_FOR_A_KEY) return [];
   const isNamed = (words) => /^key( .)?$/.test(words) || data.labels.otherKey.includes(words);
   const isKey = (row) => isNamed(wordsOn(row, layout)) && !hasHeadedId(row, layout) && rightIn(row.cells[layout.column]) === items;
   return [...rows.slice(0, 1), ...rows.slice(-1)].filter(isKey);

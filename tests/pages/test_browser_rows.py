@@ -81,6 +81,11 @@ def test_the_best_of_a_section_is_no_maximum(page):
     assert "4 scored" in page.text_content("#summary")
 
 
+def test_a_pupil_called_key_may_have_a_short_test_all_right(page):
+    page.goto(f"{LOOKUP}#items=9&choices=4")
+    assert unticked(page, "Name\tScore\nKey\t9\nAx\t7\nBx\t5") == set()
+
+
 def test_without_ids_the_summary_names_the_first_and_the_last(page):
     page.goto(FORTY)
     paste(page, CASES["late-joiner.csv"].text)

@@ -50,6 +50,11 @@ def test_max_under_the_headings_contradicts_the_items(run, write):
     assert right(run(f"{FORTY} --rows 3-4", write("Name,Score\nMax,30\nAx,28\nBx,31\n"))) == "28 31"
 
 
+def test_a_pupil_called_key_may_have_a_short_test_all_right(run, write):
+    path = write("Name,Score\nKey,9\nAx,7\nBx,5\n")
+    assert right(run("score --items 9 --choices 4", path)) == "9 7 5"
+
+
 def test_without_ids_the_summary_names_the_first_and_the_last(run, write):
     ends = "The first examinee is 'Ava Lind' in row 2, and the last is 'Ali Abbas' in row 8."
     assert ends in run(FORTY, ROWS / "late-joiner.csv").err

@@ -39,7 +39,9 @@ def nameless(reading: Reading) -> Doubts:
         return
     half = len(sheet.sample()) / 2
     used = [place for place in roster.own if sum(map(bool, sheet.texts(place))) >= half]
-    if not used or (len(used) == 1 and used[0] in roster.ids):
+    # Where no heading says which column has the names, it is the first.
+    has_names = any(place in (roster.names or [0]) and place not in roster.ids for place in used)
+    if len(used) < 2 and not has_names:
         return
     rows = np.flatnonzero(all_blank((sheet.columns[place] for place in roster.own), len(sheet)))
     for row in rows[:MOST_AT_AN_END].tolist():

@@ -26,6 +26,7 @@ from knownscore.reading.layout import Kind
 from knownscore.reading.roster import Roster
 
 LIKE_A_KEY = 0.9  # of the answers right; a key that has been corrected since has a few wrong
+FEWEST_FOR_A_KEY = 10  # items; on a shorter test, many an examinee has a perfect total
 FEWEST_COMPARED = 3  # scores, before it means something that Max and Min lie on either side
 MOST_COLUMNS = 30  # beside the results, in which rows are compared
 # These are names too, so one alone is no evidence.
@@ -157,8 +158,10 @@ def scanned_keys(reading: Reading) -> Doubts:
     ]
     if named and sitting and "the key" not in roster.layout.left_out.values():
         shares = sitting.gathered((part.right / part.exam.items for part in sitting.parts), float)
-        least = LIKE_A_KEY if has_answers else 1
-        yield from ((row, "an examinee or the key") for row in named if shares[row] >= least)
+        is_like_it = shares >= LIKE_A_KEY
+        if not has_answers:
+            is_like_it = (shares == 1) & (sitting.parts[0].exam.items >= FEWEST_FOR_A_KEY)
+        yield from ((row, "an examinee or the key") for row in named if is_like_it[row])
 
 
 def _words_on(roster: Roster, row: int) -> str:
