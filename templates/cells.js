@@ -31,7 +31,7 @@ const tidy = remembered((text) => {
 });
 
 const wordsOf = remembered((text) => (tidy(text).match(/[\p{L}\p{N}]+/gu) ?? []).join(" "));
-const statusOf = (cell) => STATUSES.get(tidy(cell));
+const statusOf = (cell) => (PATTERNS.waiting.test(tidy(cell)) ? "pending" : STATUSES.get(tidy(cell)));
 const isFigure = remembered((cell) => /^[-+'.,]?\d/.test(tidy(cell)));
 const isId = (figure, items = 0) => /^(\d{4}|0\d\d)/.test(figure) && items < LEAST_ID;
 const hasDigit = (cell = "") => /\p{Nd}/u.test(cell);

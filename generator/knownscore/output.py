@@ -19,7 +19,7 @@ from knownscore.errors import InputError, quote
 from knownscore.exam_file import with_exam
 from knownscore.files.read_frame import to_arrow
 from knownscore.files.write_data import write_csv, write_json, write_parquet
-from knownscore.files.write_file import check_target, replacing
+from knownscore.files.write_file import check_target, inputs_behind, replacing
 from knownscore.model.columns import Columns, Form
 from knownscore.model.planning import Plan
 from knownscore.model.request import Request
@@ -69,8 +69,8 @@ def save(
     options = with_exam(
         "save", {"paper": paper, "title": title, "exam": exam}, helps(OutputOptions)
     )
-    inputs = [*options["inputs"], *(record.options.get("inputs", ()) if record else ())]
-    extension = check_target(path, formats, inputs)
+    behind = record.options["inputs"] if record else inputs_behind(result)
+    extension = check_target(path, formats, [*options["inputs"], *behind])
     with replacing(path) as file:
         Writer(file, extension, options).write(result)
 
@@ -248,7 +248,7 @@ class Writer:
     def _sources(self, result: "Scores | Report") -> list[tuple[str, str]]:
         from knownscore.pages.facts import source_facts
         from knownscore.reading.roster import FIRST_EXAMINEE
-        
+
         record = replace(result.record, options={**result.record.options, **self.options})
         # The account can name people and answers, which a list with chosen columns must not.
         is_discreet = getattr(result, "kept", ())

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, Unpack
 
 from knownscore.errors import for_python
 from knownscore.exam_file import with_exam
+from knownscore.files.write_file import remember_inputs
 from knownscore.model.exam import Exam
 from knownscore.model.lookup import Score, score_of
 from knownscore.model.planning import Plan, PlanOptions
@@ -81,7 +82,7 @@ def build_table(**options: Unpack[TableOptions]) -> "pa.Table":
     """
     from knownscore.table.build import tabulate
 
-    return tabulate(Request.parse(with_test_of_key(options)))
+    return remember_inputs(tabulate(Request.parse(with_test_of_key(options))), options)
 
 
 @takes(PlanOptions)
@@ -93,7 +94,7 @@ def plan(**options: Unpack[PlanOptions]) -> "pa.Table":
     """
     from knownscore.table.plan import plan_rows
 
-    return plan_rows(Plan.make(with_test_of_key(options)), "doubles")
+    return remember_inputs(plan_rows(Plan.make(with_test_of_key(options)), "doubles"), options)
 
 
 @takes(ListOptions)

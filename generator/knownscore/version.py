@@ -1,6 +1,6 @@
 """The version of the package, and of the tables that it stores."""
 
-VERSION = "0.4.0"
+VERSION = "0.5.0"
 FORMAT_VERSION = 1
 CITATION = (
     "A. H. G. S. van der Ven (1974), "

@@ -157,3 +157,10 @@ def test_too_many_choices_get_advice_on_choices(page, address):
     advice = page.text_content("output.error").partition(". ")[2]
     assert ("choices" in advice, "knownscore table" in advice) == (True, True)
     assert "items" not in advice
+
+
+def test_blackboards_work_in_waiting_is_not_scored(page):
+    page.goto(FORTY)
+    paste(page, "Username\tScore\ns101\t28\ns102\tNeeds Grading(8.00)\ns103\tpending\ns104\t31")
+    first, waiting, pending, last = outcomes(page)
+    assert (first, waiting, last) == (known(28, 40), pending, known(31, 40))

@@ -189,7 +189,7 @@ def test_nor_is_one_replaced_from_python(write):
         knownscore.score("excused.csv", exam="exam.toml"),
         knownscore.build_table(exam="exam.toml"),
     )
-    for result, exam in (scores, None), (table, "exam.toml"):
+    for result, exam in (scores, None), (table, None), (table[:3], "exam.toml"):
         with pytest.raises(knownscore.InputError, match="is an input"):
             knownscore.save(result, "key.csv", exam=exam)
 

@@ -3,10 +3,11 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+import weakref
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from knownscore.errors import InputError, quote
 
@@ -19,6 +20,19 @@ _OUR_PROPERTIES = (
     f'<dcterms:modified xsi:type="dcterms:W3CDTF">{WORKBOOK_DATE}</dcterms:modified>'
     "</cp:coreProperties>"
 )
+# The files behind each table that is alive, by its id. In its metadata they would be written out.
+_BEHIND: dict[int, list[str]] = {}
+
+
+def remember_inputs(table: Any, options: Mapping[str, Any]) -> Any:
+    """Give the table back, having noted the files that saving it must not replace."""
+    _BEHIND[id(table)] = options["inputs"]
+    weakref.finalize(table, _BEHIND.pop, id(table))
+    return table
+
+
+def inputs_behind(table: object) -> list[str]:
+    return _BEHIND.get(id(table), [])
 
 
 def identity(path: str) -> tuple[int, int] | None:

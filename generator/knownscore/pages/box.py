@@ -137,6 +137,7 @@ def _reading() -> dict[str, Any]:
             "bracketed": maxima.BRACKETED,
             "length": maxima.LENGTH,
             "away": AWAY.pattern,
+            "waiting": f"^{cells.WAITING_WITH_POINTS}$",
             "partOfAnId": PART_OF_AN_ID,
             "likeAnId": LIKE_AN_ID,
             "noId": NO_ID,
