@@ -42,7 +42,7 @@ class Exam:
     below: list[list[str]]
     key: list[list[str]]
     options: dict
-    columns: dict  # the true --answers, --marks or --column
+    columns: dict  # the true --answers, --column, or --marks with --items
     separator: str
     has_header: bool
     is_ordinary: bool  # it has a header, and every row under that is an examinee's
@@ -169,7 +169,7 @@ def make(seed):
             columns = {}  # no option tells this class's absentees from its real zeros
     elif layout == "marks":
         options |= {"marks": rng.choice([f"{names[0]}:{names[-1]}", letters]), "blanks": "wrong"}
-        columns = {"marks": letters}
+        columns = {"marks": letters, "items": count}  # an item may have an empty column
     else:
         options["blanks"], columns = "wrong", {"answers": letters}
         if layout == "texts":

@@ -22,6 +22,7 @@ from knownscore.analysis.keys import FEWEST_WEIGHED, beyond_luck
 from knownscore.scoring.scores import Scores
 
 LOW_CORRELATION = 0.15
+FEWEST_OF_A_KIND = 5  # items, for their median to be what is usual for them
 EASY = 0.9  # An item that this share had right can't correlate much, however good it is.
 # How many times the key's takers a wrong choice must have. In a class that is large enough for its
 # abler half to show a wrong key, twice as many is usually just a hard item.
@@ -42,11 +43,11 @@ def listed_items(scores: Scores, items: list[ItemFigures], pooled: list[Pooled])
     if not items:
         return []
     found = []
-    correlation = float(np.median([each["item_total_correlation"] or 0 for each in items]))
+    guesses = [_least_guess(scores, each) for each in pooled]
+    correlations = _usual_correlations(items, guesses)
     overall, allowed = usual_share(scores.sitting), FALSE_ALARM / len(items)
-    for item, each in zip(items, pooled, strict=True):
+    for item, each, least in zip(items, pooled, guesses, strict=True):
         share, answered = item["share_right"], item["examinees"] - item["blank"]
-        least = _least_guess(scores, each)
         guess, usual = float(least), overall.on_item(least)
         reason: Reason
         if item["suggested_key"]:
@@ -62,7 +63,7 @@ def listed_items(scores: Scores, items: list[ItemFigures], pooled: list[Pooled])
             reason, rank = "nobody_right", (2, 0)
         elif bdtr(number_right(item), answered, guess) < allowed:
             reason, rank = "below_chance", (3, share)
-        elif _has_low_correlation(item, correlation, len(items)):
+        elif _has_low_correlation(item, correlations[least], len(items)):
             reason, rank = "low_correlation", (4, item["item_total_correlation"] or 0)
         else:
             continue
@@ -115,6 +116,16 @@ def _is_outvoted(item: ItemFigures, usual: float, allowed: float) -> bool:
     rivals = len(item["counts"]) - 1
     for_key = max(usual / (usual + (1 - usual) / rivals), 0.5)
     return bool(bdtr(right, right + rival, for_key) < allowed / rivals)
+
+
+def _usual_correlations(items: list[ItemFigures], guesses: list[Fraction]) -> dict[Fraction, float]:
+    """The median for each kind of item, since one that is easier to guess correlates less."""
+    every = np.array([each["item_total_correlation"] or 0 for each in items])
+    found = {}
+    for guess in set(guesses):
+        own = every[[each == guess for each in guesses]]
+        found[guess] = float(np.median(own if len(own) >= FEWEST_OF_A_KIND else every))
+    return found
 
 
 def _has_low_correlation(item: ItemFigures, usual: float, items: int) -> bool:
