@@ -110,8 +110,6 @@ def _plain(column: pa.Array) -> pa.Array:
 
 def looks_like_a_formula(text: pa.Array) -> pa.Array:
     """For each cell: would a spreadsheet run it?"""
-    if not _has_any(text, b"=+-@\t\r"):
-        return pa.repeat(False, len(text))
     runs = pc.match_substring_regex(text, _FORMULA)
     if not pc.any(runs).as_py():
         return runs
@@ -122,7 +120,7 @@ def _csv_cells(column: pa.Array, quote_all: bool) -> pa.Array:
     text = _plain(column).fill_null("")
     if not _is_text(column):
         return text
-    if pc.any(runs := looks_like_a_formula(text)).as_py():
+    if _has_any(text, b"=+-@\t\r") and pc.any(runs := looks_like_a_formula(text)).as_py():
         text = pc.if_else(runs, joined(["'", text]), text)
     # Some spreadsheets also split at semicolons and tabs, and would find a formula after one.
     if quote_all or _has_any(text, b'",;\t\r\n'):

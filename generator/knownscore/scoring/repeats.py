@@ -172,6 +172,9 @@ def _without_ids(roster: Roster) -> Integers:
     """The rows whose ids are all empty, or a word such as `anonymous`."""
     rows = np.arange(len(roster.sheet) if roster.ids else 0)
     for place in roster.ids:
+        # Most ids are numbers, which is much quicker to see than to match a pattern.
+        if pc.all(pc.ascii_is_decimal(pc.ascii_ltrim(roster.sheet.columns[place], "0"))).as_py():
+            return rows[:0]
         ids = pc.utf8_lower(roster.sheet.joined([place], rows))
         rows = rows[pc.match_substring_regex(ids, NO_ID).to_numpy(zero_copy_only=False)]
     return rows
