@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -170,22 +171,23 @@ def refuse_strangers(roster: Roster, people: People, advice: str) -> None:
 
 def _without_ids(roster: Roster) -> Integers:
     """The rows whose ids are all empty, or a word such as `anonymous`."""
-    rows = np.arange(len(roster.sheet) if roster.ids else 0)
-    for place in roster.ids:
+    found = []
+    for column in (roster.sheet.columns[place] for place in roster.ids):
         # Most ids are numbers, which is much quicker to see than to match a pattern.
-        if pc.all(pc.ascii_is_decimal(pc.ascii_ltrim(roster.sheet.columns[place], "0"))).as_py():
-            return rows[:0]
-        ids = pc.utf8_lower(roster.sheet.joined([place], rows))
-        rows = rows[pc.match_substring_regex(ids, NO_ID).to_numpy(zero_copy_only=False)]
-    return rows
+        is_other = pc.invert(pc.ascii_is_decimal(pc.ascii_ltrim(column, "0")))
+        others = pc.utf8_lower(pc.utf8_trim_whitespace(column.filter(is_other)))
+        rows = pc.indices_nonzero(is_other).filter(pc.match_substring_regex(others, NO_ID))
+        found.append(np.asarray(rows, np.int64))
+    return reduce(np.intersect1d, found) if found else np.arange(0)
 
 
 def _refuse_attempts_without_ids(roster: Roster, rows: Integers) -> None:
     """Stop where these rows, which have no id, may be attempts that --repeats would miss."""
     sheet = roster.sheet
     if roster.names and 0 < len(rows) < len(sheet):  # a name that stands once is no repeat
-        names = pc.utf8_lower(sheet.joined(roster.names)).dictionary_encode().indices.to_numpy()
-        rows = rows[np.bincount(names)[names[rows]] > 1]
+        names = pc.utf8_lower(sheet.joined(roster.names))
+        places = np.asarray(pc.index_in(names, names.take(rows)).fill_null(len(rows)))
+        rows = rows[np.bincount(places)[places[rows]] > 1]
     elif len(rows) == 1:  # a sheet whose id was forgotten, which the summary names
         return
     if len(rows):
