@@ -49,6 +49,28 @@ def test_repeats_stops_where_it_cannot_tell_whose_attempt_a_row_is(run, write):
     assert (right(outcome), "Nobody stands twice" in outcome.err) == ("9 18 15 16", True)
 
 
+@pytest.mark.parametrize("stand_in", ["0000000", "anonymous"])
+@pytest.mark.parametrize("option", ["--repeats best", "--keep id,grade"])
+def test_a_row_with_a_stand_in_for_its_id_is_named(run, write, stand_in, option):
+    rows = ["0012345,Ann Aa,14", "0023456,Bo Bb,22", f"{stand_in},AA ANN,28", "0034567,Cy Cc,21"]
+    outcome = run(f"score {T} {option}", write("\n".join(["id,name,correct", *rows])))
+    assert f"no id, only '{stand_in}', in column 'id' for row 4." in outcome.err
+
+
+@pytest.mark.parametrize("name", ["Ann Aa", "AA ANN", ""])
+@pytest.mark.parametrize("command", ["score", "score --repeats best", "report --repeats last"])
+def test_an_id_with_and_without_its_zeros_is_not_taken_for_two_people(run, write, command, name):
+    rows = ["0012345,Ann Aa,14", "0023456,Bo Bb,22", "0012345,Ann Aa,21", f"12345,{name},28"]
+    outcome = run(f"{command} {T}", write("\n".join(["id,name,correct", *rows])))
+    outcome.refuses("Rows 2 and 5", "'0012345' and '12345'", "leading zeros")
+
+
+def test_ids_that_differ_in_zeros_are_two_people_under_two_names(run, write):
+    rows = ["007,Ann Aa,14", "7,Bo Bb,22", "007,Ann Aa,21", "7,Bo Bb,18", "12,Cy Cc,28"]
+    outcome = run(f"score {T} --repeats best", write("\n".join(["id,name,correct", *rows])))
+    assert right(outcome) == "- 22 21 - 28"
+
+
 def test_a_second_keep_or_note_adds_and_a_second_list_or_file_stops(run):
     assert run(f"score excused.csv {T} --keep id,name --keep grade").out.startswith(
         "id,name,grade\n"

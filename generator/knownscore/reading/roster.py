@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 import pyarrow as pa
@@ -54,7 +54,19 @@ class Roster:
         columns = (self.sheet.columns[place] for place in self.ids)
         return np.flatnonzero(all_blank(columns, len(self.sheet)))
 
-    def people(self, places: Sequence[int]) -> Integers | None:
+    @cached_property
+    def unidentified(self) -> Integers:
+        """The rows whose ids are all empty, or stand-ins such as `anonymous` and `0000000`."""
+        found = []
+        for column in (self.sheet.columns[place] for place in self.ids):
+            # Most ids are numbers, which is much quicker to see than to match a pattern.
+            is_other = pc.invert(pc.ascii_is_decimal(pc.ascii_ltrim(column, "0")))
+            others = pc.utf8_lower(pc.utf8_trim_whitespace(column.filter(is_other)))
+            rows = pc.indices_nonzero(is_other).filter(pc.match_substring_regex(others, NO_ID))
+            found.append(np.asarray(rows, np.int64))
+        return reduce(np.intersect1d, found) if found else np.arange(0)
+
+    def people(self, places: Sequence[int], ignore_zeros: bool = False) -> Integers | None:
         """For each row, the first row with the same text in these columns. None if none repeats."""
         columns = [self.sheet.columns[place] for place in places]
         with suppress(pa.ArrowInvalid):  # numbers sort many times faster than text
@@ -63,6 +75,8 @@ class Roster:
                 return None
         joined = pc.binary_join_element_wise(*map(pc.utf8_trim_whitespace, columns), " ")
         ids = pc.utf8_lower(joined).combine_chunks()
+        if ignore_zeros:
+            ids = pc.ascii_ltrim(ids, "0")
         # Sorting finds the repeats, since a hash table of millions of ids takes a gigabyte.
         order = pc.sort_indices(ids)
         ordered, rows = ids.take(order), order.to_numpy().astype(np.int64)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -13,7 +12,7 @@ import pyarrow.compute as pc
 from knownscore.errors import InputError, listing, quote
 from knownscore.options import ReadingOptions
 from knownscore.reading.cells import NOTHING, Flags, Integers, tidy, unaccented
-from knownscore.reading.roster import NO_ID, Roster
+from knownscore.reading.roster import Roster
 
 MOST_COMPARED = 2_000
 CHOOSING = ("best", "last")
@@ -55,10 +54,13 @@ def find_people(roster: Roster, options: ReadingOptions) -> People | None:
 
     None if nobody repeats.
     """
+    if options.get("repeats") != "all":
+        for place in roster.ids:
+            _refuse_lost_zeros(roster, place)
     if options.get("repeats") not in CHOOSING:
         people = next(_repeating(roster, [[place] for place in roster.ids[:1]]), None)
         return told_apart(roster, people) if people else None
-    sheet, lacking = roster.sheet, _without_ids(roster)
+    sheet, lacking = roster.sheet, roster.unidentified
     if len(lacking) == len(sheet) and options.get("name_column"):  # as in an anonymous form
         roster, lacking = Roster(sheet, replace(roster.layout, ids=[])), lacking[:0]
     if not roster.ids and not roster.names:
@@ -169,16 +171,44 @@ def refuse_strangers(roster: Roster, people: People, advice: str) -> None:
         )
 
 
-def _without_ids(roster: Roster) -> Integers:
-    """The rows whose ids are all empty, or a word such as `anonymous`."""
-    found = []
-    for column in (roster.sheet.columns[place] for place in roster.ids):
-        # Most ids are numbers, which is much quicker to see than to match a pattern.
-        is_other = pc.invert(pc.ascii_is_decimal(pc.ascii_ltrim(column, "0")))
-        others = pc.utf8_lower(pc.utf8_trim_whitespace(column.filter(is_other)))
-        rows = pc.indices_nonzero(is_other).filter(pc.match_substring_regex(others, NO_ID))
-        found.append(np.asarray(rows, np.int64))
-    return reduce(np.intersect1d, found) if found else np.arange(0)
+def stand_ins_told(roster: Roster) -> list[str]:
+    """The rows that only seem to have an id. The reader's account has those with none at all."""
+    rows = np.setdiff1d(roster.unidentified, roster.without_id)
+    if len(rows) in (0, len(roster.sheet)):
+        return []
+    return [f"{_no_id(roster, rows)}. Each such row counts as another examinee."]
+
+
+def _no_id(roster: Roster, rows: Integers) -> str:
+    sheet = roster.sheet
+    shown = listing(map(quote, filter(None, sheet.joined(roster.ids, rows).unique().to_pylist())))
+    return (
+        f"There is no id{f', only {shown},' if shown else ''} in {sheet.where(*roster.ids)} for "
+        f"row {listing(map(str, sheet.rows[rows]), 8)}"
+    )
+
+
+def _refuse_lost_zeros(roster: Roster, place: int) -> None:
+    """Stop where 0123 and 123 may be one person, as when a spreadsheet has opened a resit."""
+    column = roster.sheet.columns[place]
+    lengths = pc.min_max(pc.binary_length(column))
+    if lengths["min"] == lengths["max"] or not pc.any(pc.starts_with(column, "0")).as_py():
+        return
+    if (firsts := roster.people([place], ignore_zeros=True)) is None:
+        return
+    people = told_apart(roster, People(firsts, [place]))
+    pairs = np.column_stack([people.firsts[people.again], people.again])
+    first, later = (pc.utf8_length(roster.sheet.joined([place], rows)) for rows in pairs.T)
+    if len(differing := pairs[np.asarray(first) != np.asarray(later)]):
+        rows = roster.sheet.rows[differing[0]].tolist()
+        one, other = (quote(roster.text(row, place)) for row in differing[0])
+        raise roster.sheet.stop(
+            f"Rows {rows[0]} and {rows[1]} have the ids {one} and {other}, which differ only in "
+            "leading zeros. If they are one person's, write the id the same way in both. If not, "
+            "give one of them another id.",
+            rows=rows,
+            places=[place],
+        )
 
 
 def _refuse_attempts_without_ids(roster: Roster, rows: Integers) -> None:
@@ -192,9 +222,8 @@ def _refuse_attempts_without_ids(roster: Roster, rows: Integers) -> None:
         return
     if len(rows):
         raise sheet.stop(
-            f"There is no id in {sheet.where(*roster.ids)} for row "
-            f"{listing(map(str, sheet.rows[rows]), 8)}, so --repeats can't tell whose attempts "
-            f"those are. Fill in the ids. {WHO_IS_WHO if len(rows) == len(sheet) else ''}".strip(),
+            f"{_no_id(roster, rows)}, so --repeats can't tell whose attempts those are. "
+            f"Fill in the ids. {WHO_IS_WHO if len(rows) == len(sheet) else ''}".strip(),
             rows=sheet.rows[rows].tolist(),
             places=roster.ids,
         )

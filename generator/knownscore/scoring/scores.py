@@ -39,6 +39,7 @@ from knownscore.scoring.repeats import (
     find_people,
     policy,
     repeats_told,
+    stand_ins_told,
     superseded,
 )
 from knownscore.scoring.rows import Rows
@@ -184,6 +185,8 @@ class Scores:
         elif self.repeats in CHOOSING and not self.upload:
             who = sitting.sheet.where(*(sitting.roster.ids or sitting.roster.names))
             lines.append(f"Nobody stands twice in {who}, so every row counts.")
+        if self.kept or (self.repeats in CHOOSING and not self.upload):
+            lines += stand_ins_told(sitting.roster)
         lines += notes(sitting.roster, accepted(self.options))
         if self.kept:
             lines += kept_account(self.kept, repeats if self.repeats in CHOOSING else 0)
