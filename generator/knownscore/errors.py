@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import groupby
 
 # A user's own text, which stays as it is, or an option with the value that follows it.
 _MENTION = (
@@ -67,14 +68,23 @@ def quote(value: object, longest: int = 60) -> str:
     """A user's value for a message: short, on one line, and harmless to a terminal."""
     if isinstance(value, int) and abs(value) > 10**50:
         return "a huge number"  # Python refuses to print the longest integers
-    text = str(value)
-    return repr(text if len(text) <= longest else text[: longest - 3] + "...")
+    return repr(_shortened(str(value), longest))
 
 
 def printable(text: str, longest: int = 100) -> str:
     """The same without quotation marks, for a long list of people."""
-    text = text if len(text) <= longest else text[: longest - 3] + "..."
+    text = _shortened(text, longest)
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+def _shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 3] + "..."
+
+
+def spans(numbers: Iterable[int], dash: str) -> list[str]:
+    """`3` and `12-14`, from ascending numbers."""
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    return [f"{run[0]}{dash}{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
 
 
 def listing(words: Iterable[str], most: int = 12) -> str:

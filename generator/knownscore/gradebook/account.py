@@ -24,9 +24,17 @@ WITHOUT_A_GRADE = {
 
 
 def account(
-    doubts: Doubts, entries: Entries, is_set: Flags, status: Integers, existing: str | None
+    doubts: Doubts,
+    entries: Entries,
+    is_set: Flags,
+    status: Integers,
+    lacking: pa.Table,
+    existing: str | None,
 ) -> Iterator[str]:
-    """What was done and what to do next. What needs attention comes last, where it is seen."""
+    """What was done and what to do next. What needs attention comes last, where it is seen.
+
+    `lacking` are the students `without_paper`.
+    """
     export, pairing = entries.export, entries.pairing
     kind = f"{export.system.name} export" if export.system.name else "gradebook"
     students = counted(len(export.sheet), "student")
@@ -42,7 +50,7 @@ def account(
     else:
         yield "No grade changes, so there is nothing to upload."
     yield from _unchecked(doubts)
-    yield from _without_a_grade(export, without_paper(entries, status))
+    yield from _without_a_grade(export, lacking)
     is_open = np.isin(status, (Status.pending, Status.check_version, Status.excused))
     rows = np.flatnonzero(is_open & np.isin(pairing.owners, entries.students))
     lead = "Graded, but another of their rows is excused or not yet marked"

@@ -35,7 +35,7 @@ class Doubts:
             yield f"That id belongs to {self._students[owner]}."
         rivals = sorted({self.rivals.first[row], self.rivals.last[row]} - {NOBODY})
         if rivals:
-            yield f"The name fits {and_list([self._with_remark(each) for each in rivals], 'and')}."
+            yield f"The name fits {and_list([self._with_remark(each) for each in rivals])}."
         for other in self.pairing.others:
             if other.owners[row] >= 0 and other.owners[row] != owner:
                 column = self.pairing.papers.sheet.where(other.ours)

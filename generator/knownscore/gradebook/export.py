@@ -29,6 +29,8 @@ from knownscore.reading.maxima import stated_maximum
 from knownscore.reading.roster import Roster
 from knownscore.reading.sheet import Sheet
 
+HeadingTest = Callable[[str], bool]
+
 
 @dataclass(frozen=True)
 class Export:
@@ -75,15 +77,17 @@ class Export:
 
 def read_export(data: Any, into: str, papers: Roster, options: ReadingOptions) -> Export:
     """Read the gradebook. `options` are those that say how to open it."""
-    sheet = _table(data, into, papers, options)
-    ids = _columns(sheet, says_id, papers, papers.ids)
+    heads_ids = _heads(says_id, papers, papers.ids)
+    heads_names = _heads(says_name, papers, papers.names)
+    sheet = _table(data, into, heads_ids, options)
+    ids = _columns(sheet, heads_ids)
     if not ids:
         raise sheet.stop(
             "No heading in the gradebook says which column has the students' ids. Export it with "
             "their ids or email addresses, or head that column as in the class's file.",
             option="gradebook",
         )
-    names = [at for at in _columns(sheet, says_name, papers, papers.names) if at not in ids]
+    names = [at for at in _columns(sheet, heads_names) if at not in ids]
     place = find_column(sheet, into, "--into")
     # What makes a row a student's is an id, so the ids take the place of scores here.
     layout = Layout(Kind.points, [], ids, ids, names)
@@ -97,12 +101,11 @@ def read_export(data: Any, into: str, papers: Roster, options: ReadingOptions) -
     return export
 
 
-def _table(data: Any, into: str, papers: Roster, options: ReadingOptions) -> Sheet:
+def _table(data: Any, into: str, heads_ids: HeadingTest, options: ReadingOptions) -> Sheet:
     """The rows under the header, which has a heading for ids beside the one for the grades."""
-    own = {tidy(papers.sheet.names[place]) for place in papers.ids} - {""}
 
     def is_header(row: Sequence[str]) -> bool:
-        has_ids = any(says_id(cell) or tidy(cell) in own for cell in row)
+        has_ids = any(map(heads_ids, row))
         return len(row) > 1 and has_ids and bool(letters_in(into) or matches(row, into))
 
     wanted = Wanted(is_header, lambda cell: bool(parse_value(cell)))
@@ -118,12 +121,14 @@ def _table(data: Any, into: str, papers: Roster, options: ReadingOptions) -> She
         ) from None
 
 
-def _columns(
-    sheet: Sheet, says_so: Callable[[str], bool], papers: Roster, like: list[int]
-) -> list[int]:
-    """The columns whose heading says so, or is the same as one of these in the class's file."""
+def _heads(says_so: HeadingTest, papers: Roster, like: list[int]) -> HeadingTest:
+    """A heading passes if it says so, or is the same as one of these in the class's file."""
     own = {tidy(papers.sheet.names[place]) for place in like} - {""}
-    return [at for at, name in enumerate(sheet.names) if says_so(name) or tidy(name) in own]
+    return lambda heading: says_so(heading) or tidy(heading) in own
+
+
+def _columns(sheet: Sheet, test: HeadingTest) -> list[int]:
+    return [at for at, heading in enumerate(sheet.names) if test(heading)]
 
 
 def _is_being_scored(export: Export, papers: Roster) -> bool:

@@ -16,7 +16,7 @@ from knownscore import limits
 from knownscore.gradebook.pairing import NOBODY, Pairing
 from knownscore.reading.cells import Flags, Integers, unaccented
 
-INITIAL, WORD = 1, 2
+WORD = 2  # what a word adds to a fit, where a lone letter adds 1
 MOST_WORDS, MOST_LETTERS = 8, 16  # that are compared, of a name and of a word
 AT_A_TIME = 1_000_000  # comparisons
 _WORD = re.compile(r"[\u2e80-\u9fff]|[^\W_\u2e80-\u9fff]+")  # in Chinese, a character is a word

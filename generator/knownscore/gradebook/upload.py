@@ -109,11 +109,12 @@ def upload_of(doubts: Doubts, entries: Entries, status: Integers, existing: str 
     table, pairing = entries.rows(is_set), entries.pairing
     _refuse_formulas(table, entries)
     _refuse_unknown_to_importer(entries, entries.students[is_set])
+    lacking = without_paper(entries, status)
     return Upload(
         table,
-        without_paper(entries, status),
+        lacking,
         pairing.these_papers(np.flatnonzero(pairing.owners < 0)),
-        list(account(doubts, entries, is_set, status, existing)),
+        list(account(doubts, entries, is_set, status, lacking, existing)),
         entries.export.system.quotes_every_cell,
     )
 

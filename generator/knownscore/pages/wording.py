@@ -6,9 +6,8 @@ in the same ones in JavaScript.
 
 import re
 from fractions import Fraction
-from itertools import groupby
 
-from knownscore.errors import and_list, counted
+from knownscore.errors import and_list, counted, spans
 from knownscore.model.columns import Scorer, posterior_of
 from knownscore.model.exam import Exam
 from knownscore.model.numbers import in_full, percent_text, rounded, units
@@ -175,8 +174,7 @@ def level(settings: Settings) -> str:
 
 def runs(numbers: list[int], dash: str = "–") -> str:
     """`3, 5–8 and 11`, from ascending numbers."""
-    groups = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
-    return and_list([f"{run[0]}{dash}{run[-1]}" if len(run) > 1 else str(run[0]) for run in groups])
+    return and_list(spans(numbers, dash))
 
 
 def kind_of_item(guess: Fraction) -> str:

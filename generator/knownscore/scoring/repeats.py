@@ -33,6 +33,11 @@ class People(NamedTuple):
     def again(self) -> Integers:
         return np.flatnonzero(self.firsts != np.arange(len(self.firsts)))
 
+    @property
+    def repeating(self) -> Integers:
+        """All the rows of those who have several."""
+        return np.union1d(self.again, self.firsts[self.again])
+
     def highest(self, rows: Flags, values: Any) -> Any:
         """From a value for each of these rows, the highest for each person."""
         people, whose = np.unique(self.firsts[rows], return_inverse=True)
@@ -119,7 +124,7 @@ def repeats_told(roster: Roster, people: People) -> str:
 
 def told_apart(roster: Roster, people: People) -> People:
     """The same people, but for rows that have one id and two names. Those are never attempts."""
-    rows = np.union1d(people.again, people.firsts[people.again])
+    rows = people.repeating
     names = pc.utf8_lower(roster.sheet.joined(roster.names, rows)).dictionary_encode()
     texts, codes = names.dictionary, names.indices.to_numpy().astype(np.int64)
     # Each row is compared with the one that has the person's fullest name, as one may lack a part.

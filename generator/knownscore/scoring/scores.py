@@ -172,6 +172,7 @@ class Scores:
             lines.append(f"{self.passed.sum():,} passed and {(~self.passed).sum():,} did not.")
         if self.correction:
             lines.append(correction_text(self.correction))
+        is_chosen_here = self.repeats in CHOOSING and not self.upload  # an upload goes by students
         if self.people is not None:
             counts = {
                 "best": "The best attempt counts.",
@@ -182,10 +183,10 @@ class Scores:
                 default = "Each row is scored on its own."
             outcome = counts.get(self.repeats or "", default)
             lines.append(f"{repeats_told(sitting.roster, self.people)} {outcome}")
-        elif self.repeats in CHOOSING and not self.upload:
+        elif is_chosen_here:
             who = sitting.sheet.where(*(sitting.roster.ids or sitting.roster.names))
             lines.append(f"Nobody stands twice in {who}, so every row counts.")
-        if self.kept or (self.repeats in CHOOSING and not self.upload):
+        if self.kept or is_chosen_here:
             lines += stand_ins_told(sitting.roster)
         lines += notes(sitting.roster, accepted(self.options))
         if self.kept:

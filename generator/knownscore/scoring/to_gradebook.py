@@ -109,7 +109,7 @@ def _several_papers(pairing: Pairing, people: People, repeats: str | None) -> li
         f"{each} Correct the id or the name." for each in one_id_two_names(pairing.papers, people)
     ]
     if len(people.again) and repeats not in CHOOSING:
-        rows = np.union1d(people.again, people.firsts[people.again])
+        rows = people.repeating
         rows = rows[people.firsts[rows].argsort(kind="stable")]
         papers = zip(
             pairing.papers.sheet.rows[rows], labels(pairing.these_papers(rows)), strict=True

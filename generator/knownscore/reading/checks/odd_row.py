@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from knownscore.errors import InputError, listing, quote
+from knownscore.errors import InputError, listing, quote, spans
 from knownscore.reading.checks import row_shapes, summary_rows
 from knownscore.reading.checks.reading import Reading
 from knownscore.reading.describe.rows import label_of
-from knownscore.reading.headings import neighbours
 from knownscore.reading.roster import Roster
 from knownscore.reading.sheet import NAME_THE_ROWS
 
@@ -59,5 +58,4 @@ def _named(roster: Roster, row: int) -> str:
 
 def _ranges(numbers: Iterable[int]) -> str:
     """`3, 12-14`, as --rows takes them."""
-    runs = neighbours(numbers)
-    return listing((f"{r[0]}-{r[-1]}" if len(r) > 1 else str(r[0]) for r in runs), MOST_RANGES)
+    return listing(spans(numbers, "-"), MOST_RANGES)

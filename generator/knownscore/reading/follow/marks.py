@@ -73,9 +73,9 @@ def _item_columns(roster: Roster, options: ReadingOptions) -> list[int]:
         return places
     if len(places) < 2 or items == 1:
         raise sheet.stop(
-            "One column of marks is no test. Give --marks "
-            "a column for each item. If the file has a row for each item, make it a row for each "
-            "examinee: see “A row for each item” in the manual.",
+            "One column of marks is no test. Give --marks a column for each item. If the file has "
+            "a row for each item, make it a row for each examinee: see “A row for each item” in "
+            "the manual.",
             places=filled,
             option="marks",
         )
