@@ -20,7 +20,8 @@ import peers
 import uploads
 from timing import best_times, process
 
-FLOAT_ERROR = 1e-6
+FLOAT_ERROR = 1e-8
+CLOSED_FORM_ERROR = 1e-7  # it subtracts large logarithms, and loses more digits
 HERE = Path(__file__).parent
 TablePeer = Callable[[Sequence[int], int], tuple[Any, ...]]
 
@@ -48,7 +49,8 @@ def tables(
     ours = partial(knownscore.build_table, items=items, choices=choices, **options)
     mine, time = best_times([ours, theirs], 7)
     found = [np.concatenate(column) for column in zip(*theirs(), strict=True)]
-    return Result(job, name, mine, time, *table_errors(ours(), found))
+    allowed = CLOSED_FORM_ERROR if peer is float_tables.one_table else FLOAT_ERROR
+    return Result(job, name, mine, time, *table_errors(ours(), found, allowed))
 
 
 def grid_as_a_process(folder: Path) -> Result:
@@ -71,7 +73,9 @@ def mix(items: int) -> Result:
     return Result(f"A mix of {items:,}", "NumPy recurrence", mine, time, *errors)
 
 
-def table_errors(table: pa.Table, found: Sequence[Any]) -> tuple[str, bool]:
+def table_errors(
+    table: pa.Table, found: Sequence[Any], allowed: float = FLOAT_ERROR
+) -> tuple[str, bool]:
     table = table.sort_by("n_choices")  # as the peers have them
     known = table["known"].to_numpy()
     worst = np.nanmax(np.abs(found[0] - known))
@@ -79,11 +83,11 @@ def table_errors(table: pa.Table, found: Sequence[Any]) -> tuple[str, bool]:
     if missing := np.isnan(found[0]).sum():
         text += f"; {missing} NaN"
     if len(found) == 1:
-        return text, worst < FLOAT_ERROR
+        return text, worst < allowed
     text += f"; sd off by {np.abs(found[1] - table['known_sd']).max():.0e}"
     wrong = (found[2] != table["known_low"]) | (found[3] != table["known_high"])
     # Floats misjudge an end only at a tie.
-    return f"{text}; wrong intervals: {wrong.sum()}", worst < FLOAT_ERROR and wrong.mean() < 0.001
+    return f"{text}; wrong intervals: {wrong.sum()}", worst < allowed and wrong.mean() < 0.001
 
 
 def lookup() -> Result:
