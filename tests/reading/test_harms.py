@@ -49,10 +49,17 @@ def test_repeats_stops_where_it_cannot_tell_whose_attempt_a_row_is(run, write):
     assert (right(outcome), "Nobody stands twice" in outcome.err) == ("9 18 15 16", True)
 
 
+@pytest.mark.parametrize("name", ["AA ZOË", '"Aa, Zoë"', "Zoe  Aa"])
+def test_a_row_without_an_id_may_have_the_name_as_a_scanner_writes_it(run, write, name):
+    rows = ["0012345,Zoë Aa,14", "0023456,Bo Bb,22", f"0000000,{name},28", "0034567,Cy Cc,21"]
+    outcome = run(f"score {T} --repeats best", write("\n".join(["id,name,correct", *rows])))
+    outcome.refuses("no id", "row 4")
+
+
 @pytest.mark.parametrize("stand_in", ["0000000", "anonymous"])
 @pytest.mark.parametrize("option", ["--repeats best", "--keep id,grade"])
 def test_a_row_with_a_stand_in_for_its_id_is_named(run, write, stand_in, option):
-    rows = ["0012345,Ann Aa,14", "0023456,Bo Bb,22", f"{stand_in},AA ANN,28", "0034567,Cy Cc,21"]
+    rows = ["0012345,Ann Aa,14", "0023456,Bo Bb,22", f"{stand_in},Di Dd,28", "0034567,Cy Cc,21"]
     outcome = run(f"score {T} {option}", write("\n".join(["id,name,correct", *rows])))
     assert f"no id, only '{stand_in}', in column 'id' for row 4." in outcome.err
 

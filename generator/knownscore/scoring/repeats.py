@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from knownscore.errors import InputError, listing, quote
@@ -15,6 +16,7 @@ from knownscore.reading.cells import NOTHING, Flags, Integers, tidy, unaccented
 from knownscore.reading.roster import Roster
 
 MOST_COMPARED = 2_000
+MOST_NAMES_FOLDED = 100_000  # for more, it would take much longer than scoring them
 CHOOSING = ("best", "last")
 WHO_IS_WHO = (
     "Name the column of ids with --id-column. If the same name is always the same person, give "
@@ -221,6 +223,8 @@ def _refuse_attempts_without_ids(roster: Roster, rows: Integers) -> None:
     sheet = roster.sheet
     if roster.names and 0 < len(rows) < len(sheet):  # a name that stands once is no repeat
         names = pc.utf8_lower(sheet.joined(roster.names))
+        if len(names) <= MOST_NAMES_FOLDED:  # so that LEE ANN is Ann Lee
+            names = pa.array([" ".join(sorted(_parts_of(name))) for name in names.to_pylist()])
         places = np.asarray(pc.index_in(names, names.take(rows)).fill_null(len(rows)))
         rows = rows[np.bincount(places)[places[rows]] > 1]
     elif len(rows) == 1:  # a sheet whose id was forgotten, which the summary names
